@@ -1,0 +1,1 @@
+"""What a run is worth: metrics, resampling, ranks, analysis and reports."""

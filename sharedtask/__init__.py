@@ -1,0 +1,1 @@
+"""Check, score, rank and reproduce NLP shared tasks."""

@@ -1,0 +1,1 @@
+"""The functions behind `import sharedtask`, one module for each group of verbs."""

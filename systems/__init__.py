@@ -1,0 +1,1 @@
+"""Reference baselines: shared parts, and one module of recipes for each paper."""

@@ -1,0 +1,1 @@
+"""What a competition is: its definition, labels, file formats and data."""

@@ -1,0 +1,46 @@
+"""Writing files so that a failure leaves the earlier ones whole."""
+
+import io
+import os
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+
+from sharedtask.tasks.errors import refuse
+
+PathLike = str | os.PathLike[str]
+
+
+def write_files(files: Mapping[Path, bytes], *, inputs: Iterable[object] = ()) -> None:
+    """Write every file beside its place first, then move them all in. Never overwrite one of `inputs`."""
+    protected = {Path(path).resolve() for path in inputs if isinstance(path, str | os.PathLike)}
+    for path in files:
+        if path.resolve() in protected:
+            raise refuse("the output would overwrite an input", "Choose another output", str(path), usage=True)
+        if path.exists() and not path.is_file():
+            raise refuse("the output exists and is not a plain file", "Name a file", str(path), usage=True)
+    drafts: dict[Path, Path] = {}
+    try:
+        for path, content in files.items():
+            path.parent.mkdir(parents=True, exist_ok=True)
+            drafts[path] = path.with_name(f".{path.name}.{os.getpid()}.part")
+            drafts[path].write_bytes(content)
+        for path, draft in drafts.items():
+            draft.replace(path)
+    except OSError as error:
+        raise refuse(f"cannot write: {error.strerror}", file=str(path)) from error
+    finally:
+        for draft in drafts.values():
+            draft.unlink(missing_ok=True)
+
+
+def zipped(members: Mapping[str, bytes]) -> bytes:
+    """A zip whose bytes depend on its members alone."""
+    import zipfile
+
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as archive:
+        for name, content in members.items():
+            entry = zipfile.ZipInfo(name)
+            entry.external_attr = 0o100644 << 16
+            archive.writestr(entry, content, zipfile.ZIP_DEFLATED)
+    return buffer.getvalue()

@@ -1,0 +1,1 @@
+"""The one reader of runs, gold files and manifests: bytes, then a grid of cells, a table, and records."""

@@ -1,0 +1,58 @@
+"""A split: the items of one set, in the order of their file."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sharedtask.tasks.ids import IdIndex
+
+Array = NDArray[Any]
+
+
+@dataclass(frozen=True, eq=False)
+class Split:
+    """Items with whatever is known of them.
+
+    `labels` holds positions in the task's label list, shape (items,), or booleans, shape (items, labels), in a
+    multi-label task. It is None where the gold is not at hand. `contexts` is the text of an item's ancestors in
+    its thread. `numbered` means that the file had no ids, so they are its row numbers, from 1.
+    """
+
+    name: str
+    ids: list[str]
+    labels: Array | None = None
+    texts: list[str] | None = None
+    contexts: list[str] | None = None
+    groups: list[str] | None = None
+    parts: list[str] | None = None
+    other_ids: dict[str, list[str]] = field(default_factory=dict)
+    numbered: bool = False
+    notes: tuple[str, ...] = ()
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+    @cached_property
+    def index(self) -> IdIndex:
+        return IdIndex(self.ids)
+
+    def take(self, rows: Sequence[int] | Array) -> Self:
+        """The items at these positions."""
+        chosen: list[int] = np.asarray(rows, dtype=np.intp).tolist()
+
+        def pick(values: list[str] | None) -> Any:
+            return None if values is None else [values[row] for row in chosen]
+
+        return replace(
+            self,
+            labels=None if self.labels is None else self.labels[chosen],
+            other_ids={name: pick(values) for name, values in self.other_ids.items()},
+            **{name: pick(getattr(self, name)) for name in ("ids", "texts", "contexts", "groups", "parts")},
+        )
+
+    def unlabelled(self) -> Self:
+        return replace(self, labels=None)

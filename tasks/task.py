@@ -1,0 +1,153 @@
+"""A task's definition. These classes are the task file's schema: each field is a key, with its type and default."""
+
+from dataclasses import dataclass, field
+from datetime import date, datetime
+from pathlib import Path
+from typing import Literal
+
+FORMAT_VERSION = 1
+PARTS = ("public", "private")
+
+
+@dataclass(frozen=True)
+class Format:
+    """The official form of a run, or the form of a split's files."""
+
+    align: Literal["id", "position"] = "id"
+    columns: tuple[str, ...] = ()
+    extra: tuple[str, ...] = ()
+    delimiter: str = ","
+    quoting: bool = True
+    header: bool = True
+    invalid: Literal["reject", "miss"] = "reject"
+    id: str = ""
+    text: str = ""
+    label: str = ""
+    score: str = ""
+    group: str = ""
+    part: str = ""
+    filler: str = ""
+    file: str = ""
+
+
+@dataclass(frozen=True)
+class Ranking:
+    ties: Literal["competition", "dense", "ordinal"] = "competition"
+    run: Literal["best", "last", "chosen", "all"] = "best"
+    decimals: int | None = None
+    max_runs: int | None = None
+    part: Literal["public", "private"] | None = None
+
+
+@dataclass(frozen=True)
+class SplitSpec:
+    """Where a split's items are, and what is known about them beforehand."""
+
+    file: str = ""
+    gold: str = ""
+    format: Format = field(default_factory=Format)
+    gold_format: Format = field(default_factory=Format)
+    group: str = ""
+    part: str = ""
+    loader: str = ""
+    options: dict[str, str] = field(default_factory=dict)
+    items: int | None = None
+    labelled: bool = True
+    leaks_labels: bool = False
+    id_pattern: str = ""
+    note: str = ""
+
+
+@dataclass(frozen=True)
+class Data:
+    """How users get the data. With `url` and `files` (each path's SHA-256) it is fetched, otherwise imported."""
+
+    obtain: str = ""
+    licence: str = ""
+    url: str = ""
+    files: dict[str, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class PublishedRow:
+    team: str
+    rank: int | None = None
+    score: float | None = None
+    run: str = ""
+    file: str = ""
+    status: Literal["", "baseline", "withdrawn"] = ""
+
+
+@dataclass(frozen=True)
+class Published:
+    """The competition's own board. Scores are fractions; `complete` is false where only the top is known."""
+
+    source: str = ""
+    decimals: int = 4
+    complete: bool = True
+    rows: tuple[PublishedRow, ...] = ()
+
+
+@dataclass(frozen=True)
+class Phase:
+    name: str
+    start: datetime | date
+    end: datetime | date | None = None
+    timezone: str = ""
+    split: str = ""
+    max_runs: int | None = None
+    max_runs_per_day: int | None = None
+
+
+@dataclass(frozen=True)
+class Task:
+    name: str
+    kind: Literal["binary", "multiclass", "multilabel"]
+    labels: tuple[str, ...]
+    metric: str
+    format_version: int = FORMAT_VERSION
+    version: str = "1"
+    title: str = ""
+    description: str = ""
+    terms: str = ""
+    languages: tuple[str, ...] = ()
+    citation: str = ""
+    positive: str = ""
+    secondary: tuple[str, ...] | None = None
+    split: str = "test"
+    ended: bool = False
+    aliases: dict[str, str] = field(default_factory=dict)
+    inferred: dict[str, str] = field(default_factory=dict)
+    format: Format = field(default_factory=Format)
+    ranking: Ranking = field(default_factory=Ranking)
+    splits: dict[str, SplitSpec] = field(default_factory=dict)
+    data: Data = field(default_factory=Data)
+    published: Published = field(default_factory=Published)
+    phases: tuple[Phase, ...] = ()
+    path: Path | None = field(default=None, metadata={"key": False})
+    """The user's task file. None for a built-in task."""
+
+    @property
+    def multilabel(self) -> bool:
+        return self.kind == "multilabel"
+
+    @property
+    def group(self) -> str:
+        """What the task calls a group of items that are not independent, such as "thread"; empty if it has none."""
+        return self.format.group or next((spec.group for spec in self.splits.values() if spec.group), "")
+
+    @property
+    def part_column(self) -> str:
+        return self.format.part or next((spec.part for spec in self.splits.values() if spec.part), "")
+
+    @property
+    def deciding_part(self) -> str | None:
+        """The part whose score decides the ranks, or None for a task without parts."""
+        return self.ranking.part or ("private" if self.part_column else None)
+
+    @property
+    def handle(self) -> str:
+        """What to type after `--task`."""
+        from shlex import quote
+
+        return quote(str(self.path)) if self.path else self.name
