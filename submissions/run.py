@@ -1,0 +1,24 @@
+"""A run, once it has been read and checked."""
+
+from dataclasses import dataclass, replace
+from typing import Self
+
+from sharedtask.tasks.split import Array
+
+
+@dataclass(frozen=True, eq=False)
+class Run:
+    """Predictions in the order of their split's rows.
+
+    `labels` is coded as in `Split`, with MISSING for a forgiven prediction, and is None for a run of scores alone.
+    `scores` has one column in a binary task, for the positive class, and otherwise one for each label.
+    """
+
+    name: str
+    labels: Array | None
+    scores: Array | None = None
+    notes: tuple[str, ...] = ()
+
+    def take(self, rows: Array) -> Self:
+        labels, scores = (None if values is None else values[rows] for values in (self.labels, self.scores))
+        return replace(self, labels=labels, scores=scores)

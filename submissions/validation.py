@@ -1,0 +1,43 @@
+"""Reading a run and checking it against a split. Gold labels are never looked at."""
+
+from dataclasses import replace
+
+from sharedtask.submissions.alignment import align
+from sharedtask.submissions.official import departures
+from sharedtask.submissions.run import Run
+from sharedtask.tasks.errors import Problem, SharedTaskError
+from sharedtask.tasks.labels import MISSING
+from sharedtask.tasks.reading.reader import Source, read_table
+from sharedtask.tasks.reading.records import Reading, Records, clues_for, read_records
+from sharedtask.tasks.split import Split
+from sharedtask.tasks.task import Task
+
+MISS_NOTE = "this task counts them as false negatives, as its competition did, which rewards abstaining"
+
+
+def read_run(task: Task, split: Split, source: Source, reading: Reading, *, strict: bool = False) -> Run:
+    """The run in the split's order, or every problem with it. `strict` accepts only the official form."""
+    clues = clues_for(task, task.format, reading, rows=len(split))
+    records = read_records(read_table(source, clues, "run"), task, clues, reading, split.ids)
+    name = records.table.name
+    alignment = align(task, split, records, reading.align)
+    forgiven = _forgiven(task, records) and not strict
+    problems = [*records.problems, *([] if forgiven else records.label_problems), *alignment.problems]
+    if task.metric == "roc_auc" and records.scores is None:
+        wanted = "a column named score" if task.kind == "binary" else "a column score_LABEL for each label"
+        problems.append(Problem("has no scores, and this task ranks by ROC-AUC", f"Add {wanted}", name))
+    notes = [*departures(task, records), *records.notes, *alignment.notes]
+    if strict:
+        problems += [Problem(f"not the official form: {note}", "`sharedtask pack` writes it", name) for note in notes]
+    if problems or alignment.rows is None:
+        raise SharedTaskError(*problems)
+    misses = [f"{replace(problem, file='', mend='')}; {MISS_NOTE}" for problem in records.label_problems]
+    loosely = [f"read loosely: {'; '.join(notes)}"] if notes else []
+    return Run(name, records.labels, records.scores, (*loosely, *misses)).take(alignment.rows)
+
+
+def _forgiven(task: Task, records: Records) -> bool:
+    """Whether bad predictions count as misses. A run with none that is good is another scheme, not a poor run."""
+    if task.format.invalid != "miss" or records.labels is None:
+        return False
+    return bool(records.labels.any() if task.multilabel else (records.labels != MISSING).any())

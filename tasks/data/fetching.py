@@ -1,0 +1,40 @@
+"""Downloading openly licensed data from the commit that its task file pins."""
+
+import os
+from urllib.parse import quote, urlsplit
+
+from sharedtask.tasks.data.importing import import_data
+from sharedtask.tasks.data.store import task_folder
+from sharedtask.tasks.errors import refuse
+from sharedtask.tasks.progress import showing, track
+from sharedtask.tasks.task import Task
+
+
+def how_to_obtain(task: Task) -> str:
+    importing = f"sharedtask data import --task {task.handle} PATH"
+    if task.data.url:
+        return f"Run `sharedtask data fetch --task {task.handle}`, or, with a copy at hand, `{importing}`"
+    return f"{task.data.obtain or 'Get the files from the organisers'}. Then run `{importing}`"
+
+
+def fetch_data(task: Task) -> list[str]:
+    """Download the files that are missing or fail their SHA-256, import them, and return the splits' names."""
+    if not task.data.url:
+        raise refuse(f"the data of {task.name} is not open, so it is never downloaded", how_to_obtain(task))
+    import pooch
+
+    pooch.get_logger().disabled = True
+    base = task.data.url.rstrip("/")
+    if mirror := os.environ.get("SHAREDTASK_MIRROR"):
+        base = mirror.rstrip("/") + urlsplit(base).path
+    folder = task_folder(task) / "downloads"
+    for path, digest in track(task.data.files.items(), "Fetching"):
+        url, target = f"{base}/{quote(path)}", folder / path
+        downloader = pooch.HTTPDownloader(progressbar=showing.get() and os.isatty(2), timeout=30)
+        try:
+            pooch.retrieve(url, f"sha256:{digest}", target.name, target.parent, downloader=downloader)
+        except (OSError, ValueError) as error:
+            cause = f"the download failed ({type(error).__name__})" if isinstance(error, OSError) else "wrong SHA-256"
+            mend = f"Nothing stored was changed. {how_to_obtain(task)}. SHAREDTASK_MIRROR names another server"
+            raise refuse(cause, mend, url) from error
+    return import_data(task, folder)

@@ -1,0 +1,83 @@
+"""The data folder. All of a task's splits are one zip of JSON files, so that replacing them is a single rename."""
+
+import hashlib
+import json
+import os
+from collections.abc import Mapping
+from pathlib import Path
+
+import numpy as np
+
+from sharedtask.tasks.errors import refuse
+from sharedtask.tasks.files import write_files, zipped
+from sharedtask.tasks.labels import label_names
+from sharedtask.tasks.split import Split
+from sharedtask.tasks.task import Task
+
+STORE_VERSION = 1
+COLUMNS = ("ids", "texts", "contexts", "groups", "parts", "other_ids", "numbered")
+
+
+def data_home() -> Path:
+    if folder := os.environ.get("SHAREDTASK_DATA"):
+        return Path(folder).expanduser()
+    from platformdirs import user_data_path
+
+    return user_data_path("sharedtask", appauthor=False)
+
+
+def task_folder(task: Task) -> Path:
+    """A user's task is kept by the place of its file, so that two tasks of one name never share gold."""
+    if task.path is None:
+        return data_home() / task.name
+    return data_home() / f"{task.name}-{hashlib.sha256(os.fsencode(task.path.resolve())).hexdigest()[:12]}"
+
+
+def runs_folder(task: Task) -> Path:
+    """Where the competition's real runs are kept, if they came with its data."""
+    return task_folder(task) / "runs"
+
+
+def split_bytes(task: Task, split: Split) -> bytes:
+    """Labels are stored by name, so that reordering a task's labels cannot change them."""
+    labels = None if split.labels is None else label_names(task, split.labels)
+    content = {"format_version": STORE_VERSION, "labels": labels} | {name: getattr(split, name) for name in COLUMNS}
+    return json.dumps(content).encode()
+
+
+def split_from(task: Task, name: str, data: bytes) -> Split:
+    content = json.loads(data)
+    if content["format_version"] > STORE_VERSION:
+        raise refuse(f"the stored {name} split was written by a newer release", "Upgrade sharedtask")
+    codes = {label: code for code, label in enumerate(task.labels)}
+    labels = content["labels"]
+    if labels is not None and task.multilabel:
+        rows, labels = labels, np.zeros((len(labels), len(codes)), dtype=bool)
+        for row, names in enumerate(rows):
+            labels[row, [codes[label] for label in names]] = True
+    elif labels is not None:
+        labels = np.array([codes[label] for label in labels], dtype=np.int16)
+    return Split(name, labels=labels, **{column: content[column] for column in COLUMNS})
+
+
+def stored_split(task: Task, name: str) -> Split | None:
+    path = task_folder(task) / "splits.zip"
+    if not path.exists():
+        return None
+    import zipfile
+    import zlib
+
+    try:
+        with zipfile.ZipFile(path) as archive:
+            return (
+                split_from(task, name, archive.read(f"{name}.json")) if f"{name}.json" in archive.namelist() else None
+            )
+    except (OSError, ValueError, KeyError, TypeError, zipfile.BadZipFile, zlib.error) as error:
+        cause = "the stored data is damaged, or has labels that the task no longer has"
+        raise refuse(cause, "Delete this file, then fetch or import the data again", str(path)) from error
+
+
+def save(task: Task, splits: Mapping[str, Split], runs: Mapping[str, bytes]) -> None:
+    members = {f"{name}.json": split_bytes(task, split) for name, split in splits.items()}
+    files = {runs_folder(task) / name: content for name, content in runs.items()}
+    write_files(files | {task_folder(task) / "splits.zip": zipped(members)})

@@ -1,0 +1,55 @@
+"""What the reader knows beforehand, which lets it tell a header from a title and a record from a comment."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+
+from sharedtask.tasks.labels import FLAGS, MISSING, Labels, flag, fold
+from sharedtask.tasks.reading.names import plain, role_of, same_name
+from sharedtask.tasks.task import Format
+
+
+@dataclass(frozen=True)
+class Clues:
+    """`labels` is None for a file without labels. `rows` is how many records are expected, if that is known."""
+
+    layout: Format
+    labels: Labels | None = None
+    multilabel: bool = False
+    names: Collection[str] = ()
+    rows: int | None = None
+    files: tuple[str, ...] = ()
+
+    def is_label(self, cell: str) -> bool:
+        return self.labels is not None and self.labels.code(cell) != MISSING
+
+    def is_value(self, cell: str) -> bool:
+        """Whether a label column could hold this cell."""
+        if self.labels is None or not self.multilabel:
+            return self.is_label(cell)
+        if not cell.strip() or len(cell) > 20_000:
+            return False
+        return flag(cell) is not None or MISSING not in self.labels.codes(cell)
+
+    def is_name(self, cell: str) -> bool:
+        if any(same_name(cell, name) for name in self.layout.columns) or plain(cell) in self.names:
+            return True
+        role = role_of(cell, self.layout)
+        return bool(role and plain(cell)) and (role == "id" or " " not in cell.strip() or len(cell) < 20)
+
+    def header_strength(self, row: list[str]) -> int:
+        """How many cells read as column names; 0 for a record."""
+        values = [cell for cell in row if self.is_value(cell)]
+        names = [cell for cell in row if cell not in values and self.is_name(cell)]
+        if not values:
+            return len(names)
+        labels = {fold(cell) for cell in values if self.is_label(cell)}
+        if any(self.is_name(cell) for cell in names if role_of(cell, self.layout) in ("id", "label")) and (
+            len(labels) == len(values) > 1 or all(map(self.is_name, values))
+        ):
+            return len(names) + len(values)  # A column for each label, or a label that is called "id".
+        if self.multilabel and self.labels and len(labels) == len(values) == len(self.labels.names):
+            return len(values) if labels - FLAGS.keys() else 0
+        return 0
+
+    def is_record(self, row: list[str]) -> bool:
+        return any(map(self.is_value, row)) and not self.header_strength(row)

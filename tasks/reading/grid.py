@@ -1,0 +1,113 @@
+"""Cutting delimited text into cells."""
+
+import csv
+import io
+import re
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from sharedtask.tasks import limits
+from sharedtask.tasks.errors import refuse
+from sharedtask.tasks.split import Array
+
+Row = list[str]
+
+
+@dataclass(frozen=True)
+class Dialect:
+    """A space stands for any run of spaces and tabs. A newline stands for no delimiter: each line is one cell."""
+
+    delimiter: str
+    quoting: bool
+
+
+@dataclass(frozen=True)
+class Grid:
+    """Rows of any width, kept as one flat list because a million small lists are slow to make."""
+
+    cells: list[str]
+    widths: Array
+    lines: Array
+
+    def head(self, rows: int) -> list[Row]:
+        ends = np.cumsum(self.widths[:rows]).tolist()
+        return [self.cells[start:end] for start, end in zip([0, *ends], ends, strict=False)]
+
+
+def grid_of(rows: Iterable[tuple[int, Row]]) -> Grid:
+    """A grid from (line number, cells) pairs."""
+    cells: list[str] = []
+    widths, lines = [], []
+    for line, row in rows:
+        cells += row
+        widths.append(len(row))
+        lines.append(line)
+    return Grid(cells, np.array(widths, dtype=np.intp), np.array(lines, dtype=np.intp))
+
+
+def unix_lines(text: str) -> str:
+    """The text with every line ended by a newline. Where newlines dominate, a lone CR is part of a text."""
+    if "\r" in text:
+        text = text.replace("\r\r\n", "\n").replace("\r\n", "\n")
+        if text.count("\r") > text.count("\n"):
+            text = text.replace("\r", "\n")
+    return text if text.endswith("\n") else text + "\n"
+
+
+def cut(text: str, dialect: Dialect, name: str, is_value: Callable[[str], bool]) -> Grid:
+    delimiter = dialect.delimiter
+    limits.enforce(text.count(delimiter), limits.CELLS, "cells", name)
+    if delimiter == " ":
+        text = re.sub(r"[ \t]{2,}|\t", " ", text).replace(" \n", "\n").replace("\n ", "\n").removeprefix(" ")
+    if dialect.quoting and '"' in text:
+        return grid_of(_quoted_rows(io.StringIO(text, newline="\n").readlines(), delimiter, name, is_value))
+    raw = np.frombuffer(text.encode(errors="surrogatepass"), dtype=np.uint8)
+    row_ends = np.flatnonzero(raw[(raw == ord("\n")) | (raw == ord(delimiter))] == ord("\n"))
+    cells = text.replace("\n", delimiter).split(delimiter)
+    cells.pop()
+    return Grid(cells, np.diff(row_ends, prepend=-1), np.arange(1, len(row_ends) + 1))
+
+
+def _quoted_rows(
+    lines: list[str], delimiter: str, name: str, is_value: Callable[[str], bool]
+) -> Iterator[tuple[int, Row]]:
+    """CSV rows, but a stray quote mark never swallows the lines after it.
+
+    A quote mark is stray if it never closes properly, or if the lines that it would join are records of their own.
+    """
+
+    def literal(line: str) -> Row:
+        return [re.sub(r'^\s*"([^"]*)"\s*$', r"\1", cell) for cell in line.removesuffix("\n").split(delimiter)]
+
+    csv.field_size_limit(max(csv.field_size_limit(), limits.FILE_BYTES))
+    done = scanned = 0
+    while done < len(lines):
+        start, rest = done, map(lines.__getitem__, range(done, len(lines)))
+        reader = csv.reader(rest, delimiter=delimiter, strict=True, skipinitialspace=True)
+        try:
+            for row in reader:
+                end = start + reader.line_num
+                if end > done + 1 and _swallowed(row, literal(lines[done]), literal(lines[end - 1]), is_value):
+                    break
+                yield done + 1, row or [""]
+                done = end
+            else:
+                return
+        except csv.Error:
+            pass
+        if (scanned := scanned + reader.line_num) > 10 * len(lines) + 10_000:
+            raise refuse("has quote marks that open and never close", "Write it with a CSV library", name)
+        yield done + 1, literal(lines[done])
+        done += 1
+
+
+def _swallowed(row: Row, first: Row, last: Row, is_value: Callable[[str], bool]) -> bool:
+    """Whether the first and last lines of a multi-line row each have its width and a label where it has one."""
+    if min(len(first), len(last)) < len(row):
+        return False
+    field = next((n for n, cell in enumerate(row) if "\n" in cell), 0)
+    if after := [n - len(row) for n in range(field + 1, len(row)) if is_value(row[n])]:
+        return all(is_value(first[n]) for n in after)
+    return any(is_value(row[n]) and is_value(last[n]) for n in range(field))

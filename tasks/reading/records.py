@@ -1,0 +1,159 @@
+"""A table read as a task's records: ids, labels, scores and texts, before any join."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal
+
+from sharedtask.tasks.errors import Problem, count, listing, refuse
+from sharedtask.tasks.labels import Labels
+from sharedtask.tasks.reading.clues import Clues
+from sharedtask.tasks.reading.columns import Columns, flag_columns, id_column, label_column, text_column
+from sharedtask.tasks.reading.header import is_comment
+from sharedtask.tasks.reading.names import plain, role_of
+from sharedtask.tasks.reading.table import Table
+from sharedtask.tasks.reading.values import Values
+from sharedtask.tasks.split import Array
+from sharedtask.tasks.task import Format, Task
+
+
+@dataclass(frozen=True)
+class Reading:
+    """The user's answers where a run is ambiguous."""
+
+    mapping: Mapping[str, str] = field(default_factory=dict)
+    align: Literal["id", "position"] | None = None
+    id_column: str = ""
+    label_column: str = ""
+
+
+@dataclass(frozen=True)
+class Records:
+    """`label_problems` are the ones that a task with `invalid = "miss"` forgives. `columns` holds what is left."""
+
+    table: Table
+    ids: list[str] | None
+    id_column: int | None
+    labels: Array | None
+    scores: Array | None
+    texts: list[str] | None
+    texts_named: bool
+    columns: Columns
+    problems: list[Problem]
+    label_problems: list[Problem]
+    notes: list[str]
+
+    def column(self, name: str) -> list[str] | None:
+        found = [n for n, title in enumerate(self.columns.names) if name and plain(title) == plain(name)]
+        return list(map(str.strip, self.table.columns[found[0]])) if found else None
+
+
+def clues_for(task: Task, layout: Format, reading: Reading, *, labelled: bool = True, rows: int | None = None) -> Clues:
+    labels = Labels(task, reading.mapping) if labelled else None
+    names = [plain(name) for name in (reading.id_column, reading.label_column, task.group, task.part_column) if name]
+    return Clues(layout, labels, task.multilabel and labelled, names, rows, (task.format.file, task.name))
+
+
+def read_records(table: Table, task: Task, clues: Clues, reading: Reading, expected: list[str] | None) -> Records:
+    """`expected` holds the gold's ids when a run is read, and is None when the organisers' files are."""
+    columns = Columns(table, clues, gold=expected is None)
+    flags = flag_columns(columns) if clues.multilabel and not reading.label_column else None
+    label = (
+        label_column(columns, reading.label_column)
+        if clues.labels and not flags and _takes_labels(task, columns)
+        else None
+    )
+    scores = _score_columns(task, columns) if expected is not None else []
+    text = text_column(columns)
+    item = id_column(columns, expected, reading.id_column)
+    if clues.labels and not flags and label is None and (_takes_labels(task, columns) or not scores):
+        label = _last_resort(task, columns)
+    if not clues.labels and text is None and len(table.columns) == 1:
+        item, text = None, 0
+
+    idle, notes = _idle_rows(table, clues, item, text, expected)
+    table = table.without(idle)
+    if not len(table):
+        raise refuse("has no rows", file=table.name)
+    values = Values(table, clues.labels or Labels(task), columns.gold)
+    if table.overlong:
+        cause = f"{count(len(table.overlong), 'row')} with more than {count(len(table.columns), 'field')}"
+        values.problems.append(Problem(cause, "Name every column, and quote fields", table.name, table.overlong))
+    ids = None if item is None else values.ids(item)
+    numbers = values.scores(scores) if scores else None
+    problems, values.problems = values.problems, []
+    read_labels = values.label_sets if task.multilabel else values.single_labels
+    labels = values.flags(flags) if flags else None if label is None else read_labels(label)
+    texts = None if text is None else table.columns[text]
+    notes = [*table.notes, *columns.notes, *notes, *values.notes]
+    named = text is not None and columns.role(text) == "text"
+    return Records(table, ids, item, labels, numbers, texts, named, columns, problems, values.problems, notes)
+
+
+def _takes_labels(task: Task, columns: Columns) -> bool:
+    """False for a run of a task whose runs hold scores alone."""
+    return columns.gold or task.multilabel or any(role_of(name, task.format) == "label" for name in task.format.columns)
+
+
+def _score_columns(task: Task, columns: Columns) -> list[int]:
+    if not any(role_of(name, task.format) == "score" for name in task.format.columns) and task.metric != "roc_auc":
+        return []
+    if task.kind != "binary":
+        found = [columns.named(f"score_{label}") for label in task.labels]
+        return [columns.take(column[0]) for column in found] if all(found) else []
+    named = columns.named(task.format.score or "score") or columns.named(f"score_{task.positive}")
+    if not named and not _takes_labels(task, columns):
+        named = columns.with_role("label")
+    # A name such as prob_0 may be the other class's score, so only one-word names are taken unasked.
+    named = named or [n for n in columns.with_role("score") if "_" not in plain(columns.names[n]).removeprefix("y_")]
+    if not named and columns.table.header is None and len(columns.free) == 2:
+        named = [n for n in columns.free if any("." in cell for cell in columns.table.sample(n))]
+    return [columns.one_of(named, "score")] if named else []
+
+
+def _last_resort(task: Task, columns: Columns) -> int:
+    """With no column that holds labels, the one column left is read as labels, so that its values get explained."""
+    left = [n for n in columns.free if columns.role(n) in ("", "score")]
+    if len(left) == 1 and not columns.gold:
+        return columns.take(left[0])
+    wanted = f"a column for each of {listing(task.labels, 20)}, or one" if task.multilabel else "a column"
+    mend = f"It needs {wanted} named label, holding the task's labels" + f" ({listing(task.labels, 20)})" * (
+        not task.multilabel
+    )
+    raise refuse("has no column of labels", mend, columns.table.name)
+
+
+def _idle_rows(
+    table: Table, clues: Clues, item: int | None, text: int | None, expected: list[str] | None
+) -> tuple[list[int], list[str]]:
+    """The rows that are not records. Without ids a blank row keeps its place, unless it is past the end."""
+
+    def blank(row: int) -> bool:
+        return not "".join(table.row(row)).strip()
+
+    if item is None:
+        keep = clues.rows or (len(table) if clues.multilabel and len(table.columns) == 1 else 0)
+        end = len(table)
+        while end > keep and blank(end - 1):
+            end -= 1
+        return list(range(end, len(table))), ["skipped blank lines at the end"] * (end < len(table))
+    ids, first = table.columns[item], table.columns[0]
+    kinds: dict[str, list[int]] = {}
+    if not all(map(str.strip, ids)):
+        kinds["empty row"] = [row for row, value in enumerate(ids) if not value.strip() and blank(row)]
+    if text != 0 and ("#" in (joined := "".join(first)) or "```" in joined):
+        known = set(expected or ())
+        kinds["comment"] = [
+            row
+            for row, value in enumerate(first)
+            if is_comment(value)
+            and value.strip() not in known
+            and not (expected is None and _is_hash_id(value) and clues.is_record(table.row(row)))
+        ]
+    if table.header and table.header[item] and table.header[item] in ids:
+        kinds["repeated header"] = [row for row in range(len(table)) if table.row(row) == table.header]
+    notes = [f"skipped {count(len(rows), kind)}" for kind, rows in kinds.items() if rows]
+    return sorted({row for rows in kinds.values() for row in rows}), notes
+
+
+def _is_hash_id(cell: str) -> bool:
+    return len(cell.strip()) > 1 and " " not in cell.strip()

@@ -1,0 +1,63 @@
+"""A table from an Excel workbook."""
+
+import io
+import re
+
+from sharedtask.tasks import limits
+from sharedtask.tasks.errors import Problem, SharedTaskError, refuse
+from sharedtask.tasks.reading.archives import members_of
+from sharedtask.tasks.reading.clues import Clues
+from sharedtask.tasks.reading.grid import grid_of
+from sharedtask.tasks.reading.source import Blob
+from sharedtask.tasks.reading.structured import cell
+from sharedtask.tasks.reading.table import Table, table_of
+
+
+def workbook_table(blob: Blob, clues: Clues) -> Table:
+    """The one sheet that holds labels. Sheets of notes beside it are ignored."""
+    tables = {
+        title: table_of(blob.name, grid_of((n, list(map(cell, row))) for n, row in enumerate(rows, 1)), clues)
+        for title, rows in _sheets(blob).items()
+        if rows
+    }
+    labelled = {
+        title: table
+        for title, table in tables.items()
+        if any(2 * sum(map(clues.is_value, table.sample(n))) > min(len(table), 100) for n in range(len(table.columns)))
+    }
+    if not (candidates := labelled or tables):
+        raise refuse("is empty", file=blob.name)
+    if len(candidates) > 1:
+        cause = f"has {len(candidates)} sheets that could each be the table"
+        raise SharedTaskError(Problem(cause, "Keep only one", blob.name, examples=list(candidates)))
+    return next(iter(candidates.values()))
+
+
+def _sheets(blob: Blob) -> dict[str, list[list[object]]]:
+    _check_size(blob)
+    try:
+        from python_calamine import CalamineWorkbook
+    except ImportError as error:  # A Codabench worker has no workbook reader.
+        raise refuse("is a workbook, which cannot be read here", "Save it as CSV", blob.name) from error
+    try:
+        book = CalamineWorkbook.from_filelike(io.BytesIO(blob.data))
+        return {
+            title: [list(row) for row in book.get_sheet_by_name(title).to_python(skip_empty_area=False)]
+            for title in book.sheet_names
+        }
+    except (KeyboardInterrupt, MemoryError):
+        raise
+    except BaseException as error:  # A panic in the Rust reader does not derive from Exception.
+        raise refuse("is a damaged workbook", "Save it again, or as CSV", blob.name) from error
+
+
+def _check_size(blob: Blob) -> None:
+    """The reader allocates the whole rectangle up to the farthest cell, so measure that first."""
+    size = cells = 0
+    for read in members_of(blob).values():
+        xml = read().data
+        limits.enforce(size := size + len(xml), limits.FILE_BYTES, "unpacked bytes", blob.name)
+        letters = set(re.findall(rb"""\sr=["']([A-Za-z]{1,7})\d""", xml))
+        columns = max((sum((mark % 32) * 26**n for n, mark in enumerate(name[::-1])) for name in letters), default=0)
+        rows = max(map(int, re.findall(rb"""\sr=["'][A-Za-z]*(\d{1,12})""", xml)), default=0)
+        limits.enforce(cells := cells + rows * max(columns, 1), limits.CELLS // 3, "workbook cells", blob.name)

@@ -1,0 +1,115 @@
+"""Reading a task file, and the rules that hold between its keys."""
+
+import re
+import tomllib
+from collections.abc import Iterator
+from dataclasses import is_dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from sharedtask.tasks import limits
+from sharedtask.tasks.errors import Problem, SharedTaskError, refuse, suggest
+from sharedtask.tasks.phases import phase_problems
+from sharedtask.tasks.reading.names import role_of
+from sharedtask.tasks.schema import convert, keys_of
+from sharedtask.tasks.task import FORMAT_VERSION, Format, Task
+
+PLAIN_NAME = re.compile(r"\w[\w. -]{0,99}")
+
+
+def parse_task(text: str, file: str, path: Path | None = None) -> Task:
+    try:
+        table = tomllib.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise refuse(f"not valid TOML: {error}", file=file) from error
+    if isinstance(version := table.get("format_version"), int) and version > FORMAT_VERSION:
+        raise refuse(f"written in task format {version}, which is newer than this release", "Upgrade sharedtask", file)
+    problems: list[Problem] = []
+    task: Task = convert(table, Task, "", problems)
+    if not problems:
+        task = replace(task, path=path, format=replace(task.format, columns=task.format.columns or _columns(task)))
+        problems += [*_labels(task), *_formats(task), *_rest(task, "split" in table), *phase_problems(task)]
+    if problems:
+        raise SharedTaskError(*(replace(problem, file=file) for problem in problems))
+    return task
+
+
+def _columns(task: Task) -> tuple[str, ...]:
+    """The official columns of a task that does not list them."""
+    layout = task.format
+    ids = (layout.id or "id",) if layout.align == "id" else ()
+    labels = task.labels if task.multilabel and not layout.label else (layout.label or "label",)
+    if not (layout.score or "roc_auc" in (task.metric, *(task.secondary or ()))):
+        return (*ids, *labels)
+    scores = [layout.score or "score"] if task.kind == "binary" else [f"score_{label}" for label in task.labels]
+    return (*ids, *labels, *scores)
+
+
+def _labels(task: Task) -> Iterator[Problem]:
+    fewest = 1 if task.multilabel else 2
+    if task.kind == "binary" and len(task.labels) != 2:
+        yield Problem("labels must hold two labels in a binary task", 'For more, set kind = "multiclass"')
+    elif not fewest <= len(task.labels) <= limits.LABELS:
+        yield Problem(f"labels must hold from {fewest} to {limits.LABELS:,} labels")
+    if len(set(task.labels)) < len(task.labels):
+        yield Problem("labels holds a label twice")
+    if any(not label or label != label.strip() for label in task.labels):
+        yield Problem("labels holds a label that is empty or has spaces around it")
+    if task.positive and task.kind != "binary":
+        yield Problem("positive is only for a binary task", 'Remove it, or set kind = "binary"')
+    elif task.positive and task.positive not in task.labels:
+        yield Problem(f"positive is {task.positive!r}, which is not a label", suggest(task.positive, task.labels))
+    for alias, label in task.aliases.items():
+        if label not in task.labels:
+            yield Problem(f"aliases.{alias} is {label!r}, which is not a label", suggest(label, task.labels))
+        elif alias in task.labels and alias != label:
+            yield Problem(f"aliases.{alias} is itself a label", "Remove the alias")
+
+
+def _formats(task: Task) -> Iterator[Problem]:
+    layouts: dict[str, Format] = {"format": task.format}
+    for name, spec in task.splits.items():
+        layouts |= {f"splits.{name}.format": spec.format, f"splits.{name}.gold_format": spec.gold_format}
+    for key, layout in layouts.items():
+        if not re.fullmatch(r"[\t !#-/:-@\\^|~]", layout.delimiter):
+            yield Problem(f"{key}.delimiter must be one punctuation mark, a space or a tab", r'Write a tab as "\t"')
+        if len(set(layout.columns)) < len(layout.columns):
+            yield Problem(f"{key}.columns holds a name twice")
+    roles = {role_of(column, task.format) for column in task.format.columns}
+    if task.format.align == "id" and "id" not in roles:
+        yield Problem("format.columns has no id column", 'Add "id", name it in format.id, or set align = "position"')
+    if not (roles & {"label", "score"} or (task.multilabel and set(task.labels) <= set(task.format.columns))):
+        yield Problem("format.columns has no label column", 'Add "label", or name it in format.label')
+    if task.format.file and not PLAIN_NAME.fullmatch(task.format.file):
+        yield Problem("format.file must be a plain file name, without a folder")
+
+
+def _rest(task: Task, names_split: bool) -> Iterator[Problem]:
+    for key, name in [("name", task.name), *((f"splits.{name}", name) for name in task.splits)]:
+        if not PLAIN_NAME.fullmatch(name):
+            yield Problem(f"{key} may hold only letters, digits, spaces, '-', '_' and '.', at most 100")
+    if names_split and task.splits and task.split not in task.splits:
+        yield Problem(f"split is {task.split!r}, which is not under [splits]", suggest(task.split, task.splits))
+    for key, decimals in [("ranking", task.ranking.decimals), ("published", task.published.decimals)]:
+        if decimals is not None and not 0 <= decimals <= 12:
+            yield Problem(f"{key}.decimals must be from 0 to 12")
+    if task.ranking.max_runs is not None and task.ranking.max_runs < 1:
+        yield Problem("ranking.max_runs must be 1 or more")
+    for name, spec in task.splits.items():
+        try:
+            re.compile(spec.id_pattern)
+        except re.error as error:
+            yield Problem(f"splits.{name}.id_pattern is not a regular expression: {error}")
+    for path in task.data.files:
+        if Path(path).is_absolute() or ".." in Path(path).parts:
+            yield Problem(f"data.files holds {path!r}, which leaves the data folder")
+    known = set(_keys(task)) if task.inferred else set()
+    for key in task.inferred.keys() - known:
+        yield Problem(f"inferred names {key!r}, which is not a key", suggest(key, sorted(known)))
+
+
+def _keys(value: Any, prefix: str = "") -> Iterator[str]:
+    table = {key: getattr(value, key) for key in keys_of(value)} if is_dataclass(value) else value
+    for key, inner in table.items() if isinstance(table, dict) else ():
+        yield prefix + key
+        yield from _keys(inner, f"{prefix}{key}.")

@@ -1,0 +1,41 @@
+"""Comparing texts: whether two lists are in the same order, and where a label has leaked into one."""
+
+import re
+import unicodedata
+
+from sharedtask.tasks.task import Task
+
+SAMPLED = 2_000
+
+
+def comparable(text: str) -> str:
+    """A text without what copying changes: case, spacing, quote marks and Unicode form."""
+    return " ".join(unicodedata.normalize("NFKC", text).casefold().replace('"', "").split())
+
+
+def displaced_rows(texts: list[str], gold: list[str]) -> list[int]:
+    """The rows whose text belongs to another row, as after a shift or a shuffle. Edited texts are not among them."""
+    pairs = {n: (comparable(a), comparable(b)) for n, (a, b) in enumerate(zip(texts, gold, strict=False)) if a != b}
+    differing = {row: pair for row, pair in pairs.items() if pair[0] != pair[1]}
+    elsewhere = {theirs for _, theirs in differing.values()}
+    return [row for row, (ours, _) in differing.items() if ours and ours in elsewhere]
+
+
+def unrelated_rows(texts: list[str], gold: list[str]) -> list[int]:
+    """Rows whose words are mostly not the gold row's, if there are many: this catches cleaned texts out of order."""
+    if len(set(texts[:SAMPLED])) == 1:  # A placeholder.
+        return []
+    rows = range(0, min(len(texts), len(gold)), len(texts) // SAMPLED + 1)
+    words = {row: re.findall(r"\w+", comparable(texts[row][:2000])) for row in rows if texts[row] != gold[row]}
+    strangers = [
+        row
+        for row, ours in words.items()
+        if (theirs := comparable(gold[row])) and 2 * sum(word in theirs for word in ours) < len(ours)
+    ]
+    return strangers if len(strangers) > max(5, len(rows) / 10) else []
+
+
+def label_at_end(task: Task) -> re.Pattern[str]:
+    """Matches a label, in any of its spellings, that ends a text, with the delimiters around it."""
+    spellings = sorted([*task.labels, *task.aliases], key=len, reverse=True)
+    return re.compile(rf"(?:[,;\t]{{0,9}})({'|'.join(map(re.escape, spellings))})[,;\s]*$")
