@@ -12,7 +12,7 @@ from sharedtask.tasks.data.access import load_split, local_split, no_gold, split
 from sharedtask.tasks.data.gold import read_split
 from sharedtask.tasks.data.sample import SAMPLE_SIZES, sample_ids
 from sharedtask.tasks.errors import SharedTaskError, refuse
-from sharedtask.tasks.reading.reader import Source, read_table
+from sharedtask.tasks.reading.reader import Source, opened, read_table
 from sharedtask.tasks.reading.records import Reading, clues_for, read_records
 from sharedtask.tasks.split import Split
 from sharedtask.tasks.task import Task
@@ -20,7 +20,7 @@ from sharedtask.tasks.task import Task
 
 def given_gold(task: Task, gold: Source, name: str | None = None) -> Split:
     """A gold file. Groups and parts that it lacks are taken, by id, from a stored split that has its items."""
-    split = read_split(task, gold)
+    split = replace(read_split(task, gold), given=True)
     wanted = [column for column, declared in [("groups", task.group), ("parts", task.deciding_part)] if declared]
     if split.numbered or not (lacking := [column for column in wanted if getattr(split, column) is None]):
         return split
@@ -33,13 +33,24 @@ def given_gold(task: Task, gold: Source, name: str | None = None) -> Split:
     return split
 
 
+def _given_items(task: Task, items: Source) -> Split:
+    """A file that lists the test items, whether or not it has their labels."""
+    items = opened(items)
+    try:
+        return given_gold(task, items)
+    except SharedTaskError:
+        return replace(read_split(task, items, labelled=False), given=True)
+
+
 class Chooser:
     """Finds each run's split: the one named, else the official one, unless the run's ids are exactly another's."""
 
     def __init__(self, task: Task, reading: Reading, gold: Source, name: str | None, *, labelled: bool) -> None:
         self.task, self.reading, self.labelled = task, reading, labelled
         self._at_hand = cache(partial(local_split, task))
-        self.fixed = given_gold(task, gold, name) if gold is not None else self._load(name) if name else None
+        self.fixed = self._load(name) if name and gold is None else None
+        if gold is not None:
+            self.fixed = given_gold(task, gold, name) if labelled else _given_items(task, gold)
 
     def read(self, source: Source, *, strict: bool = False) -> tuple[Split, Run]:
         """A run and its split. The official split is tried first, so that the usual run is read only once."""

@@ -12,12 +12,14 @@ class Run:
 
     `labels` is coded as in `Split`, with MISSING for a forgiven prediction, and is None for a run of scores alone.
     `scores` has one column in a binary task, for the positive class, and otherwise one for each label.
+    `misses` counts the forgiven predictions in words that, unlike `notes`, quote nothing from the file.
     """
 
     name: str
     labels: Array | None
     scores: Array | None = None
     notes: tuple[str, ...] = ()
+    misses: tuple[str, ...] = ()
 
     def take(self, rows: Array) -> Self:
         labels, scores = (None if values is None else values[rows] for values in (self.labels, self.scores))

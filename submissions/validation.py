@@ -33,7 +33,8 @@ def read_run(task: Task, split: Split, source: Source, reading: Reading, *, stri
         raise SharedTaskError(*problems)
     misses = [f"{replace(problem, file='', mend='')}; {MISS_NOTE}" for problem in records.label_problems]
     loosely = [f"read loosely: {'; '.join(notes)}"] if notes else []
-    return Run(name, records.labels, records.scores, (*loosely, *misses)).take(alignment.rows)
+    causes = tuple(f"{problem.cause}; {MISS_NOTE}" for problem in records.label_problems)
+    return Run(name, records.labels, records.scores, (*loosely, *misses), causes).take(alignment.rows)
 
 
 def _forgiven(task: Task, records: Records) -> bool:

@@ -57,14 +57,15 @@ def _table(table: dict[str, Any], schema: Any, prefix: str, problems: list[Probl
     return schema(**values) if len(problems) == before else None
 
 
-def as_table(value: Any) -> Any:
-    """The inverse of `convert`, without the keys that hold their default."""
+def as_table(value: Any, *, defaults: bool = False) -> Any:
+    """The inverse of `convert`. Keys that hold their default are left out unless `defaults` is true."""
     if is_dataclass(value):
-        defaults = {
-            key: field.default if field.default_factory is MISSING else field.default_factory()
+        value = {
+            key: getattr(value, key)
             for key, field in keys_of(value).items()
+            if defaults
+            or getattr(value, key) != (field.default if field.default_factory is MISSING else field.default_factory())
         }
-        return {key: as_table(getattr(value, key)) for key in defaults if getattr(value, key) != defaults[key]}
     if isinstance(value, dict):
-        return {key: as_table(item) for key, item in value.items()}
-    return [as_table(item) for item in value] if isinstance(value, tuple) else value
+        return {key: as_table(item, defaults=defaults) for key, item in value.items()}
+    return [as_table(item, defaults=defaults) for item in value] if isinstance(value, tuple) else value

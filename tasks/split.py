@@ -20,6 +20,7 @@ class Split:
     `labels` holds positions in the task's label list, shape (items,), or booleans, shape (items, labels), in a
     multi-label task. It is None where the gold is not at hand. `contexts` is the text of an item's ancestors in
     its thread. `numbered` means that the file had no ids, so they are its row numbers, from 1.
+    `given` marks a gold file that the user named, which is not known to be one of the task's splits.
     """
 
     name: str
@@ -31,6 +32,7 @@ class Split:
     parts: list[str] | None = None
     other_ids: dict[str, list[str]] = field(default_factory=dict)
     numbered: bool = False
+    given: bool = False
     notes: tuple[str, ...] = ()
 
     def __len__(self) -> int:

@@ -146,6 +146,12 @@ class Task:
         return self.ranking.part or ("private" if self.part_column else None)
 
     @property
+    def files(self) -> list[Path]:
+        """A user's task file and the data files that it names."""
+        named = [file for spec in self.splits.values() for file in (spec.file, spec.gold) if file]
+        return [self.path, *(self.path.parent / file for file in named)] if self.path else []
+
+    @property
     def handle(self) -> str:
         """What to type after `--task`."""
         from shlex import quote

@@ -1,9 +1,7 @@
-"""Comparing texts: whether two lists are in the same order, and where a label has leaked into one."""
+"""Whether two lists of texts are in the same order."""
 
 import re
 import unicodedata
-
-from sharedtask.tasks.task import Task
 
 SAMPLED = 2_000
 
@@ -33,9 +31,3 @@ def unrelated_rows(texts: list[str], gold: list[str]) -> list[int]:
         if (theirs := comparable(gold[row])) and 2 * sum(word in theirs for word in ours) < len(ours)
     ]
     return strangers if len(strangers) > max(5, len(rows) / 10) else []
-
-
-def label_at_end(task: Task) -> re.Pattern[str]:
-    """Matches a label, in any of its spellings, that ends a text, with the delimiters around it."""
-    spellings = sorted([*task.labels, *task.aliases], key=len, reverse=True)
-    return re.compile(rf"(?:[,;\t]{{0,9}})({'|'.join(map(re.escape, spellings))})[,;\s]*$")

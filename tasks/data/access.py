@@ -8,9 +8,9 @@ from sharedtask.tasks.data.sample import SAMPLE_SIZES, sample_split
 from sharedtask.tasks.data.shipment import Beside
 from sharedtask.tasks.data.store import stored_split
 from sharedtask.tasks.errors import SharedTaskError, refuse, suggest
+from sharedtask.tasks.leaks import label_at_end
 from sharedtask.tasks.split import Split
 from sharedtask.tasks.task import Task
-from sharedtask.tasks.texts import label_at_end
 
 
 def split_names(task: Task) -> list[str]:

@@ -1,0 +1,116 @@
+"""The items that are scored, and the units into which they fall."""
+
+import hashlib
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from sharedtask.evaluator.counts import Outcomes
+from sharedtask.evaluator.metrics import metric_names, outcomes_of
+from sharedtask.evaluator.settings import PART_CHOICES
+from sharedtask.submissions.run import Run
+from sharedtask.tasks.errors import choose, count, refuse
+from sharedtask.tasks.split import Array, Split
+from sharedtask.tasks.task import Task
+
+
+@dataclass(frozen=True)
+class Population:
+    """A split, or one part of it, in an order that does not depend on the order of any file's rows.
+
+    `rows` are the items' rows in the split. `groups` numbers their groups in sorted order, and is None where the
+    item is the unit. `obstacle` says why there can be no intervals or tests, if there cannot.
+    """
+
+    task: Task
+    split: Split
+    part: str | None
+    rows: Array
+    gold: Array
+    groups: Array | None
+    obstacle: str
+    notes: tuple[str, ...]
+
+    @property
+    def unit(self) -> str:
+        return "item" if self.groups is None else self.task.group
+
+    @property
+    def units(self) -> int:
+        return len(self.rows) if self.groups is None else int(self.groups[-1]) + 1
+
+    @property
+    def official(self) -> bool:
+        """Whether scores here can be set beside the published board."""
+        return self.split.name == self.task.split and not self.split.given and self.part == self.task.deciding_part
+
+    def outcomes(self, run: Run) -> Outcomes:
+        run = run.take(self.rows)
+        outcomes = outcomes_of(
+            self.task, self.gold, run.labels, run.scores if "roc_auc" in metric_names(self.task) else None
+        )
+        if self.task.metric == "roc_auc" and outcomes.auc is None:
+            raise refuse(f"ROC-AUC is undefined: {self.split.name} lacks items both with and without each label")
+        return outcomes
+
+    @cached_property
+    def digest(self) -> str:
+        """A hash of the ids, labels and groups of these items alone."""
+        hashes = np.empty(len(self.split), dtype="<u8")
+        hashes[self.split.index.order] = self.split.index.hashes
+        digest = hashlib.sha256("\0".join(self.task.labels).encode())
+        for column in (
+            hashes[self.rows],
+            self.gold.astype("<i2"),
+            *([] if self.groups is None else [self.groups.astype("<i4")]),
+        ):
+            digest.update(column.tobytes())
+        return digest.hexdigest()[:12]
+
+
+def population_of(task: Task, split: Split, part: str | None = None, unit: str = "group") -> Population:
+    """`part` is public, private or all; by default, the part that decides the ranks."""
+    if split.labels is None:
+        raise refuse(f"the {split.name} split has no gold labels")
+    rows, part, notes = _rows(task, split, part)
+    groups, obstacle = None, ""
+    if task.group and unit == "group" and split.groups:
+        names = [split.groups[row] for row in rows.tolist()]
+        number = {name: n for n, name in enumerate(sorted(set(names)))}
+        groups = np.array([number[name] for name in names])
+        rows, groups = rows[order := np.argsort(groups, kind="stable")], groups[order]
+        notes.append(f"the unit of intervals and tests is the {task.group}: there are {len(number):,}")
+    elif task.group and unit == "group":
+        obstacle = (
+            f"the items of a {task.group} are not independent, and {split.name} does not say which they are. "
+            f"Import the test set, add a {task.group} column, or give --unit item"
+        )
+    elif task.group:
+        notes.append(f"items are treated as independent, which ignores the {task.group}s and understates the noise")
+    if groups is None and not task.multilabel:  # Items of one class together make the resampled counts sparse.
+        rows = rows[np.argsort(split.labels[rows], kind="stable")]
+    if (len(rows) if groups is None else groups[-1] + 1) < 2:
+        obstacle = obstacle or f"there is only {count(1, 'item' if groups is None else task.group)}"
+    notes += [f"no intervals or tests: {obstacle}"] * bool(obstacle)
+    return Population(task, split, part, rows, split.labels[rows], groups, obstacle, (*split.notes, *notes))
+
+
+def _rows(task: Task, split: Split, part: str | None) -> tuple[Array, str | None, list[str]]:
+    index = split.index
+    if part is not None:
+        choose(PART_CHOICES, part, "part")
+    if part == "all" or (part is None and not task.deciding_part):
+        return index.order, None, []
+    if split.parts is None:
+        if part is not None:
+            raise refuse(f"{split.name} does not say which items are {part}", "Give --part all to score every item")
+        note = (
+            f"{split.name} has no parts, so all its items are scored; the task ranks by the {task.deciding_part} part"
+        )
+        return index.order, None, [note]
+    part = part or task.deciding_part
+    inside = np.array([each == part for each in split.parts])
+    if not inside.any():
+        raise refuse(f"{split.name} has no item in the {part} part", "Give --part all to score every item")
+    return index.order[inside[index.order]], part, []

@@ -1,0 +1,27 @@
+"""Writing a split for participants. The part of an item is never written, since it tells them what is private."""
+
+import json
+from typing import Any
+
+from sharedtask.submissions.official import delimited
+from sharedtask.tasks.errors import refuse
+from sharedtask.tasks.labels import label_names
+from sharedtask.tasks.split import Split
+from sharedtask.tasks.task import Task
+
+
+def items_bytes(task: Task, split: Split, suffix: str = ".csv") -> bytes:
+    """CSV, TSV or JSON Lines, by the suffix. Labels are written if the split has them."""
+    optional = {"text": split.texts, "context": split.contexts, task.group: split.groups}
+    columns: dict[str, list[Any]] = {"id": split.ids} | {name: values for name, values in optional.items() if values}
+    if split.labels is not None and task.multilabel:
+        columns |= dict(zip(task.labels, split.labels.T.astype(int).tolist(), strict=True))
+    elif split.labels is not None:
+        columns["label"] = label_names(task, split.labels)
+    rows = list(zip(*columns.values(), strict=True))
+    if suffix.casefold() == ".jsonl":
+        lines = (json.dumps(dict(zip(columns, row, strict=True)), ensure_ascii=False) + "\n" for row in rows)
+        return "".join(lines).encode(errors="replace")
+    if suffix.casefold() not in ("", ".csv", ".tsv", ".txt"):
+        raise refuse(f"cannot write a {suffix} file", "Use .csv, .tsv or .jsonl", usage=True)
+    return delimited([list(columns), *rows], "\t" if suffix.casefold() == ".tsv" else ",")
