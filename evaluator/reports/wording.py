@@ -1,0 +1,95 @@
+"""What a board says in sentences."""
+
+from collections import Counter
+from typing import TYPE_CHECKING
+
+from sharedtask.evaluator.metrics import METRICS
+from sharedtask.evaluator.reports.document import plain
+from sharedtask.evaluator.settings import CORRECTIONS, TESTS
+from sharedtask.tasks.errors import count
+from sharedtask.tasks.version import VERSION
+
+if TYPE_CHECKING:
+    from sharedtask.evaluator.board import Board, Pair
+
+RUN_RULES = {
+    "best": "Each team's best run counts",
+    "last": "Each team's last run counts",
+    "chosen": "Each team's chosen run counts",
+    "all": "Every run is ranked",
+}
+TIE_RULES = {
+    "competition": "equal scores share a rank (1, 2, 2, 4)",
+    "dense": "equal scores share a rank, with no gaps (1, 2, 2, 3)",
+    "ordinal": "equal scores are ordered by time of submission, else by file name",
+}
+
+
+def run_names(board: "Board") -> dict[str, str]:
+    """What to call each row's file: by its team, with the file added where the team has several rows."""
+    teams = Counter(row.team for row in board.rows)
+    return {
+        row.file: row.team if teams[row.team] == 1 else f"{row.team} ({row.file.removeprefix(row.team + '/')})"
+        for row in board.rows
+    }
+
+
+def p_text(p: float) -> str:
+    return f"{p:.4f}" if p >= 0.00005 else "<0.0001"
+
+
+def headline(board: "Board", *, isolate: bool = False) -> str:
+    """What the data supports. `isolate` keeps right-to-left names from reordering the words around them."""
+    names = {file: f"\u2068{plain(name)}\u2069" if isolate else name for file, name in run_names(board).items()}
+    leader, *others = board.rows
+    score = f"{METRICS[board.metric].title} {leader.score:.4f}"
+    if not others:
+        return f"{names[leader.file]} is the only run, with {score}."
+    if not board.pairs:
+        return f"{names[leader.file]} has the best score, {score}. No differences were tested."
+    level = [names[row.file] for row in others if row.level_with_leader]
+    real = sum(pair.significant for pair in board.pairs)
+    overall = f" Of {len(board.pairs):,} pairs, {real:,} {'differs' if real == 1 else 'differ'} significantly." * (
+        len(others) > 1
+    )
+    if not level:
+        rest = "every other run" if len(others) > 1 else names[others[0].file]
+        return f"{names[leader.file]} leads with {score}, and is significantly better than {rest}.{overall}"
+    rivals = " or ".join(level) if len(level) <= 3 else f"{len(level)} of the other {len(others)} runs"
+    return f"{names[leader.file]} has the best score, {score}, but this test set cannot tell it from {rivals}.{overall}"
+
+
+def verdict(pair: "Pair", names: dict[str, str]) -> str:
+    if pair.significant:
+        return f"{names[pair.a]} is significantly better than {names[pair.b]}."
+    return f"This test set cannot tell {names[pair.a]} from {names[pair.b]}."
+
+
+def methods(board: "Board") -> str:
+    """A paragraph for the overview paper."""
+    task, settings = board.task, board.settings
+    scope = f"the {board.items:,} items of the {f'{board.part} part of the ' if board.part else ''}evaluation set"
+    rounded = f", rounded to {task.ranking.decimals} decimals" if task.ranking.decimals is not None else ""
+    sentences = [
+        f"Runs are ranked by {METRICS[task.metric].title}{rounded}, on {scope}, over the task's fixed set of "
+        f"{count(len(task.labels), 'label')}; a ratio with a zero denominator counts as 0.",
+        f"{RUN_RULES[task.ranking.run]}, and {TIE_RULES[task.ranking.ties]}.",
+    ]
+    units = "items" if board.unit == "item" else f"whole {board.unit}s (there are {board.units:,})"
+    draws = f"{settings.resamples:,} resamples, seed {settings.seed}"
+    if board.rows[0].interval:
+        jackknife = f"jackknife intervals over {units}, widened for classes with few items"
+        percentile = f"percentile bootstrap intervals over {units} ({draws})"
+        sentences.append(f"Intervals are 95% {jackknife if settings.interval == 'jackknife' else percentile}.")
+    if board.pairs:
+        resampled = f" over {units} ({draws})" * (settings.test != "mcnemar")
+        corrected = (
+            f"p-values were adjusted by {CORRECTIONS[settings.correction]} to hold the family-wise error rate at"
+        )
+        sentences += [
+            f"We compared {count(len(board.pairs), 'pair')} of runs by the two-sided {TESTS[settings.test]}{resampled}, "
+            f"and {corrected if settings.correction != 'none' else 'unadjusted p-values were compared with'} {settings.alpha}.",
+            "A run's rank interval reaches from one more than the number of significantly better runs to the number "
+            "of runs less those significantly worse.",
+        ]
+    return " ".join([*sentences, f"All figures were computed with sharedtask {VERSION}."])
