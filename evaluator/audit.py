@@ -1,0 +1,182 @@
+"""The pre-launch audit of a task's data."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any, Literal
+
+import numpy as np
+
+from sharedtask.evaluator.metrics import METRICS
+from sharedtask.evaluator.population import population_of
+from sharedtask.evaluator.power import detectable_difference, majority_score
+from sharedtask.evaluator.reports.document import Document, Report
+from sharedtask.evaluator.scoring import THIN
+from sharedtask.submissions.run import Run
+from sharedtask.tasks.data.access import load_split, local_split
+from sharedtask.tasks.errors import SharedTaskError, count, listing
+from sharedtask.tasks.labels import label_names
+from sharedtask.tasks.leaks import leaked_rows, sorted_by_label
+from sharedtask.tasks.split import Split
+from sharedtask.tasks.task import Task
+
+LEVELS = ("error", "warning", "fact")
+FRAGILE_ID = re.compile(r"\d{16,}|0\d+|\d+(\.\d+)?[eE][+-]?\d+|\d+\.\d*0|\d{1,2}[-/]\d{1,2}|[=+@].*", re.ASCII)
+
+
+@dataclass(frozen=True)
+class Finding:
+    """`value` is the number of items concerned, or the figure that a fact states."""
+
+    level: Literal["error", "warning", "fact"]
+    check: str
+    split: str
+    value: float | None
+    message: str
+    ids: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, repr=False)
+class Audit(Report):
+    task: str
+    findings: tuple[Finding, ...]
+
+    @property
+    def usable(self) -> bool:
+        return all(finding.level != "error" for finding in self.findings)
+
+    def to_dict(self) -> dict[str, Any]:
+        return {"task": self.task, "usable": self.usable, "findings": [vars(finding) for finding in self.findings]}
+
+    def document(self) -> Document:
+        errors, warnings = (sum(each.level == level for each in self.findings) for level in LEVELS[:2])
+        lines = [
+            f"{each.level}: {each.split}: {each.message}" + f" (ids {listing(each.ids, 3)})" * bool(each.ids)
+            for each in self.findings
+        ]
+        return [f"{self.task}: {count(errors, 'error')}, {count(warnings, 'warning')}", "\n".join(lines)]
+
+
+def audit(task: Task) -> Audit:
+    splits, findings = {}, []
+    for name in dict.fromkeys([task.split, *task.splits]):
+        try:
+            needed = name == task.split or task.path is not None
+            if split := local_split(task, name) or (load_split(task, name) if needed else None):
+                splits[name] = split
+        except SharedTaskError as error:
+            findings += [Finding("error", "unreadable", name, None, str(problem)) for problem in error.problems]
+    train = splits.get("train")
+    for split in splits.values():
+        findings += [*_ids(split), *_classes(task, split), *_two_labels(task, split)]
+        if split is not train:
+            findings += [*_leaks(task, split), *(_shared(task, train, split) if train else ())]
+    if task.split in splits:
+        try:
+            findings += _facts(task, splits[task.split], train)
+        except SharedTaskError as error:
+            findings.append(Finding("error", "unscorable", task.split, None, str(error)))
+    return Audit(task.name, tuple(sorted(findings, key=lambda finding: LEVELS.index(finding.level))))
+
+
+def _warn(check: str, split: Split, rows: Sequence[int], message: str) -> Iterator[Finding]:
+    if rows:
+        ids = tuple(split.ids[row] for row in rows[:20])
+        yield Finding("warning", check, split.name, len(rows), f"{count(len(rows), 'item')} {message}", ids)
+
+
+def _ids(split: Split) -> Iterator[Finding]:
+    fragile = [row for row, value in enumerate(split.ids) if FRAGILE_ID.fullmatch(value)]
+    yield from _warn("fragile_ids", split, fragile, "with an id that a spreadsheet will ruin. Put a letter in front")
+    empty = [row for row, text in enumerate(split.texts or ()) if not text.strip()]
+    yield from _warn("empty_texts", split, empty, "with no text")
+
+
+def _classes(task: Task, split: Split) -> Iterator[Finding]:
+    if split.labels is None:
+        return
+    for part in sorted(set(split.parts or [""])):
+        gold = split.labels[np.array(split.parts) == part] if part else split.labels
+        support = gold.sum(axis=0) if task.multilabel else np.bincount(gold, minlength=len(task.labels))
+        where = f" in the {part} part" * bool(part)
+        for label, number in zip(task.labels, support.tolist(), strict=True):
+            if not number:
+                message = f"the label {label} is missing{where}: no item has it, so it adds 0 to a macro average"
+                yield Finding("warning", "missing_label", split.name, 0, message)
+            elif number < THIN:
+                message = f"the label {label} is rare{where}: with {count(number, 'item')}, its score is mostly noise"
+                yield Finding("warning", "rare_label", split.name, number, message)
+
+
+def _labels_by_text(task: Task, split: Split) -> dict[str, set[str]]:
+    """Texts are compared without the spaces around them."""
+    labels = map(str, label_names(task, split.labels)) if split.labels is not None else [""] * len(split)
+    found = defaultdict(set)
+    for text, label in zip(split.texts or (), labels, strict=False):
+        if text.strip():
+            found[text.strip()].add(label)
+    return dict(found)
+
+
+def _two_labels(task: Task, split: Split) -> Iterator[Finding]:
+    labels = _labels_by_text(task, split)
+    rows = [row for row, text in enumerate(split.texts or ()) if len(labels.get(text.strip(), ())) > 1]
+    yield from _warn("two_labels", split, rows, "whose text also occurs with another label")
+
+
+def _shared(task: Task, train: Split, split: Split) -> Iterator[Finding]:
+    theirs, ours = _labels_by_text(task, train), _labels_by_text(task, split)
+    shared = {row: text.strip() for row, text in enumerate(split.texts or ()) if text.strip() in theirs}
+    yield from _warn("shared_texts", split, list(shared), "whose text is also in train")
+    if split.labels is not None:
+        relabelled = [row for row, text in shared.items() if theirs[text] != ours[text]]
+        yield from _warn("two_labels_across", split, relabelled, "whose text has another label in train")
+    known = set() if train.numbered or split.numbered else set(train.ids)
+    yield from _warn(
+        "shared_ids", split, [n for n, value in enumerate(split.ids) if value in known], "whose id is also in train"
+    )
+
+
+def _leaks(task: Task, split: Split) -> Iterator[Finding]:
+    certain, possible = leaked_rows(task, split)
+    mend = (
+        "They are removed from what systems see"
+        if task.splits[split.name].leaks_labels
+        else "Set leaks_labels = true to remove them"
+    )
+    yield from _warn(
+        "leaked_labels", split, sorted(certain + possible), f"with a label leaked into the end of the text. {mend}"
+    )
+    if sorted_by_label(split):
+        yield Finding(
+            "warning", "sorted", split.name, None, "the items are sorted by label, so their order or ids give it away"
+        )
+
+
+def _facts(task: Task, split: Split, train: Split | None) -> Iterator[Finding]:
+    if split.labels is None:
+        yield Finding("warning", "no_gold", split.name, None, "its gold labels are not here, so they were not checked")
+        return
+    population, metric = population_of(task, split), METRICS[task.metric].title
+    population.outcomes(Run("", split.labels, np.zeros((len(split), 1 if task.kind == "binary" else len(task.labels)))))
+    answer, score = majority_score(
+        population, population.gold if train is None or train.labels is None else train.labels
+    )
+    name = label_names(task, answer)[0]
+    always = (", ".join(name) or "no label") if task.multilabel else name
+    part = f" on the {population.part} part" * bool(population.part)
+    yield Finding(
+        "fact",
+        "majority_baseline",
+        split.name,
+        score,
+        f"the majority baseline (always {always}) has {metric} {score:.4f}{part}",
+    )
+    if not population.obstacle:
+        difference, disagreement = detectable_difference(population)
+        message = (
+            f"the smallest difference in {metric} that {count(population.units, population.unit)} can detect is about "
+            f"{difference:.3f} (80% power, one test at 5%, runs that disagree on {disagreement:.0%} of the items)"
+        )
+        yield Finding("fact", "detectable_difference", split.name, difference, message)

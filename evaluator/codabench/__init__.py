@@ -1,0 +1,1 @@
+"""Running a task on Codabench: the bundle, and the scorer inside it."""

@@ -1,0 +1,67 @@
+"""The scoring program and its reference data, and a dry run of the two."""
+
+import json
+import subprocess
+import sys
+import tempfile
+from collections.abc import Mapping
+from dataclasses import replace
+from importlib import import_module
+from importlib.metadata import files as distribution_files
+from pathlib import Path
+
+from sharedtask.tasks.catalog import TASK_FILE
+from sharedtask.tasks.data.store import split_bytes
+from sharedtask.tasks.drafting import task_text
+from sharedtask.tasks.errors import refuse
+from sharedtask.tasks.files import write_files
+from sharedtask.tasks.split import Split
+from sharedtask.tasks.task import Data, Published, Task
+
+CARRIED = ("sharedtask.tasks", "sharedtask.submissions", "sharedtask.evaluator", "charset_normalizer")
+LAUNCHER = b"from sharedtask.evaluator.codabench.scorer import main\n\nraise SystemExit(main())\n"
+
+
+def program_files() -> dict[str, bytes]:
+    """This package's own source, and the one library it needs that Codabench's image lacks, with its licence."""
+    files = {"metadata.yaml": b"command: python3 $program/score.py $input $output\n", "score.py": LAUNCHER}
+    for package in CARRIED:
+        folder = Path(import_module(package).__path__[0])
+        for path in sorted(folder.rglob("*.py")):
+            files[f"{package.replace('.', '/')}/{path.relative_to(folder).as_posix()}"] = path.read_bytes()
+    for file in distribution_files("charset-normalizer") or ():
+        if file.name == "LICENSE":
+            files["charset_normalizer/LICENSE"] = file.read_binary()
+    return files | {"sharedtask/__init__.py": b""}
+
+
+def visible_part(split: Split) -> str:
+    """The part that participants may see scored."""
+    return "public" if split.parts else "all"
+
+
+def reference_files(task: Task, split: Split) -> dict[str, bytes]:
+    """Every item, to check runs against, and the labels of the visible part alone."""
+    texts = split.texts if split.numbered or task.format.align == "position" else None
+    items = Split(split.name, split.ids, texts=texts, other_ids=split.other_ids, numbered=split.numbered)
+    visible = [row for row in range(len(split)) if not split.parts or split.parts[row] == "public"]
+    bare = replace(task, split=split.name, splits={}, phases=(), inferred={}, data=Data(), published=Published())
+    return {
+        TASK_FILE: task_text(bare).encode(),
+        "items.json": split_bytes(task, items),
+        "gold.json": split_bytes(task, Split(split.name, split.ids, split.labels).take(visible)),
+    }
+
+
+def dry_run(program: Mapping[str, bytes], reference: Mapping[str, bytes], name: str, run: bytes) -> dict[str, float]:
+    """What the program makes of a run, in a process of its own and in the folders that Codabench gives it."""
+    with tempfile.TemporaryDirectory() as scratch:
+        root = Path(scratch)
+        folders = {"program": program, "input/ref": reference, "input/res": {name: run, "metadata": b""}}
+        write_files({root / folder / file: data for folder, files in folders.items() for file, data in files.items()})
+        command = [sys.executable, "-E", "score.py", str(root / "input"), str(root / "output")]
+        done = subprocess.run(command, cwd=root / "program", capture_output=True, text=True, check=False)
+        if done.returncode:
+            raise refuse(f"the dry run of the bundle's scorer failed: {done.stderr.strip()[-500:]}")
+        scores: dict[str, float] = json.loads((root / "output" / "scores.json").read_bytes())
+        return scores

@@ -1,0 +1,50 @@
+"""The scoring program of a bundle. It needs only NumPy and what the bundle carries.
+
+Participants can read all that it prints and writes, and a failed run costs them nothing. So it prints no score, and
+the reference data that it reads holds no label of the private part.
+"""
+
+import json
+import sys
+from pathlib import Path
+
+import numpy as np
+
+from sharedtask.evaluator.population import population_of
+from sharedtask.evaluator.scoring import measure
+from sharedtask.submissions.validation import read_run
+from sharedtask.tasks.catalog import TASK_FILE
+from sharedtask.tasks.data.shipment import walk
+from sharedtask.tasks.data.store import split_from
+from sharedtask.tasks.errors import SharedTaskError
+from sharedtask.tasks.reading.archives import only_table
+from sharedtask.tasks.reading.records import Reading
+from sharedtask.tasks.reading.source import read_file
+from sharedtask.tasks.taskfile import parse_task
+
+
+def scores_of(reference: Path, submission: Path) -> tuple[dict[str, float], tuple[str, ...]]:
+    task = parse_task((reference / TASK_FILE).read_text(encoding="utf-8"), TASK_FILE)
+    items, gold = (
+        split_from(task, task.split, (reference / name).read_bytes()) for name in ("items.json", "gold.json")
+    )
+    files = {name: path for name, path in walk(submission).items() if not path.is_symlink()}
+    name = only_table("the submission", list(files), [task.format.file, task.name])
+    run = read_run(task, items, read_file(files[name], name), Reading())
+    row_of = {value: row for row, value in enumerate(items.ids)}
+    run = run.take(np.array([row_of[value] for value in gold.ids]))
+    return measure(task, run, population_of(task, gold, "all", "item").outcomes(run)).metrics, run.notes
+
+
+def main() -> int:
+    """The arguments are Codabench's input and output folders."""
+    given, output = map(Path, sys.argv[1:3])
+    try:
+        scores, notes = scores_of(given / "ref", given / "res")
+    except SharedTaskError as error:
+        sys.stderr.write(f"The run was not scored.\n{error}\n")
+        return 1
+    sys.stdout.writelines(f"note: {note}\n".encode("ascii", "backslashreplace").decode() for note in notes)
+    output.mkdir(parents=True, exist_ok=True)
+    (output / "scores.json").write_text(json.dumps(scores, allow_nan=False), encoding="utf-8")
+    return 0

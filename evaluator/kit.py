@@ -1,0 +1,77 @@
+"""The participants' starting kit."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from sharedtask.evaluator.reports.document import Verbatim, as_markdown
+from sharedtask.evaluator.reports.tasks import format_page
+from sharedtask.submissions.items import items_bytes
+from sharedtask.submissions.official import official_bytes, official_name
+from sharedtask.submissions.samples import random_run
+from sharedtask.tasks.catalog import TASK_FILE
+from sharedtask.tasks.data.access import load_split
+from sharedtask.tasks.drafting import task_text
+from sharedtask.tasks.errors import Problem, SharedTaskError, count, refuse
+from sharedtask.tasks.leaks import leaked_rows, sorted_by_label
+from sharedtask.tasks.split import Split
+from sharedtask.tasks.task import Data, Format, SplitSpec, Task
+
+KIT_MARK = b"# The participants' copy of the task file.\n"
+TRAINING = ("train", "dev")
+
+
+def kit_files(task: Task, name: str) -> dict[str, bytes]:
+    """The kit for predicting the named split. Only training splits, which no phase scores, carry labels."""
+    test = _released(task, load_split(task, name))
+    scored = {name, task.split, *(phase.split for phase in task.phases)}
+    splits = [test, *(load_split(task, each) for each in TRAINING if each in task.splits and each not in scored)]
+    layout = Format(id="id", text="text")
+    specs = {
+        split.name: SplitSpec(f"{split.name}.csv", format=layout, labelled=split.labels is not None) for split in splits
+    }
+    theirs = replace(
+        task,
+        split=name,
+        splits=specs,
+        data=Data(licence=task.data.licence),
+        format=replace(task.format, group=task.group),
+        ranking=replace(task.ranking, part=task.ranking.part or ("private" if task.deciding_part else None)),
+        inferred={key: why for key, why in task.inferred.items() if not key.startswith(("splits.", "data."))},
+        phases=tuple(replace(phase, split="") for phase in task.phases),
+    )
+    sample = f"sample_run{Path(official_name(task)).suffix}"
+    return {f"{split.name}.csv": items_bytes(task, split) for split in splits} | {
+        TASK_FILE: KIT_MARK + task_text(theirs).encode(),
+        sample: official_bytes(task, test, random_run(task, test)),
+        "README.md": _readme(task, splits, sample).encode(),
+    }
+
+
+def _released(task: Task, split: Split) -> Split:
+    """The items without their labels, or anything that gives them away."""
+    if leaked := leaked_rows(task, split)[0]:
+        cause = f"{count(len(leaked), 'text')} of {split.name} with a label at the end"
+        mend = f"Correct them, or set leaks_labels = true under [splits.{split.name}]"
+        raise SharedTaskError(Problem(cause, mend, examples=[split.ids[row] for row in leaked]))
+    if sorted_by_label(split):
+        if split.numbered or task.format.align == "position":
+            raise refuse(f"{split.name} is sorted by label, so its order gives the labels away", "Shuffle its rows")
+        split = split.take(split.index.order)
+    return split.unlabelled()
+
+
+def page(title: str, *parts: str) -> str:
+    return "\n\n".join([f"# {as_markdown([title])}", *filter(None, parts)]) + "\n"
+
+
+def _readme(task: Task, splits: list[Split], sample: str) -> str:
+    files = [
+        f"{split.name}.csv: {len(split):,} items {'to predict' if split.labels is None else 'with labels'}."
+        for split in splits
+    ]
+    commands = Verbatim(
+        f"sharedtask validate --task {TASK_FILE} {sample}\nsharedtask pack --task {TASK_FILE} {sample} -o submission.zip"
+    )
+    using = "With sharedtask installed, check a run and pack it for upload. Put your own file in place of the sample:"
+    document = ["\n".join(files), *format_page(task, splits[0]), using, commands]
+    return page(task.title or task.name, task.description, as_markdown(document))
