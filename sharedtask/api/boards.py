@@ -1,0 +1,203 @@
+"""Comparing runs, ranking a campaign, and what changed between two boards."""
+
+import os
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import Unpack
+
+from sharedtask.api.definitions import TaskLike, load_task
+from sharedtask.api.scoring import ScoreOptions, split_options
+from sharedtask.evaluator.board import Board, Comparison
+from sharedtask.evaluator.population import Population, population_of
+from sharedtask.evaluator.reports.document import Report, as_csv
+from sharedtask.evaluator.reports.site import files_of_site, write_site
+from sharedtask.evaluator.standings import Standings, board_of, read_runs, standings_of
+from sharedtask.submissions.campaign.entries import Campaign, Entry
+from sharedtask.submissions.campaign.folder import collect, named_runs
+from sharedtask.submissions.campaign.rules import admit, parse_deadline, phase_of
+from sharedtask.submissions.campaign.subtasks import route
+from sharedtask.submissions.gold_choice import Chooser
+from sharedtask.submissions.run import Run
+from sharedtask.submissions.validation import read_run
+from sharedtask.tasks.errors import Problem, SharedTaskError, refuse
+from sharedtask.tasks.files import PathLike, write_files
+from sharedtask.tasks.reading.reader import Source, opened
+from sharedtask.tasks.split import Split
+from sharedtask.tasks.task import Task
+
+
+class CompareOptions(ScoreOptions, total=False):
+    test: str
+    correction: str
+    alpha: float
+
+
+class BoardOptions(CompareOptions, total=False):
+    """`output` is the site's folder, and `analysis` a folder outside it. With several tasks, `gold` is a list."""
+
+    output: PathLike | None
+    analysis: PathLike | None
+    manifest: Source
+    teams: Source
+    phase: str | None
+    deadline: str | None
+    all_runs: bool
+    published: bool
+    figures: bool
+    title: str
+
+
+def compare(task: TaskLike, runs: Sequence[Source] | Mapping[str, Source], **options: Unpack[CompareOptions]) -> Board:
+    """Test every pair of runs, given as a list or by name. An invalid run is an error."""
+    loaded = _ranking_all(load_task(task, metric=options.get("metric")))
+    reading, settings = split_options(options, CompareOptions)
+    if isinstance(runs, str | os.PathLike) or len(runs) < 2:
+        raise refuse("compare needs two runs or more", usage=True)
+    named = runs if isinstance(runs, Mapping) else _by_name(runs)
+    sources = {path: opened(path) for path in named.values() if isinstance(path, str | os.PathLike)}
+    entries = named_runs(
+        {name: sources[run] if isinstance(run, str | os.PathLike) else run for name, run in named.items()}
+    ).entries
+    chooser = Chooser(loaded, reading, options.get("gold"), options.get("split"), labelled=True)
+    split = chooser.split_for(entry.read for entry in entries)
+    valid, problems = {}, list[Problem]()
+    for entry in entries:
+        try:
+            valid[entry] = _read(chooser, split, entry)
+        except SharedTaskError as error:
+            problems += [replace(problem, file=entry.file) for problem in error.problems]
+    if problems:
+        raise SharedTaskError(*problems)
+    population = population_of(loaded, split, options.get("part"), settings.unit)
+    return Comparison(**vars(board_of(standings_of(population, valid, [], None), settings)))
+
+
+def _by_name(runs: Sequence[Source]) -> dict[str, Source]:
+    named, seen = {}, Counter[str]()
+    for number, run in enumerate(runs, 1):
+        name = os.fspath(run) if isinstance(run, str | os.PathLike) else f"run {number}"
+        seen[name] += 1
+        named[name + f" ({seen[name]})" * (seen[name] > 1)] = run
+    return named
+
+
+def _ranking_all(task: Task) -> Task:
+    return replace(task, ranking=replace(task.ranking, run="all", max_runs=None))
+
+
+def _read(chooser: Chooser, split: Split, entry: Entry) -> Run:
+    return read_run(chooser.task, split, entry.read(), chooser.reading)
+
+
+def leaderboard(task: TaskLike, runs: PathLike | Mapping[str, Source], **options: Unpack[BoardOptions]) -> Board:
+    """Rank a folder or archive of runs, or runs by name. With `output`, also write the site."""
+    single: BoardOptions = {**options, "gold": [options.get("gold")]}
+    return leaderboards([task], runs, **single)[0]
+
+
+def leaderboards(
+    tasks: Sequence[TaskLike], runs: PathLike | Mapping[str, Source], **options: Unpack[BoardOptions]
+) -> list[Board]:
+    """A board for each subtask of one campaign, and with `output` one site for them all."""
+    loaded = [load_task(task, metric=options.get("metric")) for task in tasks]
+    reading, settings = split_options(options, BoardOptions)
+    golds = list(options.get("gold") or [None] * len(loaded))
+    if len(golds) != len(loaded) or len({task.name for task in loaded}) < len(loaded):
+        raise refuse("give each task once, and either one --gold for each or none", usage=True)
+    output, analysis = _folders(options)
+    choosers = {
+        task.name: Chooser(
+            task, reading, gold, options.get("split") or _phase_split(task, gold, options), labelled=True
+        )
+        for task, gold in zip(loaded, golds, strict=True)
+    }
+
+    def is_valid(task: Task, entry: Entry) -> bool:
+        with suppress(SharedTaskError):
+            return bool(choosers[task.name].read(entry.read()))
+        return False
+
+    everything = _campaign(loaded, runs, [*golds, output, analysis], options)
+    boards, analyses = [], {}
+    for task, campaign in zip(loaded, route(everything, loaded, is_valid), strict=True):
+        standings, notes = _standings(choosers[task.name], campaign, settings.unit, options)
+        board = board_of(standings, settings, notes)
+        boards.append(_with_published(board, standings.population) if options.get("published") else board)
+        if analysis:
+            analyses |= _analysis_files(standings, analysis / (task.name if len(loaded) > 1 else ""))
+    if output:
+        write_site(boards, output, title=options.get("title", ""), figures=options.get("figures", False))
+    write_files(analyses)
+    return boards
+
+
+def _phase_split(task: Task, gold: Source, options: BoardOptions) -> str | None:
+    phase = phase_of(task, options.get("phase"))
+    return phase.split or None if phase and gold is None else None
+
+
+def _folders(options: BoardOptions) -> tuple[Path | None, Path | None]:
+    output, analysis = (Path(path) if path else None for path in (options.get("output"), options.get("analysis")))
+    if output and analysis and analysis.resolve().is_relative_to(output.resolve()):
+        raise refuse(
+            "the analysis holds gold labels, so it cannot go inside the site", "Choose another folder", usage=True
+        )
+    return output, analysis
+
+
+def _campaign(
+    tasks: Sequence[Task], runs: PathLike | Mapping[str, Source], ours: Sequence[object], options: BoardOptions
+) -> Campaign:
+    if isinstance(runs, Mapping):
+        return named_runs(runs)
+    manifest, teams, output = options.get("manifest"), options.get("teams"), options.get("output")
+    ignored = [Path(path) for path in [*ours, manifest, teams] if isinstance(path, str | os.PathLike)]
+    ignored += files_of_site(Path(output)) if output else []
+    ignored += [file for task in tasks for file in task.files]
+    return collect(Path(runs), manifest, teams, ignored, [task.name for task in tasks])
+
+
+def _standings(chooser: Chooser, campaign: Campaign, unit: str, options: BoardOptions) -> tuple[Standings, list[str]]:
+    task, deadline, phase = chooser.task, options.get("deadline"), phase_of(chooser.task, options.get("phase"))
+    campaign = admit(task, campaign, options.get("phase"), parse_deadline(deadline) if deadline else None)
+    split = chooser.split_for(entry.read for entry in campaign.entries if not entry.reason)
+    part, notes = options.get("part"), list(campaign.notes)
+    if part is None and task.deciding_part and not task.ended:
+        part = "public"
+        notes.append(
+            "the task has not ended, so this board uses the public part alone; the final one takes --part private"
+        )
+    limit = None if options.get("all_runs") else (phase and phase.max_runs) or task.ranking.max_runs
+    population = population_of(_ranking_all(task) if options.get("all_runs") else task, split, part, unit)
+    return standings_of(population, *read_runs(campaign, partial(_read, chooser, split)), limit), notes
+
+
+def _with_published(board: Board, population: Population) -> Board:
+    task = board.task
+    rows = tuple(row for row in task.published.rows if row.score is not None)
+    if not rows:
+        raise refuse(f"{task.name} has no published scores by this metric", "Leave out --published")
+    if not population.official:
+        cause = f"the published board is of the official {task.split} split, and these runs were scored on other gold"
+        raise refuse(cause, "Leave out --published, or --gold, --split and --part")
+    return replace(board, published=rows)
+
+
+def _analysis_files(standings: Standings, folder: Path) -> dict[Path, bytes]:
+    from sharedtask.evaluator.analysis import analyse
+
+    analysis = analyse(standings)
+    texts = {f"analysis-{name.replace('_', '-')}.csv": as_csv(sheet) for name, sheet in vars(analysis).items()}
+    texts["analysis.md"] = analysis.render("markdown") + "\n"
+    return {folder / name: text.encode(errors="replace") for name, text in texts.items()}
+
+
+def diff(old: PathLike, new: PathLike) -> Report:
+    """Whose score and rank moved between two results.json files, or the sites that hold them."""
+    from sharedtask.evaluator.changes import changes_between
+
+    return changes_between(Path(old), Path(new))

@@ -1,0 +1,77 @@
+"""`compare`, `leaderboard` and `diff`."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+import sharedtask
+from sharedtask.commands import options as shared
+from sharedtask.commands.output import emit, emit_all, note
+
+
+@click.command()
+@shared.task_option
+@click.argument("runs", metavar="RUN RUN...", nargs=-1, required=True, type=shared.FILE)
+@shared.gold_option
+@shared.scoring_options
+@shared.test_options
+@shared.format_option
+def compare(task: str, runs: tuple[str, ...], output_format: str, **options: Any) -> None:
+    """Say which differences between runs are real.
+
+    \b
+    Example:
+      sharedtask compare --task homomex examples/homomex/sub.csv examples/homomex/runs/majority.csv
+    """
+    emit_all([sharedtask.compare(task, runs, **options)], output_format)
+
+
+@click.command()
+@shared.task_choice(multiple=True, help="A built-in task, or a task file. Repeat it for several subtasks.")
+@click.argument("folder", type=click.Path())
+@click.option("--output", "-o", type=click.Path(), help="The folder of the site. Without it, nothing is written.")
+@click.option(
+    "--gold", type=shared.FILE, multiple=True, help="A gold file, in place of the task's own; one for each --task."
+)
+@click.option("--manifest", type=shared.FILE, help="A file,team list, or Codabench's list of submissions.")
+@click.option("--teams", type=shared.FILE, help="An account,team list, for a Codabench download.")
+@click.option("--phase", metavar="NAME", help="The phase whose runs count.  [default: the task's last]")
+@click.option("--deadline", metavar="TIME", help='Such as "2027-01-31 AoE".  [default: the phase\'s end]')
+@click.option("--all-runs", is_flag=True, help="Rank every run, not one for each team.")
+@click.option("--published", is_flag=True, help="Set the runs among the competition's published rows.")
+@click.option("--figures", is_flag=True, help="Also write figures for a paper, as PDF and PNG.")
+@click.option("--analysis", metavar="FOLDER", type=click.Path(), help="Write the organisers' private analysis here.")
+@click.option("--title", default="", help="The title of the page.")
+@shared.scoring_options
+@shared.test_options
+@shared.format_option
+def leaderboard(task: tuple[str, ...], folder: str, output_format: str, **options: Any) -> None:
+    """Rank a folder of runs, and write the site.
+
+    FOLDER may also be an archive, such as Codabench's download. A run's team is its first subfolder, else its
+    file's stem, unless a manifest says otherwise.
+
+    \b
+    Example:
+      sharedtask leaderboard --task homomex examples/homomex/runs -o site
+    """
+    emit_all(sharedtask.leaderboards(task, folder, **options), output_format)
+    if options["output"]:
+        note(f"wrote {Path(options['output']) / 'index.html'}")
+    if options["analysis"]:
+        note(f"wrote the analysis into {options['analysis']}; it holds gold labels, so keep it private")
+
+
+@click.command()
+@click.argument("old", type=click.Path())
+@click.argument("new", type=click.Path())
+@shared.format_option
+def diff(old: str, new: str, output_format: str) -> None:
+    """Show whose score and rank moved between two boards.
+
+    \b
+    Example:
+      sharedtask diff site/results.json corrected/results.json
+    """
+    emit(sharedtask.diff(old, new), output_format)

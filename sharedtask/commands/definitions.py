@@ -1,0 +1,20 @@
+"""`tasks`."""
+
+import click
+
+import sharedtask
+from sharedtask.commands.options import complete_task, format_option
+from sharedtask.commands.output import emit
+
+
+@click.command()
+@click.argument("name", required=False, shell_complete=complete_task)
+@format_option
+def tasks(name: str | None, output_format: str) -> None:
+    """List the tasks, or describe one with a sample run.
+
+    \b
+    Example:
+      sharedtask tasks homomex
+    """
+    emit(sharedtask.describe_task(name) if name else sharedtask.list_tasks(), output_format)

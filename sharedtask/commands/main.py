@@ -1,0 +1,65 @@
+"""The top-level command. It loads a verb's module only when that verb runs, and turns errors into messages."""
+
+import sys
+from importlib import import_module
+from typing import Any
+
+import click
+
+from sharedtask.commands.output import report_error
+from sharedtask.tasks.errors import SharedTaskError, suggest
+from sharedtask.tasks.progress import show_progress
+from sharedtask.tasks.version import VERSION
+
+VERBS = {
+    "tasks": "definitions",
+    "data": "data",
+    "validate": "scoring",
+    "score": "scoring",
+    "pack": "scoring",
+    "compare": "boards",
+    "leaderboard": "boards",
+    "diff": "boards",
+    "baseline": "baseline",
+    "reproduce": "reproduce",
+    "init": "organising",
+    "check": "organising",
+    "export": "organising",
+}
+
+
+class Verbs(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(VERBS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in VERBS:
+            if ctx.resilient_parsing:
+                return None
+            ctx.fail(f"No such command {cmd_name!r}. {suggest(cmd_name, VERBS)}")
+        command: click.Command = getattr(import_module(f"sharedtask.commands.{VERBS[cmd_name]}"), cmd_name)
+        return command
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            with show_progress():
+                return super().invoke(ctx)
+        except SharedTaskError as error:
+            report_error(error, also_as_json=ctx.meta.get("problems_as_json", False))
+            ctx.exit(2 if error.usage else 1)
+        except KeyboardInterrupt:
+            ctx.exit(130)
+
+
+@click.group(cls=Verbs, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
+@click.version_option(VERSION, prog_name="sharedtask")
+def main() -> None:
+    """Check, score, rank and reproduce NLP shared tasks.
+
+    \b
+    Example:
+      sharedtask score --task homomex examples/homomex/sub.csv
+    """
+    for stream in (sys.stdout, sys.stderr):
+        if hasattr(stream, "reconfigure"):  # A console that lacks a team's script must not stop the result.
+            stream.reconfigure(errors="replace")

@@ -1,0 +1,109 @@
+"""Options that several verbs share, so that they are named and explained alike."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import click
+from click.shell_completion import CompletionItem
+
+from sharedtask.evaluator import settings
+from sharedtask.evaluator.reports.document import FORMATS
+
+F = TypeVar("F", bound=Callable[..., Any])
+DEFAULTS = settings.Settings()
+
+
+def together(*options: Callable[[Any], Any]) -> Callable[[F], F]:
+    def apply(command: F) -> F:
+        for option in reversed(options):
+            command = option(command)
+        return command
+
+    return apply
+
+
+def complete_task(ctx: click.Context, param: click.Parameter, typed: str) -> list[CompletionItem]:
+    from sharedtask.tasks.catalog import task_names
+
+    names = [CompletionItem(name) for name in task_names() if name.startswith(typed)]
+    return names or [CompletionItem(typed, type="file")]
+
+
+def task_choice(**attributes: Any) -> Callable[[F], F]:
+    attributes = {"required": True, "help": "A built-in task, or a task file."} | attributes
+    return click.option("--task", "-t", metavar="TASK", shell_complete=complete_task, **attributes)
+
+
+def _mapping(ctx: click.Context, param: click.Parameter, values: tuple[str, ...]) -> dict[str, str]:
+    pairs = [pair.partition("=") for value in values for pair in value.split(",")]
+    if not all(equals for _, equals, _ in pairs) or len({theirs.strip() for theirs, _, _ in pairs}) < len(pairs):
+        raise click.BadParameter("write each of the run's values once, like 1=HOF,0=NOT")
+    return {theirs.strip(): ours.strip() for theirs, _, ours in pairs}
+
+
+def _setting(name: str, choices: dict[str, str], text: str) -> Callable[[F], F]:
+    kind = click.Choice(list(choices), case_sensitive=False)
+    return click.option(f"--{name}", type=kind, default=getattr(DEFAULTS, name), show_default=True, help=text)
+
+
+FILE = click.Path(allow_dash=True)
+task_option = task_choice()
+format_option = click.option(
+    "--format",
+    "output_format",
+    type=click.Choice(list(FORMATS), case_sensitive=False),
+    default="text",
+    show_default=True,
+    help="How to print the result.",
+)
+seed_option = click.option(
+    "--seed",
+    type=click.IntRange(0, 2**32 - 1),
+    default=DEFAULTS.seed,
+    show_default=True,
+    help="Seed of the random numbers.",
+)
+gold_option = click.option("--gold", type=FILE, help="A gold file, in place of the task's own.")
+split_option = click.option("--split", metavar="NAME", help="A split of the task.  [default: the official one]")
+reading_options = together(
+    click.option(
+        "--map",
+        "mapping",
+        metavar="THEIRS=OURS,...",
+        multiple=True,
+        callback=_mapping,
+        help="Read these values as labels, as in 1=HOF,0=NOT.",
+    ),
+    click.option(
+        "--align", type=click.Choice(["position"]), help="Pair rows by position where a run has no usable ids."
+    ),
+    click.option("--id-column", metavar="NAME", default="", help="The run's column of ids, where two could be."),
+    click.option("--label-column", metavar="NAME", default="", help="The run's column of labels, where two could be."),
+)
+scoring_options = together(
+    split_option,
+    click.option(
+        "--part", type=click.Choice(list(settings.PART_CHOICES)), help="Which part to score, where the task has parts."
+    ),
+    click.option("--metric", metavar="NAME", help="Use this metric in place of the official one."),
+    reading_options,
+    _setting("unit", settings.UNITS, "What is independent: the task's groups, if it has any, or items."),
+    _setting("interval", settings.INTERVALS, "How the 95% intervals are made."),
+    click.option(
+        "--resamples",
+        type=click.IntRange(1),
+        default=DEFAULTS.resamples,
+        show_default=True,
+        help="For tests and percentile intervals.",
+    ),
+    seed_option,
+)
+test_options = together(
+    _setting("test", settings.TESTS, "The paired test."),
+    click.option(
+        "--correction",
+        type=click.Choice(list(settings.CORRECTIONS), case_sensitive=False),
+        help="For testing many pairs.  [default: max-t; holm with mcnemar]",
+    ),
+    click.option("--alpha", type=float, default=DEFAULTS.alpha, show_default=True, help="The level of the tests."),
+)

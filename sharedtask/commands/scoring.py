@@ -1,0 +1,73 @@
+"""`validate`, `score` and `pack`."""
+
+from typing import Any
+
+import click
+
+import sharedtask
+from sharedtask.commands import options as shared
+from sharedtask.commands.output import emit_all
+
+items_option = click.option("--gold", type=shared.FILE, help="A file with the test ids; its labels are not needed.")
+
+
+@click.command()
+@shared.task_option
+@click.argument("run", type=shared.FILE)
+@click.option("--strict", is_flag=True, help="Accept only the official form, as before an upload elsewhere.")
+@items_option
+@shared.split_option
+@shared.reading_options
+@shared.format_option
+def validate(task: str, run: str, output_format: str, **options: Any) -> None:
+    """Check a run. No gold labels are needed.
+
+    \b
+    Example:
+      sharedtask validate --task homomex --strict examples/homomex/sub.csv
+    """
+    click.get_current_context().meta["problems_as_json"] = output_format == "json"
+    emit_all([sharedtask.validate(task, run, **options)], output_format)
+
+
+@click.command()
+@shared.task_option
+@click.argument("runs", metavar="RUN...", nargs=-1, required=True, type=shared.FILE)
+@shared.gold_option
+@shared.scoring_options
+@shared.format_option
+def score(task: str, runs: tuple[str, ...], output_format: str, **options: Any) -> None:
+    """Score runs exactly as the competition did.
+
+    A run is delimited text, xlsx, JSON or JSON Lines, perhaps in a zip or gzip; - is standard input.
+
+    \b
+    Example:
+      sharedtask score --task homomex examples/homomex/sub.csv
+    """
+    emit_all(sharedtask.score_each(task, runs, **options), output_format)
+
+
+@click.command()
+@shared.task_option
+@click.argument("run", type=shared.FILE)
+@click.option(
+    "--output",
+    "-o",
+    type=click.Path(),
+    default="submission.zip",
+    show_default=True,
+    help="A zip, a plain file, or a folder for both.",
+)
+@items_option
+@shared.split_option
+@shared.reading_options
+@shared.format_option
+def pack(task: str, run: str, output_format: str, **options: Any) -> None:
+    """Turn any readable run into the official file and zip.
+
+    \b
+    Example:
+      sharedtask pack --task homomex examples/homomex/sub.csv -o submission.zip
+    """
+    emit_all([sharedtask.pack(task, run, **options)], output_format)
