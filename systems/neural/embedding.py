@@ -1,0 +1,82 @@
+"""Texts to vectors with a frozen encoder."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any, Literal
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from sharedtask.systems.neural.cache import open_cache
+from sharedtask.systems.neural.encoders import Tokeniser, fingerprint, load_network, mean_over_tokens, run_encoder
+from sharedtask.systems.neural.training import best_device, by_length, padded
+from sharedtask.systems.parts.stateless import Stateless
+from sharedtask.tasks.errors import refuse
+from sharedtask.tasks.progress import track
+from sharedtask.tasks.split import Array
+
+Pooling = Literal["pooled", "mean", "masked-lm"]
+
+
+class Embed(Stateless):
+    """Each distinct text is embedded once, in a batch of texts of like length, and kept in the folder `cache`."""
+
+    def __init__(self, model: str, pooling: Pooling = "pooled", max_length: int = 512, cache: Path | None = None):
+        self.model = model
+        self.pooling = pooling
+        self.max_length = max_length
+        self.cache = cache
+
+    def transform(self, texts: Sequence[str]) -> Array:
+        with open_cache(self.cache, f"{fingerprint(self.model)} {self.pooling} {self.max_length}") as cache:
+            vectors = cache.find(texts)
+            if missing := [text for text in dict.fromkeys(texts) if text not in vectors]:
+                for batch in self._batches(missing):
+                    cache.add(batch)
+                    vectors |= batch
+        return np.stack([vectors[text] for text in texts])
+
+    def _batches(self, texts: list[str]) -> Iterator[dict[str, Array]]:
+        rows, encoder = Tokeniser(self.model, self.max_length)(texts), FrozenEncoder(self.model, self.pooling)
+        size = 16 if encoder.device.type == "cpu" else 128  # A CPU is fastest while a batch fits in its cache.
+        for batch in track(by_length(rows, range(len(rows)), size), "embedding"):
+            vectors = encoder(padded([rows[row] for row in batch], encoder.device))
+            yield {texts[row]: vector for row, vector in zip(batch, vectors, strict=True)}
+
+
+class FrozenEncoder:
+    """One vector for each row of token ids."""
+
+    def __init__(self, model: str, pooling: Pooling) -> None:
+        network, missing = load_network(model, masked_lm=pooling == "masked-lm")
+        if pooling == "masked-lm" and missing:
+            raise refuse(f"{model!r} has no trained masked-LM head", "Choose a model that has one")
+        self.device, self.pooling = best_device(), pooling
+        self.network = network.to(self.device).eval()
+        self.has_pooler = not any("pooler" in name for name in missing)
+
+    @torch.inference_mode()
+    def __call__(self, ids: Tensor) -> Array:
+        vectors = self._head_states(ids) if self.pooling == "masked-lm" else self._pooled(ids)
+        return np.array(vectors.cpu().numpy())
+
+    def _pooled(self, ids: Tensor) -> Tensor:
+        output = run_encoder(self.network, ids)
+        if self.pooling == "mean":
+            return mean_over_tokens(output.last_hidden_state, ids)
+        # A pooler that the checkpoint lacks would be random, and differ between a run and its resumption.
+        pooled: Tensor | None = getattr(output, "pooler_output", None) if self.has_pooler else None
+        return output.last_hidden_state[:, 0] if pooled is None else pooled
+
+    def _head_states(self, ids: Tensor) -> Tensor:
+        """What the head projects on the vocabulary. The logits are linear in it, and 40 times as wide for BERT."""
+        seen: list[Tensor] = []
+
+        def intercept(_: Any, inputs: tuple[Tensor]) -> Tensor:
+            seen.append(inputs[0])
+            return inputs[0][:, :0]
+
+        with self.network.get_output_embeddings().register_forward_pre_hook(intercept):
+            run_encoder(self.network, ids)
+        return mean_over_tokens(seen[0], ids)

@@ -1,0 +1,52 @@
+"""Fine-tuning any encoder."""
+
+from typing import Any
+
+from torch import Tensor, nn
+
+from sharedtask.systems.neural.classifier import NetworkClassifier
+from sharedtask.systems.neural.encoders import Tokeniser, load_network, mean_over_tokens, run_encoder
+from sharedtask.systems.parts.decisions import Scorer
+from sharedtask.systems.posts import Texts, as_posts
+from sharedtask.systems.schedule import Schedule
+
+
+class FineTuned(NetworkClassifier):
+    """A linear layer on the mean of an encoder's last states. Its ancestors, nearest first, are a post's pair."""
+
+    def __init__(
+        self,
+        model: str,
+        schedule: Schedule,
+        max_length: int = 128,
+        freeze_embeddings: bool = False,
+        scorer: Scorer | None = None,
+        seed: int = 0,
+    ) -> None:
+        self.model = model
+        self.schedule = schedule
+        self.max_length = max_length
+        self.freeze_embeddings = freeze_embeddings
+        self.scorer = scorer
+        self.seed = seed
+
+    def build(self, items: Texts, outputs: int) -> nn.Module:
+        self.paired_ = any(post.ancestors for post in as_posts(items))
+        encoder, _ = load_network(self.model)
+        encoder.get_input_embeddings().requires_grad_(not self.freeze_embeddings)
+        return EncoderWithHead(encoder, outputs)
+
+    def encode(self, items: Texts) -> list[Tensor]:
+        posts = as_posts(items)
+        contexts = [" ".join(reversed(post.ancestors)) for post in posts] if self.paired_ else None
+        return Tokeniser(self.model, self.max_length)([post.text for post in posts], contexts)
+
+
+class EncoderWithHead(nn.Module):
+    def __init__(self, encoder: Any, outputs: int) -> None:
+        super().__init__()
+        self.encoder = encoder
+        self.head = nn.Sequential(nn.Dropout(0.1), nn.Linear(encoder.config.hidden_size, outputs))
+
+    def forward(self, ids: Tensor) -> Any:
+        return self.head(mean_over_tokens(run_encoder(self.encoder, ids).last_hidden_state, ids))

@@ -1,0 +1,1 @@
+"""What recipes are built from: cleaning steps, features and classifiers, all scikit-learn estimators."""

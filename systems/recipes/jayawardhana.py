@@ -1,0 +1,19 @@
+"""Jayawardhana's detector of hate speech in Sinhala."""
+
+from typing import Any
+
+from sklearn.pipeline import make_pipeline
+
+from sharedtask.systems.parts import cleaning
+from sharedtask.systems.schedule import Schedule
+from sharedtask.systems.system import Setup, require
+
+
+def lstm(setup: Setup, *, vectors: str = "", epochs: int = 10, length: int = 20, units: int = 128) -> Any:
+    """An LSTM on frozen fastText vectors."""
+    from sharedtask.systems.neural.networks import VectorLSTM
+
+    if not vectors.endswith((".vec", ".vec.gz")):
+        require("gensim")
+    network = VectorLSTM(Schedule(epochs, validation=0.1), vectors, length, units, setup.seed)
+    return make_pipeline(cleaning.Clean([cleaning.lower]), network)

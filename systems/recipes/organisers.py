@@ -1,0 +1,31 @@
+"""The baselines that two competitions' organisers gave out."""
+
+from typing import Any, Literal
+
+from sklearn.linear_model import LogisticRegression
+from sklearn.pipeline import make_pipeline
+
+from sharedtask.systems.parts import cleaning
+from sharedtask.systems.parts.classifiers import BalancedIfSkewed, PerLabel
+from sharedtask.systems.parts.features import FrequentNgrams, word_tfidf
+from sharedtask.systems.parts.language import DropStopWords, Stem
+from sharedtask.systems.system import Setup
+
+
+def stemmed_thread(setup: Setup) -> cleaning.Clean:
+    """HASOC's cleaning, which TNLP took over. Keeping words and tags alone also drops the emoji."""
+    strip = [cleaning.drop_urls, cleaning.drop_mentions, cleaning.drop_retweet_tags]
+    reduce = [cleaning.lower, cleaning.keep_words_and_tags, DropStopWords(setup.languages), Stem(setup.languages)]
+    return cleaning.Clean([*strip, *reduce], read="thread")
+
+
+def hasoc(setup: Setup, *, min_df: int = 5) -> Any:
+    """TF-IDF of the stemmed thread; logistic regression."""
+    return make_pipeline(stemmed_thread(setup), word_tfidf(min_df=min_df), PerLabel(LogisticRegression()))
+
+
+def urduthreat(setup: Setup, *, weights: Literal["auto", "balanced", "none"] = "auto") -> Any:
+    """Counts of frequent words and word pairs; logistic regression."""
+    model = LogisticRegression(max_iter=10_000, tol=1e-8, class_weight="balanced" if weights == "balanced" else None)
+    weighted = BalancedIfSkewed(model) if weights == "auto" else model
+    return make_pipeline(cleaning.Clean(), FrequentNgrams(), PerLabel(weighted))

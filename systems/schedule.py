@@ -1,0 +1,37 @@
+"""How a network is trained, and how that went. Free of torch, so that recipes and reports can name them."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+
+@dataclass(frozen=True)
+class Schedule:
+    """The defaults are those of Keras, which three of the papers used.
+
+    `validation` is the share of the training items held back. With `warm_up`, the share of the steps over which the
+    rate rises before it falls to zero, gradients are also clipped, as is usual for transformers. `balance` is the
+    power of the inverse frequency by which a label is weighted.
+    """
+
+    epochs: int = 10
+    batch_size: int = 32
+    optimiser: Literal["adam", "adamw", "sgd"] = "adam"
+    learning_rate: float = 1e-3
+    validation: float = 0.0
+    patience: int = 0
+    warm_up: float = 0.0
+    balance: float = 0.0
+
+    def rate_at(self, epochs_done: float) -> float:
+        if not self.warm_up:
+            return self.learning_rate
+        done = epochs_done / self.epochs
+        return self.learning_rate * min(done / self.warm_up, (1 - done) / (1 - self.warm_up))
+
+
+@dataclass(frozen=True)
+class Epoch:
+    """Mean losses. The second is NaN where nothing was held back."""
+
+    training_loss: float
+    validation_loss: float
