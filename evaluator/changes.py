@@ -72,7 +72,7 @@ def changes_between(old_path: Path, new_path: Path) -> Changes:
 
 
 def _rounded(row: Standing | None) -> tuple[str, float, int] | None:
-    return row and (row.file, round(row.score, 12), row.rank)
+    return (row.file, round(row.score, 12), row.rank) if row else None
 
 
 def _read(path: Path) -> tuple[list[Standing], dict[str, str]]:

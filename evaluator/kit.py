@@ -72,6 +72,6 @@ def _readme(task: Task, splits: list[Split], sample: str) -> str:
     commands = Verbatim(
         f"sharedtask validate --task {TASK_FILE} {sample}\nsharedtask pack --task {TASK_FILE} {sample} -o submission.zip"
     )
-    using = "With sharedtask installed, check a run and pack it for upload. Put your own file in place of the sample:"
+    using = "With sharedtask installed, check a run and pack it for upload, with your file in place of the sample:"
     document = ["\n".join(files), *format_page(task, splits[0]), using, commands]
     return page(task.title or task.name, task.description, as_markdown(document))

@@ -43,7 +43,7 @@ class Standings:
 
 def read_runs(campaign: Campaign, read: Callable[[Entry], Run]) -> tuple[dict[Entry, Run], list[Excluded]]:
     """An invalid run is excluded with its reason, and stops nothing unless no run is valid."""
-    runs, excluded, problems = {}, [], []
+    runs, excluded, problems = {}, [], list[Problem]()
     for entry in track(campaign.entries, "Reading runs"):
         reason = entry.reason
         try:
@@ -116,7 +116,7 @@ def board_of(standings: Standings, settings: Settings, notes: Sequence[str] = ()
         replace(each.row, rank=rank, position=position, parts=parts)
         for position, (each, rank, parts) in enumerate(zip(scored, official, _parts(standings), strict=True), 1)
     ]
-    superseded, pairs, used, tested = [each.row for each in standings.superseded], [], settings, []
+    superseded, pairs, used, tested = [each.row for each in standings.superseded], list[Pair](), settings, []
     if not population.obstacle:
         inference = infer(scorer, [each.outcomes for each in scored], population.groups, settings)
         rows, pairs = _with_statistics(rows, inference, settings.alpha)

@@ -40,7 +40,7 @@ class Axis:
 
 def axis_of(values: Sequence[float]) -> Axis:
     low, high = min(values), max(values)
-    step = next(s for s in (0.001, 0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1) if (high - low) / s <= 4)
+    step = next(s for s in (0.001, 0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1) if (high - low) / s <= 5)
     low, high = math.floor(low / step + 1e-9) * step, math.ceil(high / step - 1e-9) * step
     return Axis(low if high > low else high - step, high, step)
 
@@ -108,7 +108,7 @@ def _view(board: Board, downloads: Mapping[str, bytes]) -> dict[str, Any]:
         "runs": runs,
         "number": {row.file: n for n, row in enumerate(runs)},
         "shown": shown,
-        "secondary": {name: METRICS[name].title for name in boards.secondary_names(board)},
+        "secondary": {name: METRICS[name] for name in boards.secondary_names(board)},
         "axis": axis_of([end for row in shown for end in getattr(row, "interval", None) or [row.score or 0.0]]),
         "heat": {label: number for label, number in support.items() if label in commonest},
         "confusion": lambda row: results.confusion_sheet(row, board.items, whole=whole),

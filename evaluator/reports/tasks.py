@@ -87,7 +87,7 @@ def task_summary(task: Task) -> Summary:
         "Published board": task.published.source,
         "Cite": task.citation,
     }
-    parts = [
+    parts: list[str | Sheet] = [
         "\n".join(filter(None, [f"{task.name}: {task.title}" if task.title else task.name, task.description])),
         Sheet(["", "rule"], [[name, value + mark(key)] for key, name, value in rules(task)]),
         *[Sheet(["key", "why"], list(task.inferred.items()), "Inferred, not official")] * bool(task.inferred),

@@ -83,12 +83,12 @@ def methods(board: "Board") -> str:
         sentences.append(f"Intervals are 95% {jackknife if settings.interval == 'jackknife' else percentile}.")
     if board.pairs:
         resampled = f" over {units} ({draws})" * (settings.test != "mcnemar")
-        corrected = (
-            f"p-values were adjusted by {CORRECTIONS[settings.correction]} to hold the family-wise error rate at"
-        )
+        adjusted = f"p-values were adjusted by {CORRECTIONS[settings.correction]} to hold the family-wise error rate at"
+        level = "unadjusted p-values were compared with" if settings.correction == "none" else adjusted
+        pairs = count(len(board.pairs), "pair")
         sentences += [
-            f"We compared {count(len(board.pairs), 'pair')} of runs by the two-sided {TESTS[settings.test]}{resampled}, "
-            f"and {corrected if settings.correction != 'none' else 'unadjusted p-values were compared with'} {settings.alpha}.",
+            f"We compared {pairs} of runs by the two-sided {TESTS[settings.test]}{resampled},",
+            f"and {level} {settings.alpha}.",
             "A run's rank interval reaches from one more than the number of significantly better runs to the number "
             "of runs less those significantly worse.",
         ]

@@ -55,7 +55,8 @@ def critical_value(items: int, groups: Array | None) -> float:
 def widened(centre: Array, margin: Array, fall: Array, rise: Array, lowest: float, highest: float) -> Array:
     """Intervals as rows of (low, high)."""
     ends = [centre - np.hypot(margin, fall), centre + np.hypot(margin, rise)]
-    return np.clip(np.stack(ends, axis=-1), lowest, highest)
+    clipped: Array = np.clip(np.stack(ends, axis=-1), lowest, highest)
+    return clipped
 
 
 def _moves(scorer: Scorer, outcomes: Outcomes, totals: Totals, score: float) -> Array:
@@ -83,4 +84,4 @@ def _auc_moves(outcomes: Outcomes, score: float) -> Array:
     support = gold.sum(axis=0) if gold.ndim == 2 else np.bincount(gold, minlength=outcomes.size)
     columns = 1 if gold.ndim == 1 and outcomes.size == 2 else outcomes.size
     weight = ADDED_ITEMS / (np.minimum(support, len(gold) - support).min() + ADDED_ITEMS) / columns
-    return np.array([-score, 1 - score]) * float(weight)
+    return np.array([-score * weight, (1 - score) * weight])

@@ -63,7 +63,7 @@ def weighted_totals(
     result = np.zeros((rows, resamples), dtype=dtype)
     size = max(1, min(2048, BLOCK_CELLS // max(rows, resamples)))
     for items, units in track(unit_blocks(len(runs[0]), groups, size), "Resampling"):
-        counts = np.empty((sum(heights.values()), len(runs), int(units[-1]) + 1), dtype=dtype)
+        counts: Array = np.empty((sum(heights.values()), len(runs), int(units[-1]) + 1), dtype=dtype)
         for position, run in enumerate(runs):
             np.concatenate(list(scorer.tally(run.take(items), units, heights).values()), out=counts[:, position])
         counts = counts.reshape(rows, -1)

@@ -122,7 +122,7 @@ def leaderboards(
         return False
 
     everything = _campaign(loaded, runs, [*golds, output, analysis], options)
-    boards, analyses = [], {}
+    boards, analyses = [], dict[Path, bytes]()
     for task, campaign in zip(loaded, route(everything, loaded, is_valid), strict=True):
         standings, notes = _standings(choosers[task.name], campaign, settings.unit, options)
         board = board_of(standings, settings, notes)

@@ -30,7 +30,7 @@ def complete_task(ctx: click.Context, param: click.Parameter, typed: str) -> lis
 
 
 def task_choice(**attributes: Any) -> Callable[[F], F]:
-    attributes = {"required": True, "help": "A built-in task, or a task file."} | attributes
+    attributes = {"required": True, "help": "A built-in task, or a task file.", **attributes}
     return click.option("--task", "-t", metavar="TASK", shell_complete=complete_task, **attributes)
 
 

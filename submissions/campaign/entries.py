@@ -30,7 +30,7 @@ class Entry:
     @property
     def order(self) -> float | None:
         """A key that sorts entries by when they were sent, if that is known."""
-        return self.number if self.number is not None else self.submitted and self.submitted.timestamp()
+        return self.submitted.timestamp() if self.number is None and self.submitted else self.number
 
 
 @dataclass(frozen=True)

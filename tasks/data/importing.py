@@ -33,7 +33,7 @@ def _merged(old: Split | None, new: Split | None) -> Split | None:
         return new or old
     if new.labels is None and old.labels is not None:
         return join(new, old)
-    return join(old, new) if new.texts is None and old.texts is not None or (new.numbered and not old.numbered) else new
+    return join(old, new) if new.texts is None and old.texts is not None else new
 
 
 def _runs(task: Task, shipment: Shipment) -> dict[str, bytes]:

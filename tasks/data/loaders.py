@@ -36,8 +36,8 @@ def _table(task: Task, name: str, spec: SplitSpec, shipment: Shipment) -> Split 
     """`file` holds the items, and their labels too unless `gold` does or the split has none."""
     files = [shipment.file(pattern) if pattern else None for pattern in (spec.file, spec.gold)]
     labelled = spec.labelled and not spec.gold
-    items = files[0] and read_split(task, files[0], labelled=labelled, name=name, layout=_layout(spec.format))
-    gold = files[1] and read_split(task, files[1], name=name, layout=_layout(spec.gold_format, spec.format))
+    items = read_split(task, files[0], labelled=labelled, name=name, layout=_layout(spec.format)) if files[0] else None
+    gold = read_split(task, files[1], name=name, layout=_layout(spec.gold_format, spec.format)) if files[1] else None
     return join(items, gold) if items and gold else items or gold
 
 

@@ -33,9 +33,11 @@ class Shipment:
 
     @cached_property
     def files(self) -> Members:
-        root, files = self.path.resolve(), {}
-        paths = {f"{root.as_posix()}/{name}": file for name, file in walk(self.path).items()} if root.is_dir() else {}
-        for name, path in (paths if root.is_dir() else {root.as_posix(): self.path}).items():
+        root = self.path.resolve()
+        inside = walk(self.path) if root.is_dir() else {"": self.path}
+        files: Members = {}
+        for relative, path in inside.items():
+            name = (root / relative).as_posix()
             limit = limits.ARCHIVE_BYTES if name.casefold().endswith(ARCHIVES) else limits.FILE_BYTES
             files |= _opened(name, partial(read_file, path, limit=limit))
         return files

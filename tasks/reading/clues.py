@@ -22,13 +22,15 @@ class Clues:
     def is_label(self, cell: str) -> bool:
         return self.labels is not None and self.labels.code(cell) != MISSING
 
-    def is_value(self, cell: str) -> bool:
-        """Whether a label column could hold this cell."""
+    def names_labels(self, cell: str) -> bool:
+        """Whether a cell is a label or, in a multi-label task, a list of them."""
         if self.labels is None or not self.multilabel:
             return self.is_label(cell)
-        if not cell.strip() or len(cell) > 20_000:
-            return False
-        return flag(cell) is not None or MISSING not in self.labels.codes(cell)
+        return bool(cell.strip()) and len(cell) <= 20_000 and MISSING not in self.labels.codes(cell)
+
+    def is_value(self, cell: str) -> bool:
+        """Whether a cell could be a prediction."""
+        return (self.multilabel and flag(cell) is not None) or self.names_labels(cell)
 
     def is_name(self, cell: str) -> bool:
         if any(same_name(cell, name) for name in self.layout.columns) or plain(cell) in self.names:

@@ -47,8 +47,13 @@ class Columns:
         return column
 
     def holds_labels(self, column: int) -> bool:
+        """Whether most of a column's cells are labels, or lists of them."""
         sample = [cell for cell in self.table.sample(column) if not is_comment(cell) or self.clues.is_value(cell)]
-        return 2 * sum(map(self.clues.is_value, sample)) > len(sample)
+        return 2 * sum(map(self.clues.names_labels, sample)) > len(sample)
+
+    def holds_flags(self, column: int) -> bool:
+        sample = self.table.sample(column)
+        return 2 * sum(flag(cell) is not None for cell in sample) > len(sample)
 
     def counts_rows(self, column: int) -> bool:
         """Whether a column is just 0, 1, 2... or 1, 2, 3..., as pandas writes beside a table."""
@@ -90,15 +95,14 @@ class Columns:
         return [""] * width
 
     def _fits(self, names: dict[int, str]) -> bool:
-        for column, name in names.items():
-            sample = self.table.sample(column)
-            if self.clues.multilabel and self.clues.is_label(name):
-                if 2 * sum(flag(cell) is not None for cell in sample) <= len(sample):
-                    return False
-            elif self.clues.labels and role_of(name, self.clues.layout) == "label" and sample:
-                if not self.holds_labels(column):
-                    return False
-        return True
+        return all(self._column_fits(column, name) for column, name in names.items())
+
+    def _column_fits(self, column: int, name: str) -> bool:
+        sample = self.table.sample(column)
+        if self.clues.multilabel and self.clues.is_label(name):
+            return self.holds_flags(column)
+        is_labels = self.clues.labels is not None and role_of(name, self.clues.layout) == "label"
+        return not (is_labels and sample) or self.holds_labels(column)
 
     def _indexed(self, first: int, names: dict[int, str]) -> bool:
         ids = [self.table.sample(column) for column, name in names.items() if role_of(name, self.clues.layout) == "id"]
@@ -129,9 +133,8 @@ def label_column(columns: Columns, chosen: str = "") -> int | None:
             if columns.holds_labels(column)
             or (columns.table.sample(column) and (column in official or _is_prediction(columns, column)))
         ]
-        varied = [column for column in unnamed if not named or len(set(columns.table.sample(column))) > 1]
         others = columns.with_role("score") or columns.with_role("")
-        candidates = (named + varied) or by_name or (truth if not others else [])
+        candidates = (named + unnamed) or by_name or (truth if not others else [])
     if not candidates:
         return None
     column = columns.one_of(list(dict.fromkeys(candidates)), "label")
@@ -172,7 +175,9 @@ def _rivals_flags(columns: Columns, column: int) -> bool:
     if columns.role(column) in ("flag", "score", "id") or GOLD_WORDS.intersection(words) or not columns.clues.labels:
         return False
     about_a_label = any(columns.clues.labels.code(word) != MISSING for word in words)
-    return (about_a_label or columns.role(column) == "label") and columns.holds_labels(column)
+    return (about_a_label or columns.role(column) == "label") and (
+        columns.holds_flags(column) or columns.holds_labels(column)
+    )
 
 
 def id_column(columns: Columns, expected: list[str] | None, chosen: str = "") -> int | None:

@@ -15,7 +15,9 @@ def cut_text(text: str, name: str, clues: Clues) -> tuple[Grid, Dialect]:
     others = [Dialect(mark, True) for mark in DELIMITERS if mark != " " or clues.labels]
     sample = _sample(text)
     best, best_fit = (official, -1.0) if clues.labels or clues.names else (Dialect("\n", False), 0.9)
-    for dialect in dict.fromkeys([official, *others]):
+    # With no labels to go by, tabs come first: one on every row is less likely an accident than a comma is.
+    first = [] if clues.labels or official.delimiter == "\t" else [Dialect("\t", True)]
+    for dialect in dict.fromkeys([*first, official, *others]):
         if (fit := _fit(cut(sample, dialect, name, clues.is_value), clues)) > best_fit:
             best, best_fit = dialect, fit
         if best_fit >= 2:

@@ -67,7 +67,7 @@ def read_records(table: Table, task: Task, clues: Clues, reading: Reading, expec
     item = id_column(columns, expected, reading.id_column)
     if clues.labels and not flags and label is None and (_takes_labels(task, columns) or not scores):
         label = _last_resort(task, columns)
-    if not clues.labels and text is None and len(table.columns) == 1:
+    if not clues.labels and text is None and len(table.columns) == 1 and columns.role(0) != "id":
         item, text = None, 0
 
     idle, notes = _idle_rows(table, clues, item, text, expected)

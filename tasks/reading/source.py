@@ -52,6 +52,6 @@ def decode(blob: Blob) -> tuple[str, str]:
         blob.data, steps=1, chunk_size=1, threshold=1.0, cp_isolation=ENCODINGS, preemptive_behaviour=False
     ).best()
     if match is None:
-        raise refuse("is not text in a known encoding", "Save it as UTF-8", blob.name)
+        raise refuse("is a binary file, or text in an unknown encoding", "Save it as CSV in UTF-8", blob.name)
     encoding = match.encoding.upper().replace("_", "-") + " with a byte-order mark" * match.bom
     return str(match), "" if encoding in ("UTF-8", "ASCII") else encoding

@@ -20,7 +20,7 @@ def cell(value: Any) -> str:
     if value is None or type(value).__name__ in ("NAType", "NaTType"):
         return ""
     if isinstance(value, float | np.floating):
-        whole = float(value).is_integer() and abs(value) < 1e15
+        whole = float(value).is_integer() and abs(float(value)) < 1e15
         return "" if np.isnan(value) else str(int(value)) if whole else repr(float(value))
     if isinstance(value, list | tuple | set | frozenset | np.ndarray):
         return "[" + ",".join(map(str, value)) + "]"

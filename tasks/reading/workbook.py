@@ -42,7 +42,10 @@ def _sheets(blob: Blob) -> dict[str, list[list[object]]]:
     try:
         book = CalamineWorkbook.from_filelike(io.BytesIO(blob.data))
         return {
-            title: [list(row) for row in book.get_sheet_by_name(title).to_python(skip_empty_area=False)]
+            title: [
+                list(row)
+                for row in book.get_sheet_by_name(title, load_merged_cells=False).to_python(skip_empty_area=False)
+            ]
             for title in book.sheet_names
         }
     except (KeyboardInterrupt, MemoryError):

@@ -1,0 +1,77 @@
+"""Making tasks, files and runs for tests."""
+
+import csv
+import io
+from pathlib import Path
+
+import numpy as np
+import pytest
+import tomli_w
+
+import sharedtask
+from sharedtask.tasks.taskfile import parse_task
+
+ROOT = Path(__file__).parent.parent
+EXAMPLES = ROOT / "examples"
+CORPORA = {
+    "hasoc": "hasoc2021",
+    "homomex": "homomex",
+    "urduthreat": "urduthreat",
+    "hope": "hope",
+    "sinhala": "sinhala",
+    "semeval": "semeval2018-arct",
+    "germeval": "germeval2018",
+}
+BASE = {"name": "toy", "kind": "multiclass", "labels": ["HOF", "NOT", "NA"], "metric": "macro_f1"}
+
+
+def task_of(**keys):
+    return sharedtask.load_task(parse_task(tomli_w.dumps(BASE | keys), "toy.toml"))
+
+
+def task_file(path, **keys):
+    return write(path, tomli_w.dumps(BASE | keys))
+
+
+def write(path, content):
+    path = Path(path)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(
+        content if isinstance(content, bytes) else (content if isinstance(content, str) else table(content)).encode()
+    )
+    return path
+
+
+def table(rows, **dialect):
+    text = io.StringIO()
+    csv.writer(text, **{"lineterminator": "\n"} | dialect).writerows(rows)
+    return text.getvalue()
+
+
+def read_rows(path):
+    with Path(path).open(encoding="utf-8", newline="") as file:
+        return list(csv.DictReader(file))
+
+
+def by_id(labels):
+    return {f"i{n}": label for n, label in enumerate(labels)}
+
+
+def noisy(gold, labels, skill, seed):
+    generator = np.random.default_rng(seed)
+    return np.where(generator.random(len(gold)) < skill, gold, generator.choice(labels, len(gold))).tolist()
+
+
+def refusal(call, *arguments, **options):
+    with pytest.raises(sharedtask.SharedTaskError) as caught:
+        call(*arguments, **options)
+    return str(caught.value)
+
+
+def campaign(folder, teams, items=120, labels=("HOF", "NOT", "NA")):
+    """gold.csv, and runs/FILE for each file and skill in `teams`."""
+    gold = np.random.default_rng(99).choice(labels, items).tolist()
+    write(folder / "gold.csv", [("id", "label"), *by_id(gold).items()])
+    for seed, (file, skill) in enumerate(teams.items()):
+        write(folder / "runs" / file, [("id", "label"), *by_id(noisy(gold, labels, skill, seed)).items()])
+    return {"runs": folder / "runs", "gold": folder / "gold.csv"}
