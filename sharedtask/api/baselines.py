@@ -105,7 +105,8 @@ def _given(task: Task, source: Source, labelled: bool) -> Split:
 
 def _scored(task: Task, items: Split, run: Run) -> Result:
     """The labels are read back from the official file, like anyone's. The scores stay even if it has no room."""
-    checked = read_run(task, items, Blob(run.name, official_bytes(task, items, run)), Reading())
+    reading = Reading(align="position" if items.numbered else None)
+    checked = read_run(task, items, Blob(run.name, official_bytes(task, items, run)), reading)
     return score_run(task, items, replace(run, labels=checked.labels))
 
 

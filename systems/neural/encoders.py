@@ -10,6 +10,7 @@ from typing import Any
 import torch
 import transformers
 from torch import Tensor
+from transformers.utils.hub import cached_file
 
 from sharedtask.systems.neural.training import PAD
 from sharedtask.tasks.errors import refuse
@@ -78,7 +79,7 @@ def fingerprint(model: str) -> str:
     folder = Path(model)
     if not folder.is_dir():
         with loading(model):
-            return f"{model}@{Path(str(transformers.utils.cached_file(model, 'config.json'))).parent.name}"
+            return f"{model}@{Path(str(cached_file(model, 'config.json'))).parent.name}"
     files = [(path.name, path.stat().st_size, path.stat().st_mtime_ns) for path in sorted(folder.iterdir())]
     return f"{folder.resolve()}@{hashlib.sha256(repr(files).encode()).hexdigest()}"
 

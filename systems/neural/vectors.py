@@ -55,4 +55,5 @@ def train_vectors(sentences: list[list[str]], wanted: Sequence[str], seed: int) 
     model = FastText(sentences, vector_size=300, sg=1, min_count=1, epochs=20, bucket=100_000, workers=1, seed=seed)
     table = np.asarray(model.wv[list(wanted)])
     # On a small corpus all vectors share one large component, which hides what tells the words apart.
-    return np.asarray(table - table.mean(axis=0))
+    centred = table - table.mean(axis=0)
+    return np.asarray(centred / (np.linalg.norm(centred, axis=1).mean() or 1))

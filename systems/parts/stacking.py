@@ -10,7 +10,7 @@ from sklearn.compose import ColumnTransformer
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import cross_val_predict
 from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import StandardScaler
+from sklearn.preprocessing import MinMaxScaler, StandardScaler
 
 from sharedtask.systems.parts.classifiers import PerLabel
 from sharedtask.systems.parts.decisions import TINY, Decision, Scorer, classes_of
@@ -73,9 +73,11 @@ class Stack(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         return margins
 
     def _blends(self, labels: int, columns: int) -> list[Any]:
+        """Evidence is clipped to its training range, or a text of an unseen length would outvote every member."""
         return [
             make_pipeline(
-                ColumnTransformer([("used", StandardScaler(), slice(width))]),
+                ColumnTransformer([("used", MinMaxScaler(clip=True), slice(width))]),
+                StandardScaler(),
                 PerLabel(LogisticRegression(C=strength, max_iter=300)),
             )
             for width in (labels, len(self.members_), columns)

@@ -12,16 +12,17 @@ from sharedtask.systems.parts.language import DropStopWords, Stem
 from sharedtask.systems.system import Setup
 
 
-def stemmed_thread(setup: Setup) -> cleaning.Clean:
-    """HASOC's cleaning, which TNLP took over. Keeping words and tags alone also drops the emoji."""
-    strip = [cleaning.drop_urls, cleaning.drop_mentions, cleaning.drop_retweet_tags]
-    reduce = [cleaning.lower, cleaning.keep_words_and_tags, DropStopWords(setup.languages), Stem(setup.languages)]
-    return cleaning.Clean([*strip, *reduce], read="thread")
+def stemmed_thread(setup: Setup, *also: cleaning.Step) -> cleaning.Clean:
+    """HASOC's cleaning. As in the organisers' code, stop words go before lower-casing, so capitalised ones stay."""
+    strip = [cleaning.drop_urls, cleaning.drop_mentions, cleaning.drop_retweet_tags, cleaning.keep_words_and_tags]
+    stop, stem = DropStopWords(setup.languages), Stem(setup.languages)
+    return cleaning.Clean([*strip, *also, stop, cleaning.lower, stem], read="thread")
 
 
 def hasoc(setup: Setup, *, min_df: int = 5) -> Any:
     """TF-IDF of the stemmed thread; logistic regression."""
-    return make_pipeline(stemmed_thread(setup), word_tfidf(min_df=min_df), PerLabel(LogisticRegression()))
+    clean = stemmed_thread(setup, cleaning.drop_numbers)
+    return make_pipeline(clean, word_tfidf(min_df=min_df), PerLabel(LogisticRegression()))
 
 
 def urduthreat(setup: Setup, *, weights: Literal["auto", "balanced", "none"] = "auto") -> Any:

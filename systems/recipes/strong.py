@@ -1,6 +1,6 @@
 """Our recipe for any task, on a CPU and without torch."""
 
-from typing import Any
+from typing import Any, Literal
 
 from sklearn.pipeline import make_pipeline
 
@@ -9,7 +9,7 @@ from sharedtask.systems.parts.margins import Member
 from sharedtask.systems.parts.stacking import Stack
 from sharedtask.systems.system import Setup
 
-WEIGHTS = (None, "balanced")
+WEIGHTS: tuple[Literal["balanced"] | None, ...] = (None, "balanced")
 FAMILIES = [
     [Member("both", "svm", strength, weights) for strength in (0.1, 0.4) for weights in WEIGHTS],
     [Member("characters", "svm", 0.3, weights) for weights in WEIGHTS],

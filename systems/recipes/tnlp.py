@@ -14,6 +14,7 @@ from sklearn.svm import SVC
 from sklearn.tree import DecisionTreeClassifier
 
 from sharedtask.systems.parts.classifiers import MajorityVote, OnShare, PerLabel
+from sharedtask.systems.parts.cleaning import Clean, lower
 from sharedtask.systems.recipes.organisers import stemmed_thread
 from sharedtask.systems.schedule import Schedule
 from sharedtask.systems.system import Setup
@@ -38,10 +39,14 @@ def masked_lm(setup: Setup, *, classifier: Classifier = "vote", model: str = BER
     return make_pipeline(*embedded(setup, model, "masked-lm", max_length), classify(classifier, setup.seed))
 
 
+def cleaned(setup: Setup) -> Clean:
+    return stemmed_thread(setup, lower)
+
+
 def embedded(setup: Setup, model: str, pooling: Literal["pooled", "masked-lm"], max_length: int) -> list[Any]:
     from sharedtask.systems.neural.embedding import Embed
 
-    return [stemmed_thread(setup), Embed(model, pooling, max_length, setup.cache)]
+    return [cleaned(setup), Embed(model, pooling, max_length, setup.cache)]
 
 
 def classify(classifier: Classifier, seed: int) -> Any:
