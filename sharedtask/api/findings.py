@@ -71,7 +71,6 @@ class Finding:
 @dataclass(frozen=True, repr=False)
 class Reproduction(Report):
     findings: tuple[Finding, ...]
-    notes: tuple[str, ...] = ()
 
     @property
     def counts(self) -> dict[str, int]:
@@ -80,7 +79,7 @@ class Reproduction(Report):
 
     def to_dict(self) -> dict[str, Any]:
         findings = [finding.to_dict() for finding in self.findings]
-        return {"rule": RULE.replace("\n", " "), "counts": self.counts, "findings": findings, "notes": list(self.notes)}
+        return {"rule": RULE.replace("\n", " "), "counts": self.counts, "findings": findings}
 
     def document(self) -> Document:
         tasks = dict.fromkeys(finding.task for finding in self.findings)

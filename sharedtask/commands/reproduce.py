@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 from sharedtask.commands import options as shared
-from sharedtask.commands.output import emit_all
+from sharedtask.commands.output import emit
 
 
 @click.command()
@@ -31,4 +31,4 @@ def reproduce(task: str | None, output_format: str, **options: Any) -> None:
     """
     from sharedtask.api import reproducing
 
-    emit_all([reproducing.reproduce(task, **options)], output_format)
+    emit(reproducing.reproduce(task, **options), output_format)

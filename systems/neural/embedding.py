@@ -12,7 +12,6 @@ from sharedtask.systems.neural.cache import open_cache
 from sharedtask.systems.neural.encoders import Tokeniser, fingerprint, load_network, mean_over_tokens, run_encoder
 from sharedtask.systems.neural.training import best_device, by_length, padded
 from sharedtask.systems.parts.stateless import Stateless
-from sharedtask.tasks.errors import refuse
 from sharedtask.tasks.progress import track
 from sharedtask.tasks.split import Array
 
@@ -49,12 +48,9 @@ class FrozenEncoder:
     """One vector for each row of token ids."""
 
     def __init__(self, model: str, pooling: Pooling) -> None:
-        network, missing = load_network(model, masked_lm=pooling == "masked-lm")
-        if pooling == "masked-lm" and missing:
-            raise refuse(f"{model!r} has no trained masked-LM head", "Choose a model that has one")
+        network, self.has_pooler = load_network(model, masked_lm=pooling == "masked-lm")
         self.device, self.pooling = best_device(), pooling
         self.network = network.to(self.device).eval()
-        self.has_pooler = not any("pooler" in name for name in missing)
 
     @torch.inference_mode()
     def __call__(self, ids: Tensor) -> Array:

@@ -13,7 +13,7 @@ from torch import Tensor
 from transformers.utils.hub import cached_file
 
 from sharedtask.systems.neural.training import PAD
-from sharedtask.tasks.errors import refuse
+from sharedtask.tasks.errors import listing, refuse
 from sharedtask.tasks.progress import showing
 
 MEND = "Give --model the name of an encoder on the Hugging Face hub, or a folder that save_pretrained wrote"
@@ -46,11 +46,14 @@ class Tokeniser:
     max_length: int
 
     def __call__(self, texts: list[str], contexts: list[str] | None = None) -> list[Tensor]:
+        config = configuration(self.model)
         with loading(self.model):
-            tokeniser: Any = transformers.AutoTokenizer.from_pretrained(self.model, trust_remote_code=False)
-            positions = getattr(configuration(self.model), "max_position_embeddings", self.max_length + 2)
+            # ALBERT's tokeniser, which IndicBERT uses, would otherwise strip Indic vowel signs as accents.
+            options = {"keep_accents": True} if config.model_type == "albert" else {}
+            tokeniser: Any = transformers.AutoTokenizer.from_pretrained(self.model, trust_remote_code=False, **options)
             if len(tokeniser) <= len(tokeniser.all_special_ids):
                 raise ValueError("it has no tokeniser files")
+        positions = getattr(config, "max_position_embeddings", self.max_length + 2)
         # RoBERTa keeps two positions for itself, which only a tokeniser that states its own limit accounts for.
         limit = tokeniser.model_max_length if tokeniser.model_max_length <= positions else positions - 2
         ids = tokeniser(texts, contexts, truncation=True, max_length=min(self.max_length, limit))["input_ids"]
@@ -58,12 +61,16 @@ class Tokeniser:
 
 
 def configuration(model: str) -> Any:
+    if (Path(model).is_absolute() or model.startswith((".", "~")) or not model) and not Path(
+        model, "config.json"
+    ).is_file():
+        raise refuse(f"cannot load the model {model!r} (it is not a folder with a config.json)", MEND)
     with loading(model):
         return transformers.AutoConfig.from_pretrained(model, trust_remote_code=False)
 
 
-def load_network(model: str, *, masked_lm: bool = False) -> tuple[Any, set[str]]:
-    """The network, and the weights that its checkpoint lacks. No code or pickled object in the checkpoint is run."""
+def load_network(model: str, *, masked_lm: bool = False) -> tuple[Any, bool]:
+    """The network, and whether its pooler is trained. No code or pickled object in the checkpoint is run."""
     loader: Any = transformers.AutoModelForMaskedLM if masked_lm else transformers.AutoModel
     if configuration(model).is_encoder_decoder:
         raise refuse(f"{model!r} is a sequence-to-sequence model", MEND)
@@ -71,12 +78,17 @@ def load_network(model: str, *, masked_lm: bool = False) -> tuple[Any, set[str]]
         network, report = loader.from_pretrained(
             model, output_loading_info=True, dtype=torch.float32, trust_remote_code=False, weights_only=True
         )
-    return network, set(report["missing_keys"])
+    missing = report["missing_keys"]
+    if lacking := sorted(name for name in missing if "pooler" not in name):
+        what = "trained masked-LM head" if masked_lm else "weights for a part of the encoder"
+        raise refuse(f"{model!r} has no {what} ({listing(lacking, 2)})", MEND)
+    return network, not missing
 
 
 def fingerprint(model: str) -> str:
     """Changes when the weights do: a hub model's commit, or the sizes and times of a folder's files."""
     folder = Path(model)
+    configuration(model)
     if not folder.is_dir():
         with loading(model):
             return f"{model}@{Path(str(cached_file(model, 'config.json'))).parent.name}"

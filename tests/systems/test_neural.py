@@ -69,6 +69,26 @@ def test_a_text_may_be_empty_or_longer_than_the_model_takes(tiny_model):
     assert np.isfinite(embedding.Embed(tiny_model("xlm-roberta")).transform(["", "tea " * 500])).all()
 
 
+def test_a_model_shipped_as_indicbert_is_keeps_its_vowel_signs(tiny_model, torch):
+    """A SentencePiece file as the only tokeniser, and weights in torch's own format."""
+    sentencepiece = pytest.importorskip("sentencepiece")
+    pytest.importorskip("google.protobuf")
+    folder = Path(tiny_model("albert", name="indic-bert"))
+    torch.save(transformers.AutoModel.from_pretrained(folder).state_dict(), folder / "pytorch_model.bin")
+    for file in [folder / "model.safetensors", *folder.glob("tokenizer*")]:
+        file.unlink()
+    texts = ["कल", "कुल", "केला"]
+    sentencepiece.SentencePieceTrainer.train(
+        sentence_iterator=iter(texts),
+        model_prefix=folder / "spiece",
+        vocab_size=20,
+        hard_vocab_limit=False,
+        control_symbols=["[CLS]", "[SEP]", "[MASK]", "<pad>"],
+        minloglevel=2,
+    )
+    assert len(np.unique(embedding.Embed(str(folder)).transform(texts).round(4), axis=0)) == 3
+
+
 def test_an_interrupted_run_resumes(tiny_model, tmp_path, batches):
     embed = embedding.Embed(tiny_model(), cache=tmp_path)
     batches.limit = 1
