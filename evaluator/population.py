@@ -57,8 +57,7 @@ class Population:
     @cached_property
     def digest(self) -> str:
         """A hash of the ids, labels and groups of these items alone."""
-        hashes = np.empty(len(self.split), dtype="<u8")
-        hashes[self.split.index.order] = self.split.index.hashes
+        hashes = self.split.index.spans.hashes.astype("<u8", copy=False)
         digest = hashlib.sha256("\0".join(self.task.labels).encode())
         for column in (
             hashes[self.rows],

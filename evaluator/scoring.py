@@ -12,7 +12,7 @@ from sharedtask.evaluator.ranking import Place, published_place
 from sharedtask.evaluator.reports.document import Document, Report
 from sharedtask.evaluator.reports.results import result_document
 from sharedtask.evaluator.settings import Settings
-from sharedtask.evaluator.stats.inference import score_interval
+from sharedtask.evaluator.stats.intervals import score_interval
 from sharedtask.submissions.run import Run
 from sharedtask.tasks.errors import listing
 from sharedtask.tasks.split import Split

@@ -13,7 +13,8 @@ from sharedtask.evaluator.population import Population, population_of
 from sharedtask.evaluator.ranking import merit, published_place, ranks
 from sharedtask.evaluator.scoring import measure, signature, thin_label_notes
 from sharedtask.evaluator.settings import Settings
-from sharedtask.evaluator.stats.inference import Inference, infer, score_interval
+from sharedtask.evaluator.stats.inference import Inference, infer
+from sharedtask.evaluator.stats.intervals import score_interval
 from sharedtask.submissions.campaign.entries import Campaign, Entry, public_reason
 from sharedtask.submissions.campaign.rules import counted, over_limit
 from sharedtask.submissions.run import Run

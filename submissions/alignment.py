@@ -1,13 +1,14 @@
 """Pairing a run's rows with the gold's: by id wherever there are ids, and by position only where that is safe."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
 
-from sharedtask.submissions.mismatch import id_problems
 from sharedtask.tasks.errors import Problem, count
 from sharedtask.tasks.ids import IdIndex
+from sharedtask.tasks.labels import NUMBER, fold
 from sharedtask.tasks.reading.records import Records
 from sharedtask.tasks.split import Array, Split
 from sharedtask.tasks.task import Task
@@ -47,23 +48,29 @@ def _refused(records: Records, cause: str, mend: str, rows: list[int] | None = N
     return Alignment(None, [Problem(cause, mend, records.table.name, records.table.lines[(rows or [])[:50]].tolist())])
 
 
-def _by_id(task: Task, split: Split, records: Records, ids: list[str]) -> Alignment:
-    if ids == split.ids:
-        return Alignment(np.arange(len(split)))
+def _by_id(task: Task, split: Split, records: Records, ids: Sequence[str]) -> Alignment:
     if (rows := split.index.rows_in(IdIndex(ids))) is not None:
         return Alignment(rows)
-    known, notes = set(split.ids), []
-    # Below 16 digits a float is exact, so "12.0" can only be the id 12.
-    mended = [value if value in known else re.sub(r"^(\d{1,15})\.0+$", r"\1", value) for value in ids]
-    if mended != ids:
-        notes.append("read ids such as 12.0 as 12")
-    row_of = {value: row for row, value in enumerate(mended)}
-    if len(row_of) == len(ids) and row_of.keys() == known:
-        return Alignment(np.array([row_of[value] for value in split.ids]), notes=notes)
+    # Rounding cannot turn a set of numbers into itself, so numbers that match in full were written exactly.
+    ours, theirs = list(map(_whole_number, ids)), list(map(_whole_number, split.ids))
+    row_of = {value: row for row, value in enumerate(ours)}
+    if len(row_of) == len(ids) == len(split) and row_of.keys() == set(theirs):
+        return Alignment(
+            np.array([row_of[value] for value in theirs]), notes=["read ids such as 12.0 as 12"] * (ours != ids)
+        )
+    from sharedtask.submissions.mismatch import id_problems
+
+    known = set(split.ids)
+    mended = [whole if whole in known and value not in known else value for value, whole in zip(ids, ours, strict=True)]
     return Alignment(None, id_problems(task, split, records, mended))
 
 
-def _never_contradict(ids: list[str], gold: list[str]) -> bool:
+def _whole_number(value: str) -> str:
+    """12 for 12.0 or 1.2e1, if a float holds it exactly. Any other id is left as it is."""
+    return fold(value) if "." in value and NUMBER.fullmatch(value.lower()) else value
+
+
+def _never_contradict(ids: Sequence[str], gold: Sequence[str]) -> bool:
     """Whether every id that the gold knows is on the gold's own row."""
     known = set(gold)
     return all(ours == theirs or ours not in known for ours, theirs in zip(ids, gold, strict=False))
@@ -101,9 +108,14 @@ def _by_number(split: Split, records: Records, asked: str | None) -> Alignment:
 def _by_position(split: Split, records: Records, *, noted: bool) -> Alignment:
     if len(records.table) != len(split):
         cause = f"has {count(len(records.table), 'row')}, and the {split.name} split has {len(split):,}"
+        mend = "Rows are paired by position, so give one for each item"
+        blank = [
+            row for row, cells in enumerate(zip(*records.table.columns, strict=True)) if not "".join(cells).strip()
+        ]
+        if blank:
+            return _refused(records, f"{cause}; a blank line counts as a row", mend, blank)
         moved = displaced_rows(records.texts, split.texts) if records.texts and split.texts else []
-        mend = "Rows are paired by position, so give one for each item; a blank line counts as a row"
-        return _refused(records, cause + " (the texts are out of step from here)" * bool(moved), mend, moved[:1])
+        return _refused(records, cause + "; the texts are out of step from this line" * bool(moved), mend, moved[:1])
     return _checked(split, records, Alignment(np.arange(len(split)), notes=["paired the rows by position"] * noted))
 
 

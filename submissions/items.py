@@ -1,6 +1,7 @@
 """Writing a split for participants. The part of an item is never written, since it tells them what is private."""
 
 import json
+from collections.abc import Sequence
 from typing import Any
 
 from sharedtask.submissions.official import delimited
@@ -13,7 +14,9 @@ from sharedtask.tasks.task import Task
 def items_bytes(task: Task, split: Split, suffix: str = ".csv") -> bytes:
     """CSV, TSV or JSON Lines, by the suffix. Labels are written if the split has them."""
     optional = {"text": split.texts, "context": split.contexts, task.group: split.groups}
-    columns: dict[str, list[Any]] = {"id": split.ids} | {name: values for name, values in optional.items() if values}
+    columns: dict[str, Sequence[Any]] = {"id": split.ids} | {
+        name: values for name, values in optional.items() if values
+    }
     if split.labels is not None and task.multilabel:
         columns |= dict(zip(task.labels, split.labels.T.astype(int).tolist(), strict=True))
     elif split.labels is not None:

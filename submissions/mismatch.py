@@ -1,6 +1,7 @@
 """Why a run's ids are not the gold's."""
 
 import re
+from collections.abc import Sequence
 
 from sharedtask.tasks.data.access import local_split, split_names
 from sharedtask.tasks.data.gold import repeated_rows
@@ -35,7 +36,7 @@ def id_problems(task: Task, split: Split, records: Records, ids: list[str]) -> l
     problems += problem(repeated, f"{count(len({ids[row] for row in repeated}), 'id')} repeated", "Keep one row each")
     problems += problem(extra, f"{count(len(extra), 'extra id')}, not in the {split.name} split", "Remove those rows")
     if len(missing) > explained:
-        cut_short = len(missing) > 1 and given >= set(split.ids[: len(split) - len(missing)])
+        cut_short = len(missing) > 1 and given.issuperset(split.ids[: len(split) - len(missing)])
         mend = "Predict every item" + ". They are the last ones, so the file may be truncated" * cut_short
         cause = f"{count(len(missing), 'id')} of the {len(split):,} missing"
         problems.append(Problem(cause, mend, records.table.name, (), missing[:50]))
@@ -68,7 +69,7 @@ def _damaged(ids: list[str], extra: list[int], missing: list[str]) -> list[tuple
 def _other_ids(task: Task, split: Split, records: Records, given: set[str]) -> tuple[str, str] | None:
     """The cause and the mend, if the ids are recognisably those of another column or split."""
 
-    def mostly(ids: list[str]) -> bool:
+    def mostly(ids: Sequence[str]) -> bool:
         return 2 * len(given.intersection(ids)) > len(given)
 
     for name, ids in split.other_ids.items():

@@ -24,7 +24,7 @@ class Split:
     """
 
     name: str
-    ids: list[str]
+    ids: Sequence[str]
     labels: Array | None = None
     texts: list[str] | None = None
     contexts: list[str] | None = None
@@ -46,7 +46,7 @@ class Split:
         """The items at these positions."""
         chosen: list[int] = np.asarray(rows, dtype=np.intp).tolist()
 
-        def pick(values: list[str] | None) -> Any:
+        def pick(values: Sequence[str] | None) -> Any:
             return None if values is None else [values[row] for row in chosen]
 
         return replace(

@@ -1,11 +1,13 @@
 """A task's definition. These classes are the task file's schema: each field is a key, with its type and default."""
 
+import re
 from dataclasses import dataclass, field
 from datetime import date, datetime
 from pathlib import Path
 from typing import Literal
 
 FORMAT_VERSION = 1
+PLAIN_NAME = re.compile(r'(?![. ])[^\x00-\x1f/\\:*?"<>|]{1,60}')
 PARTS = ("public", "private")
 
 
@@ -157,3 +159,10 @@ class Task:
         from shlex import quote
 
         return quote(str(self.path)) if self.path else self.name
+
+    @property
+    def how_to_obtain(self) -> str:
+        importing = f"sharedtask data import --task {self.handle} PATH"
+        if self.data.url:
+            return f"Run `sharedtask data fetch --task {self.handle}`, or, with a copy at hand, `{importing}`"
+        return f"{self.data.obtain or 'Get the files from the organisers'}. Then run `{importing}`"

@@ -12,9 +12,7 @@ from sharedtask.tasks.errors import Problem, SharedTaskError, refuse, suggest
 from sharedtask.tasks.phases import phase_problems
 from sharedtask.tasks.reading.names import role_of
 from sharedtask.tasks.schema import convert, keys_of
-from sharedtask.tasks.task import FORMAT_VERSION, Format, Task
-
-PLAIN_NAME = re.compile(r"\w[\w. -]{0,99}")
+from sharedtask.tasks.task import FORMAT_VERSION, PLAIN_NAME, Format, Task
 
 
 def parse_task(text: str, file: str, path: Path | None = None) -> Task:
@@ -87,7 +85,9 @@ def _formats(task: Task) -> Iterator[Problem]:
 def _rest(task: Task, names_split: bool) -> Iterator[Problem]:
     for key, name in [("name", task.name), *((f"splits.{name}", name) for name in task.splits)]:
         if not PLAIN_NAME.fullmatch(name):
-            yield Problem(f"{key} may hold only letters, digits, spaces, '-', '_' and '.', at most 100")
+            yield Problem(
+                f"{key} must be usable as a file's name", r'Use up to 60 characters, and none of / \ : * ? " < > |'
+            )
     if names_split and task.splits and task.split not in task.splits:
         yield Problem(f"split is {task.split!r}, which is not under [splits]", suggest(task.split, task.splits))
     for key, decimals in [("ranking", task.ranking.decimals), ("published", task.published.decimals)]:

@@ -12,10 +12,11 @@ from sharedtask.evaluator.reports.document import as_csv, as_latex, as_markdown
 from sharedtask.evaluator.reports.wording import methods
 from sharedtask.tasks.errors import refuse
 from sharedtask.tasks.files import write_files
+from sharedtask.tasks.task import PLAIN_NAME
 
 PAGE = "index.html"
 OWN_FILES = re.compile(rb'<meta name="sharedtask-files" content="([^"]*)">')
-OWN_NAME = re.compile(r"(\w[\w. -]*/)?(results|methods|ranking|significance|index)\.\w+")
+OWN_NAME = re.compile(rf"({PLAIN_NAME.pattern}/)?(results|methods|ranking|significance|index)\.\w+")
 
 
 def files_of_site(folder: Path) -> list[Path]:

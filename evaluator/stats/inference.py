@@ -9,7 +9,9 @@ import numpy as np
 from sharedtask.evaluator.counts import Outcomes
 from sharedtask.evaluator.metrics import Scorer
 from sharedtask.evaluator.settings import Settings
+from sharedtask.evaluator.stats.intervals import jackknife_intervals, percentiles
 from sharedtask.evaluator.stats.jackknife import Jackknife, critical_value, jackknife, widened
+from sharedtask.evaluator.stats.pvalues import holm, mcnemar, resampled_p
 from sharedtask.evaluator.stats.resampling import bootstrap_scores, swaps
 from sharedtask.tasks import limits
 from sharedtask.tasks.errors import refuse
@@ -31,15 +33,6 @@ class Inference:
     resamples: int
 
 
-def score_interval(scorer: Scorer, run: Outcomes, groups: Array | None, settings: Settings) -> tuple[float, float]:
-    if settings.interval == "percentile":
-        drawn = bootstrap_scores(scorer, [run], groups, settings.resamples, settings.seed)[0]
-        low, high = np.clip(_percentiles(drawn), scorer.metric.lowest, 1).tolist()
-    else:
-        low, high = _intervals(scorer, [jackknife(scorer, run, groups)], critical_value(len(run), groups))[0].tolist()
-    return low, high
-
-
 def infer(scorer: Scorer, runs: Sequence[Outcomes], groups: Array | None, settings: Settings) -> Inference:
     limits.enforce(len(runs), limits.RUNS_COMPARED, "runs to compare", mend="Count one run for each team")
     first, second = np.triu_indices(len(runs), 1)
@@ -51,11 +44,11 @@ def infer(scorer: Scorer, runs: Sequence[Outcomes], groups: Array | None, settin
     if settings.test == "bootstrap" or settings.interval == "percentile":
         drawn = bootstrap_scores(scorer, runs, groups, resamples, settings.seed)
     if settings.interval == "percentile":
-        intervals = np.clip(_percentiles(drawn), scorer.metric.lowest, 1)
-        ranges = np.vstack([_percentiles(drawn[run] - drawn[run + 1 :]) for run in range(len(runs))])
+        intervals = np.clip(percentiles(drawn), scorer.metric.lowest, 1)
+        ranges = np.vstack([percentiles(drawn[run] - drawn[run + 1 :]) for run in range(len(runs))])
     else:
         critical = critical_value(len(runs[0]), groups)
-        intervals = _intervals(scorer, knives, critical)
+        intervals = jackknife_intervals(scorer, knives, critical)
         ranges = _difference_intervals(scorer, knives, first, second, differences, critical * errors)
     p = adjusted = np.empty(0)
     if len(first):
@@ -87,8 +80,6 @@ def _tests(
     errors: Array,
     drawn: Array,
 ) -> tuple[Array, Array, int]:
-    from sharedtask.evaluator.stats.pvalues import holm, mcnemar, resampled_p
-
     first, second = np.triu_indices(len(runs), 1)
     if settings.test == "mcnemar":
         p, adjusted = mcnemar(runs, first, second), None
@@ -102,16 +93,6 @@ def _tests(
 
         p, adjusted = resampled_p(null, differences, errors, resamples, step_down=settings.correction == "max-t")
     return p, holm(p) if settings.correction == "holm" else p if adjusted is None else adjusted, resamples
-
-
-def _percentiles(drawn: Array) -> Array:
-    return np.percentile(drawn, [2.5, 97.5], axis=-1).T if drawn.size else np.empty((0, 2))
-
-
-def _intervals(scorer: Scorer, knives: Sequence[Jackknife], critical: float) -> Array:
-    rows = [(k.score, critical * np.sqrt(np.square(k.deviations).sum()), k.fall, k.rise) for k in knives]
-    scores, margins, falls, rises = np.array(rows).T
-    return widened(scores, margins, falls, rises, scorer.metric.lowest, 1)
 
 
 def _pair_errors(knives: Sequence[Jackknife], first: Array, second: Array) -> Array:

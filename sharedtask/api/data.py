@@ -43,7 +43,7 @@ def data_status(task: TaskLike | None = None) -> Report:
     if task is not None and store.runs_folder(tasks[0]).is_dir():
         lines.append(f"The competition's runs: {store.runs_folder(tasks[0])}")
     if task is not None and not all(row[2] for row in rows):
-        lines.append(f"{fetching.how_to_obtain(tasks[0])}.")
+        lines.append(f"{tasks[0].how_to_obtain}.")
     return Summary.of(Sheet(["task", "split", "present", "items", "texts", "labels"], rows), "\n".join(lines))
 
 

@@ -1,6 +1,5 @@
 """Setting up a new task: its file, its audit, its starting kit and its Codabench bundle."""
 
-import re
 from pathlib import Path
 
 from sharedtask.api.definitions import TaskLike, load_task
@@ -15,6 +14,7 @@ from sharedtask.tasks.errors import refuse, suggest
 from sharedtask.tasks.files import PathLike, write_files, zipped
 from sharedtask.tasks.guessing import guess_task
 from sharedtask.tasks.reading.source import read_file
+from sharedtask.tasks.task import PLAIN_NAME
 from sharedtask.tasks.taskfile import parse_task
 
 
@@ -25,7 +25,7 @@ def init_task(
     root = Path(folder)
     blobs = {split: read_file(path) for split, path in [("test", gold), ("train", train)] if path is not None}
     guess = guess_task(blobs["test"], blobs.get("train"), label_column)
-    name = re.sub(r"[^\w.-]+", "-", root.resolve().name).strip("-.")[:100] or "task"
+    name = root.resolve().name if PLAIN_NAME.fullmatch(root.resolve().name) else "task"
     paths = {
         split: f"data/{'gold' if split == 'test' else split}{Path(blob.name).suffix}" for split, blob in blobs.items()
     }

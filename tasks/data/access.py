@@ -1,11 +1,9 @@
 """Getting a split by name, from wherever it is: made up, beside the task file, stored, or still to be fetched."""
 
 from dataclasses import replace
+from pathlib import Path
 
-from sharedtask.tasks.data.fetching import fetch_data, how_to_obtain
-from sharedtask.tasks.data.loaders import build_split
 from sharedtask.tasks.data.sample import SAMPLE_SIZES, sample_split
-from sharedtask.tasks.data.shipment import Beside
 from sharedtask.tasks.data.store import stored_split
 from sharedtask.tasks.errors import SharedTaskError, refuse, suggest
 from sharedtask.tasks.leaks import label_at_end
@@ -21,9 +19,16 @@ def local_split(task: Task, name: str) -> Split | None:
     """The split as it was shipped, if it is on this machine."""
     if name not in task.splits:
         return sample_split(task, name) if name in SAMPLE_SIZES else None
-    split = (task.path and build_split(task, name, Beside(task.path.parent))) or stored_split(task, name)
+    split = (task.path and _beside(task, name, task.path.parent)) or stored_split(task, name)
     note = task.splits[name].note
     return replace(split, notes=(note, *split.notes)) if split and note else split
+
+
+def _beside(task: Task, name: str, folder: Path) -> Split | None:
+    from sharedtask.tasks.data.loaders import build_split
+    from sharedtask.tasks.data.shipment import Beside
+
+    return build_split(task, name, Beside(folder))
 
 
 def load_split(task: Task, name: str) -> Split:
@@ -34,14 +39,16 @@ def load_split(task: Task, name: str) -> Split:
         raise refuse(f"{task.name} has no split {name!r}", suggest(name, split_names(task)), usage=True)
     split = local_split(task, name)
     if split is None and task.data.url:
+        from sharedtask.tasks.data.fetching import fetch_data
+
         fetch_data(task)
         split = local_split(task, name)
     if split is None:
         raise _missing(task, name)
     if split.texts and name in task.splits and task.splits[name].leaks_labels:
         leak = label_at_end(task)
-        return replace(split, texts=[leak.sub("", text) for text in split.texts])
-    return split
+        split = replace(split, texts=[leak.sub("", text) for text in split.texts])
+    return replace(split, ids=list(split.ids))
 
 
 def _missing(task: Task, name: str) -> SharedTaskError:
@@ -49,7 +56,7 @@ def _missing(task: Task, name: str) -> SharedTaskError:
     if task.path and not task.data.obtain:
         expected = task.path.parent / (spec.file or spec.gold)
         return refuse(f"the {name} split's file is not there", "Correct its path in the task file", str(expected))
-    return refuse(f"the {name} split of {task.name} is not on this machine", how_to_obtain(task))
+    return refuse(f"the {name} split of {task.name} is not on this machine", task.how_to_obtain)
 
 
 def no_gold(task: Task, name: str) -> SharedTaskError:

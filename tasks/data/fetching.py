@@ -10,17 +10,10 @@ from sharedtask.tasks.progress import showing, track
 from sharedtask.tasks.task import Task
 
 
-def how_to_obtain(task: Task) -> str:
-    importing = f"sharedtask data import --task {task.handle} PATH"
-    if task.data.url:
-        return f"Run `sharedtask data fetch --task {task.handle}`, or, with a copy at hand, `{importing}`"
-    return f"{task.data.obtain or 'Get the files from the organisers'}. Then run `{importing}`"
-
-
 def fetch_data(task: Task) -> list[str]:
     """Download the files that are missing or fail their SHA-256, import them, and return the splits' names."""
     if not task.data.url:
-        raise refuse(f"the data of {task.name} is not open, so it is never downloaded", how_to_obtain(task))
+        raise refuse(f"the data of {task.name} is not open, so it is never downloaded", task.how_to_obtain)
     import pooch
 
     pooch.get_logger().disabled = True
@@ -35,6 +28,6 @@ def fetch_data(task: Task) -> list[str]:
             pooch.retrieve(url, f"sha256:{digest}", target.name, target.parent, downloader=downloader)
         except (OSError, ValueError) as error:
             cause = f"the download failed ({type(error).__name__})" if isinstance(error, OSError) else "wrong SHA-256"
-            mend = f"Nothing stored was changed. {how_to_obtain(task)}. SHAREDTASK_MIRROR names another server"
+            mend = f"Nothing stored was changed. {task.how_to_obtain}. SHAREDTASK_MIRROR names another server"
             raise refuse(cause, mend, url) from error
     return import_data(task, folder)

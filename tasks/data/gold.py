@@ -1,6 +1,7 @@
 """Reading one of the organisers' files as a split."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import replace
 
 from sharedtask.tasks.errors import Problem, SharedTaskError, count, refuse
@@ -30,7 +31,7 @@ def _split(task: Task, records: Records, name: str) -> Split:
     parts = records.column(task.part_column or "part") if task.deciding_part else None
     if task.deciding_part and parts is None:
         named = [n for n in columns.with_role("part") if {cell.casefold() for cell in table.sample(n)} <= set(PARTS)]
-        parts = table.columns[named[0]] if named else None
+        parts = list(table.columns[named[0]]) if named else None
     split = Split(
         name,
         records.ids or list(map(str, range(1, len(table) + 1))),
@@ -38,7 +39,7 @@ def _split(task: Task, records: Records, name: str) -> Split:
         texts=records.texts,
         groups=records.column(task.group),
         parts=parts and [part.strip().casefold() for part in parts],
-        other_ids={columns.names[n]: table.columns[n] for n in columns.with_role("id")},
+        other_ids={columns.names[n]: list(table.columns[n]) for n in columns.with_role("id")},
         numbered=records.ids is None,
         notes=tuple(f"in {name}, {note}" for note in records.notes if note.startswith(("skipped", "put"))),
     )
@@ -55,7 +56,7 @@ def _split(task: Task, records: Records, name: str) -> Split:
     return split
 
 
-def repeated_rows(ids: list[str]) -> list[int]:
+def repeated_rows(ids: Sequence[str]) -> list[int]:
     """Every row whose id is on another row too."""
     counts = Counter(ids)
     return [row for row, value in enumerate(ids) if counts[value] > 1 and value]

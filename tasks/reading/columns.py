@@ -180,7 +180,7 @@ def _rivals_flags(columns: Columns, column: int) -> bool:
     )
 
 
-def id_column(columns: Columns, expected: list[str] | None, chosen: str = "") -> int | None:
+def id_column(columns: Columns, expected: Sequence[str] | None, chosen: str = "") -> int | None:
     """The column of ids. `expected` holds the gold's ids in their order, when a run is read."""
     if chosen:
         return columns.chosen(chosen)

@@ -1,18 +1,19 @@
 """Cutting delimited text into cells."""
 
 import csv
-import io
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from sharedtask.tasks import limits
 from sharedtask.tasks.errors import refuse
+from sharedtask.tasks.spans import PADDING, Spans
 from sharedtask.tasks.split import Array
 
 Row = list[str]
+NEWLINE, QUOTE = ord("\n"), ord('"')
 
 
 @dataclass(frozen=True)
@@ -27,13 +28,13 @@ class Dialect:
 class Grid:
     """Rows of any width, kept as one flat list because a million small lists are slow to make."""
 
-    cells: list[str]
+    cells: Sequence[str]
     widths: Array
     lines: Array
 
     def head(self, rows: int) -> list[Row]:
         ends = np.cumsum(self.widths[:rows]).tolist()
-        return [self.cells[start:end] for start, end in zip([0, *ends], ends, strict=False)]
+        return [list(self.cells[start:end]) for start, end in zip([0, *ends], ends, strict=False)]
 
 
 def grid_of(rows: Iterable[tuple[int, Row]]) -> Grid:
@@ -61,13 +62,29 @@ def cut(text: str, dialect: Dialect, name: str, is_value: Callable[[str], bool])
     limits.enforce(text.count(delimiter), limits.CELLS, "cells", name)
     if delimiter == " ":
         text = re.sub(r"[ \t]{2,}|\t", " ", text).replace(" \n", "\n").replace("\n ", "\n").removeprefix(" ")
-    if dialect.quoting and '"' in text:
-        return grid_of(_quoted_rows(io.StringIO(text, newline="\n").readlines(), delimiter, name, is_value))
-    raw = np.frombuffer(text.encode(errors="surrogatepass"), dtype=np.uint8)
-    row_ends = np.flatnonzero(raw[(raw == ord("\n")) | (raw == ord(delimiter))] == ord("\n"))
-    cells = text.replace("\n", delimiter).split(delimiter)
-    cells.pop()
-    return Grid(cells, np.diff(row_ends, prepend=-1), np.arange(1, len(row_ends) + 1))
+    grid = _spanned(text, delimiter, quoted=dialect.quoting and '"' in text)
+    return grid or grid_of(_quoted_rows(text[:-1].split("\n"), delimiter, name, is_value))
+
+
+def _spanned(text: str, delimiter: str, *, quoted: bool) -> Grid | None:
+    """The cells as spans of bytes. None if a quote mark is out of place or a field holds a line break."""
+    data = text.encode(errors="surrogatepass") + PADDING
+    raw = np.frombuffer(data, dtype=np.uint8)[: -len(PADDING)]
+    ends = np.flatnonzero((raw == NEWLINE) | (raw == ord(delimiter)))
+    if quoted:
+        if text.count('"') > limits.CELLS:
+            return None
+        quotes = np.flatnonzero(raw == QUOTE)
+        inside = np.searchsorted(quotes, ends) % 2 == 1
+        outer = np.r_[raw[quotes[::2] - 1], raw[quotes[1::2] + 1]]
+        if (raw[ends[inside]] == NEWLINE).any() or not np.isin(outer, [NEWLINE, QUOTE, ord(delimiter)]).all():
+            return None
+        ends = ends[~inside]
+    starts, row_ends = np.r_[0, ends[:-1] + 1], np.flatnonzero(raw[ends] == NEWLINE)
+    if quoted:
+        wrapped = raw[starts] == QUOTE
+        starts, ends = starts + wrapped, ends - wrapped
+    return Grid(Spans(data, starts, ends, quoted), np.diff(row_ends, prepend=-1), np.arange(1, len(row_ends) + 1))
 
 
 def _quoted_rows(
@@ -79,12 +96,12 @@ def _quoted_rows(
     """
 
     def literal(line: str) -> Row:
-        return [re.sub(r'^\s*"([^"]*)"\s*$', r"\1", cell) for cell in line.removesuffix("\n").split(delimiter)]
+        return [re.sub(r'^\s*"([^"]*)"\s*$', r"\1", cell) for cell in line.split(delimiter)]
 
     csv.field_size_limit(max(csv.field_size_limit(), limits.FILE_BYTES))
     done = scanned = 0
     while done < len(lines):
-        start, rest = done, map(lines.__getitem__, range(done, len(lines)))
+        start, rest = done, (lines[n] + "\n" for n in range(done, len(lines)))
         reader = csv.reader(rest, delimiter=delimiter, strict=True, skipinitialspace=True)
         try:
             for row in reader:

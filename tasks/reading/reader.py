@@ -14,7 +14,6 @@ from sharedtask.tasks.reading.grid import unix_lines
 from sharedtask.tasks.reading.source import Blob, decode, read_file
 from sharedtask.tasks.reading.structured import json_table, object_table
 from sharedtask.tasks.reading.table import Table, table_of
-from sharedtask.tasks.reading.workbook import workbook_table
 
 Source = Any
 """A path, `-` for standard input, a Blob, a DataFrame, a Series, a dict, a list or an array."""
@@ -49,6 +48,8 @@ def read_table(source: Source, clues: Clues, name: str = "the table") -> Table:
 def _file_table(blob: Blob, clues: Clues) -> Table:
     blob = unwrap(blob, clues.files)
     if is_zip(blob):
+        from sharedtask.tasks.reading.workbook import workbook_table
+
         return replace(workbook_table(blob, clues), form=("an Excel workbook",), wrapping=blob.wrapping)
     text, encoding = _text(blob)
     form = (f"encoded as {encoding}",) if encoding else ()
@@ -72,10 +73,10 @@ def _text(blob: Blob) -> tuple[str, str]:
 
 def _is_json(text: str, name: str) -> bool:
     """A line that starts with `[` may be a list of labels or a text, so it is JSON only if more points that way."""
-    if JSON_START.match(text):
+    named = name.casefold().removesuffix(".gz").endswith((".json", ".jsonl", ".ndjson"))
+    if JSON_START.match(text) or (named and "{" in text[:200]):
         return True
     if not re.match(r"\s*\[", text):
         return False
     first = text.lstrip().partition("\n")[0].strip()
-    whole = first == "[" or first == text.strip()
-    return whole or name.casefold().removesuffix(".gz").endswith((".json", ".jsonl", ".ndjson"))
+    return named or first == "[" or first == text.strip()

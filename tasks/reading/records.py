@@ -1,6 +1,6 @@
 """A table read as a task's records: ids, labels, scores and texts, before any join."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -12,6 +12,7 @@ from sharedtask.tasks.reading.header import is_comment
 from sharedtask.tasks.reading.names import plain, role_of
 from sharedtask.tasks.reading.table import Table
 from sharedtask.tasks.reading.values import Values
+from sharedtask.tasks.spans import Spans
 from sharedtask.tasks.split import Array
 from sharedtask.tasks.task import Format, Task
 
@@ -31,7 +32,7 @@ class Records:
     """`label_problems` are the ones that a task with `invalid = "miss"` forgives. `columns` holds what is left."""
 
     table: Table
-    ids: list[str] | None
+    ids: Sequence[str] | None
     id_column: int | None
     labels: Array | None
     scores: Array | None
@@ -53,7 +54,7 @@ def clues_for(task: Task, layout: Format, reading: Reading, *, labelled: bool = 
     return Clues(layout, labels, task.multilabel and labelled, names, rows, (task.format.file, task.name))
 
 
-def read_records(table: Table, task: Task, clues: Clues, reading: Reading, expected: list[str] | None) -> Records:
+def read_records(table: Table, task: Task, clues: Clues, reading: Reading, expected: Sequence[str] | None) -> Records:
     """`expected` holds the gold's ids when a run is read, and is None when the organisers' files are."""
     columns = Columns(table, clues, gold=expected is None)
     flags = flag_columns(columns) if clues.multilabel and not reading.label_column else None
@@ -83,7 +84,7 @@ def read_records(table: Table, task: Task, clues: Clues, reading: Reading, expec
     problems, values.problems = values.problems, []
     read_labels = values.label_sets if task.multilabel else values.single_labels
     labels = values.flags(flags) if flags else None if label is None else read_labels(label)
-    texts = None if text is None else table.columns[text]
+    texts = None if text is None else list(table.columns[text])
     notes = [*table.notes, *columns.notes, *notes, *values.notes]
     named = text is not None and columns.role(text) == "text"
     return Records(table, ids, item, labels, numbers, texts, named, columns, problems, values.problems, notes)
@@ -123,7 +124,7 @@ def _last_resort(task: Task, columns: Columns) -> int:
 
 
 def _idle_rows(
-    table: Table, clues: Clues, item: int | None, text: int | None, expected: list[str] | None
+    table: Table, clues: Clues, item: int | None, text: int | None, expected: Sequence[str] | None
 ) -> tuple[list[int], list[str]]:
     """The rows that are not records. Without ids a blank row keeps its place, unless it is past the end."""
 
@@ -137,6 +138,9 @@ def _idle_rows(
             end -= 1
         return list(range(end, len(table))), ["skipped blank lines at the end"] * (end < len(table))
     ids, first = table.columns[item], table.columns[0]
+    title = table.header[item] if table.header else ""
+    if (spans := Spans.of(ids)).plain and not spans.holds(title):  # Every row has an id, so none can be idle.
+        return [], []
     kinds: dict[str, list[int]] = {}
     if not all(map(str.strip, ids)):
         kinds["empty row"] = [row for row, value in enumerate(ids) if not value.strip() and blank(row)]
@@ -149,7 +153,7 @@ def _idle_rows(
             and value.strip() not in known
             and not (expected is None and _is_hash_id(value) and clues.is_record(table.row(row)))
         ]
-    if table.header and table.header[item] and table.header[item] in ids:
+    if title and title in ids:
         kinds["repeated header"] = [row for row in range(len(table)) if table.row(row) == table.header]
     notes = [f"skipped {count(len(rows), kind)}" for kind, rows in kinds.items() if rows]
     return sorted({row for rows in kinds.values() for row in rows}), notes

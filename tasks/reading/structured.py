@@ -108,7 +108,7 @@ def _columns(name: str, columns: Sequence[tuple[Any, Sequence[Any]]]) -> Table:
     if len(lengths) > 1:
         raise refuse("has columns of different lengths", file=name)
     limits.enforce(len(columns), limits.COLUMNS, "columns", name)
-    cells = [_cells(values) for _, values in columns]
+    cells: list[Sequence[str]] = [_cells(values) for _, values in columns]
     return Table(name, [str(title) for title, _ in columns], cells, np.arange(1, lengths.pop() + 1))
 
 

@@ -1,7 +1,8 @@
 """A rectangle of strings, made from a grid whose rows may be ragged."""
 
 from collections import Counter
-from dataclasses import dataclass, field, replace
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -11,6 +12,7 @@ from sharedtask.tasks.reading.clues import Clues
 from sharedtask.tasks.reading.grid import Grid, Row
 from sharedtask.tasks.reading.header import find_header, is_comment, trimmed
 from sharedtask.tasks.reading.names import role_of
+from sharedtask.tasks.spans import Spans
 from sharedtask.tasks.split import Array
 
 HEAD_ROWS = 60
@@ -25,13 +27,13 @@ class Table:
 
     name: str
     header: Row | None
-    columns: list[list[str]]
+    columns: list[Sequence[str]]
     lines: Array
     overlong: tuple[int, ...] = ()
     notes: tuple[str, ...] = ()
     form: tuple[str, ...] = ()
     delimiter: str = ""
-    wrapping: tuple[str, ...] = field(default=())
+    wrapping: tuple[str, ...] = ()
 
     def __len__(self) -> int:
         return len(self.lines)
@@ -49,11 +51,11 @@ class Table:
     def without(self, rows: list[int]) -> "Table":
         if not rows:
             return self
-        kept = np.delete(np.arange(len(self)), rows).tolist()
+        kept = np.delete(np.arange(len(self)), rows)
         gone = set(self.lines[rows].tolist())
         return replace(
             self,
-            columns=[[column[row] for row in kept] for column in self.columns],
+            columns=[Spans.of(column)[kept] for column in self.columns],
             lines=self.lines[kept],
             overlong=tuple(line for line in self.overlong if line not in gone),
         )
@@ -102,16 +104,18 @@ def _sink(header: Row | None, width: int, clues: Clues, delimiter: str) -> int |
 
 def _rectangle(
     grid: Grid, start: int, width: int, sink: int | None, clues: Clues, delimiter: str
-) -> tuple[list[str], list[int], int]:
+) -> tuple[Sequence[str], list[int], int]:
     """The cells from row `start` on, `width` to a row; the lines that were too long; and how many were rejoined."""
     ends = np.cumsum(grid.widths)
     done = int(ends[start - 1]) if start else 0
     odd = np.flatnonzero(grid.widths[start:] != width) + start
-    cells: list[str] = []
+    if not len(odd):
+        return grid.cells[done:], [], 0
+    source, cells = list(grid.cells), list[str]()
     overlong, rejoined = [], 0
     for end, size, line in zip(ends[odd].tolist(), grid.widths[odd].tolist(), grid.lines[odd].tolist(), strict=True):
-        cells += grid.cells[done : end - size]
-        row, done = grid.cells[end - size : end], end
+        cells += source[done : end - size]
+        row, done = source[end - size : end], end
         if (surplus := len(row) - width) > 0 and not trimmed(row[width:]):
             row = row[:width]
         elif surplus > 0 and sink is not None:
@@ -122,7 +126,7 @@ def _rectangle(
         elif surplus > 0:
             overlong.append(line)
         cells += row[:width] + [""] * (width - len(row))
-    cells += grid.cells[done:]
+    cells += source[done:]
     return cells, overlong, rejoined
 
 

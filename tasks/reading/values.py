@@ -1,7 +1,7 @@
 """Turning columns of strings into ids, coded labels and scores, with a problem for the cells that will not turn."""
 
 import unicodedata
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -11,6 +11,7 @@ from sharedtask.tasks import limits
 from sharedtask.tasks.errors import Problem, count, listing
 from sharedtask.tasks.labels import MISSING, NUMBER, Labels, flag, fold
 from sharedtask.tasks.reading.table import Table
+from sharedtask.tasks.spans import Spans
 from sharedtask.tasks.split import Array
 
 READ_AS_MISSING = {"na", "n/a", "nan", "none", "null"}
@@ -36,13 +37,13 @@ class Values:
 
     def _each(self, column: int, read: Callable[[str], Any]) -> tuple[dict[str, Any], Array]:
         """`read` of each distinct cell, and which of them each row has."""
-        cells = self.table.columns[column]
-        positions = {cell: n for n, cell in enumerate(dict.fromkeys(cells))}
-        rows = np.fromiter(map(positions.__getitem__, cells), dtype=np.int32, count=len(cells))
-        return {cell: read(cell) for cell in positions}, rows
+        cells, rows = Spans.of(self.table.columns[column]).distinct()
+        return {cell: read(cell) for cell in cells}, rows
 
-    def ids(self, column: int) -> list[str]:
+    def ids(self, column: int) -> Sequence[str]:
         cells = self.table.columns[column]
+        if (spans := Spans.of(cells)).plain:
+            return spans
         ids = list(map(str.strip, cells))
         if not "".join(ids).isascii():
             ids = [unicodedata.normalize("NFC", value).strip("\ufeff\u200b ") for value in ids]
@@ -127,7 +128,7 @@ class Values:
         return "unknown label", "", f"Use {listing(names, 20)}, or give --map THEIRS=OURS"
 
 
-def _numbers(cells: list[str]) -> list[float]:
+def _numbers(cells: Sequence[str]) -> list[float]:
     try:
         return list(map(float, cells))
     except ValueError:

@@ -48,7 +48,7 @@ def test_every_task_works_offline(cli, name):
         ({"ranking": {"ties": "dence", "decimals": "2"}}, ["'dense'", "ranking.decimals must be a whole number"]),
         ({"format": {"delimiter": "tab"}}, ["format.delimiter"]),
         ({"format": {"columns": ["text", "label"]}}, ["no id column"]),
-        ({"name": "../up"}, ["name may hold only"]),
+        ({"name": "../up"}, ["name must be usable"]),
         ({"inferred": {"ranking.tie": "why"}}, ["'ranking.ties'"]),
         ({"phases": [PHASE | {"timezone": "Asia/Kolkatta"}]}, ["'Asia/Kolkata'"]),
         ({"phases": [PHASE | {"timezone": ""}]}, ["no time zone"]),

@@ -169,7 +169,9 @@ def test_awkward_label_names(here, labels, header):
 @pytest.mark.parametrize("spell", [str, float, bool, "{:.18e}".format, lambda n: str(bool(n)).upper()])
 def test_spellings_of_zero_and_one(here, spell):
     task = task_of(kind="binary", labels=[0, 1], positive=1, metric="f1")
-    run = write("run.csv", [HEAD, *((f"{n}.0", spell(label)) for n, label in enumerate([1, 1, 0, 0]))])
+    run = write(
+        "run.csv", [HEAD, *((f"{n:.3e}" if n else "0.0", spell(label)) for n, label in enumerate([1, 1, 0, 0]))]
+    )
     assert sharedtask.score(task, run, gold={0: 1, 1: 0, 2: 0, 3: 0}).score == pytest.approx(2 / 3)
 
 
