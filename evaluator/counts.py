@@ -1,7 +1,8 @@
 """Per-item counts and their sums. Every metric is a function of these sums, so one code path serves all statistics."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -44,8 +45,14 @@ class Outcomes:
         units = np.arange(len(self)) if units is None else units
         return {field: self._sum(field, units, int(units[-1]) + 1) for field in fields}
 
-    def totals(self, fields: Iterable[str]) -> Totals:
-        return self.tally(fields, np.zeros(len(self), dtype=np.intp))
+    def totals(self, fields: Collection[str]) -> Totals:
+        if wanted := [field for field in fields if field not in self._totals]:
+            self._totals.update(self.tally(wanted, np.zeros(len(self), dtype=np.intp)))
+        return {field: self._totals[field] for field in fields}
+
+    @cached_property
+    def _totals(self) -> Totals:
+        return {}
 
     def kinds(self) -> tuple[Self, Array]:
         """One item of each distinct outcome, and which of them each item is."""

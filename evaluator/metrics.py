@@ -170,15 +170,10 @@ class Scorer:
         return {field: values[self.labels] for field, values in sums.items()}
 
     def totals(self, outcomes: Outcomes) -> Totals:
-        return self.tally(outcomes, np.zeros(len(outcomes), dtype=np.intp))
-
-    def value(self, totals: Totals) -> float:
-        """The score, from totals over all labels."""
-        own = {field: totals[field][self.labels] for field in self.metric.fields}
-        return float(np.clip(self.metric.formula(own)[0], self.metric.lowest, 1))
+        return {field: sums[self.labels] for field, sums in outcomes.totals(sorted(self.metric.fields)).items()}
 
     def score(self, outcomes: Outcomes) -> float:
-        return self.value(outcomes.totals(self.metric.fields))
+        return float(np.clip(self.metric.formula(self.totals(outcomes))[0], self.metric.lowest, 1))
 
 
 def scorer_for(task: Task, name: str) -> Scorer:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from sharedtask.evaluator.counts import PER_LABEL, Outcomes
-from sharedtask.evaluator.metrics import METRICS, metric_names, per_label, scorer_for
+from sharedtask.evaluator.metrics import metric_names, per_label, scorer_for
 from sharedtask.evaluator.population import Population, population_of
 from sharedtask.evaluator.ranking import Place, published_place
 from sharedtask.evaluator.reports.document import Document, Report
@@ -69,10 +69,10 @@ class Result(Report, Measures):
 
 def measure(task: Task, run: Run, outcomes: Outcomes) -> Measures:
     usable = [n for n in metric_names(task) if (outcomes.auc if n == "roc_auc" else run.labels) is not None]
-    totals = outcomes.totals({*PER_LABEL, *(field for name in usable for field in METRICS[name].fields)})
-    metrics = {name: scorer_for(task, name).value(totals) for name in usable}
+    metrics = {name: scorer_for(task, name).score(outcomes) for name in usable}
     if run.labels is None:
         return Measures(metrics[task.metric], metrics, {}, {})
+    totals = outcomes.totals(PER_LABEL)
     columns = {name: per_label(totals, name)[:, 0].tolist() for name in ("precision", "recall", "f1")}
     counts = {"support": "gold", "predicted": "predicted", "correct": "tp"}
     columns |= {name: totals[field][:, 0].astype(int).tolist() for name, field in counts.items()}

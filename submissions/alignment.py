@@ -124,7 +124,7 @@ def _checked(split: Split, records: Records, alignment: Alignment) -> Alignment:
     if not (records.texts and split.texts) or alignment.rows is None:
         return alignment
     rows = alignment.rows.tolist()
-    texts = [records.texts[row] for row in rows]
+    texts = list(map(list(records.texts).__getitem__, rows))
     if len(moved := displaced_rows(texts, split.texts)) > 1:
         cause = f"{count(len(moved), 'row')} with another row's text: the run is shifted or shuffled"
         return _refused(records, cause, "Put the rows in the order of the test file", [rows[n] for n in moved])

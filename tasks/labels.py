@@ -23,7 +23,7 @@ def fold(text: str) -> str:
 
 
 def flag(text: str) -> bool | None:
-    return FLAGS.get(fold(text)) if len(text) < 40 else None
+    return FLAGS[text] if text in FLAGS else FLAGS.get(fold(text)) if len(text) < 40 else None
 
 
 class Labels:
@@ -37,9 +37,10 @@ class Labels:
         for spelling, code in self._exact.items():  # Labels that differ in case alone must be spelled exactly.
             self._folded[fold(spelling)] = code if self._folded.get(fold(spelling), code) == code else MISSING
         self._mapped: dict[str, int] = {}
+        self._seen: dict[str, int] = {}
         self._longest = 40 + max(map(len, [*self._exact, *map(str, mapping or ())]))
         mapped = {fold(str(spelling)): self._target(str(label)) for spelling, label in (mapping or {}).items()}
-        self._mapped = mapped
+        self._mapped, self._seen = mapped, {}
         for known in (self._folded, self._mapped):
             if {"0", "1"} <= known.keys() and (known is self._mapped or task.kind == "binary"):
                 known.setdefault("false", known["0"])
@@ -54,8 +55,10 @@ class Labels:
         text = text.strip()
         if len(text) > self._longest:
             return MISSING
-        folded = fold(text)
-        return self._mapped.get(folded, self._exact.get(text, self._folded.get(folded, MISSING)))
+        if text not in self._seen:
+            folded = fold(text)
+            self._seen[text] = self._mapped.get(folded, self._exact.get(text, self._folded.get(folded, MISSING)))
+        return self._seen[text]
 
     def codes(self, text: str) -> list[int]:
         """The labels in one cell of a multi-label file: names, a list of names, or a list of flags."""

@@ -4,6 +4,7 @@ import operator
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import pairwise
 from typing import Any, overload
 
 import numpy as np
@@ -55,8 +56,9 @@ class Spans(Sequence[str]):
         return text.replace('""', '"') if self.escaped else text
 
     def __iter__(self) -> Iterator[str]:
-        for first in range(0, len(self), DECODED_AT_ONCE):
-            bounds = (side[first : first + DECODED_AT_ONCE].tolist() for side in (self.starts, self.ends))
+        edges = [0, *range(8, len(self), DECODED_AT_ONCE), len(self)]  # Many callers stop at the first cell.
+        for first, last in pairwise(edges):
+            bounds = (side[first:last].tolist() for side in (self.starts, self.ends))
             cells = [self.data[start:end].decode("utf-8", "surrogatepass") for start, end in zip(*bounds, strict=True)]
             yield from [cell.replace('""', '"') for cell in cells] if self.escaped else cells
 

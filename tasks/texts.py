@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Sequence
 
 SAMPLED = 2_000
 
@@ -11,7 +12,7 @@ def comparable(text: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", text).casefold().replace('"', "").split())
 
 
-def displaced_rows(texts: list[str], gold: list[str]) -> list[int]:
+def displaced_rows(texts: Sequence[str], gold: Sequence[str]) -> list[int]:
     """The rows whose text belongs to another row, as after a shift or a shuffle. Edited texts are not among them."""
     pairs = {n: (comparable(a), comparable(b)) for n, (a, b) in enumerate(zip(texts, gold, strict=False)) if a != b}
     differing = {row: pair for row, pair in pairs.items() if pair[0] != pair[1]}
@@ -19,7 +20,7 @@ def displaced_rows(texts: list[str], gold: list[str]) -> list[int]:
     return [row for row, (ours, _) in differing.items() if ours and ours in elsewhere]
 
 
-def unrelated_rows(texts: list[str], gold: list[str]) -> list[int]:
+def unrelated_rows(texts: Sequence[str], gold: Sequence[str]) -> list[int]:
     """Rows whose words are mostly not the gold row's, if there are many: this catches cleaned texts out of order."""
     if len(set(texts[:SAMPLED])) == 1:  # A placeholder.
         return []

@@ -1,5 +1,7 @@
 """The top-level command. It loads a verb's module only when that verb runs, and turns errors into messages."""
 
+import atexit
+import gc
 import sys
 from importlib import import_module
 from typing import Any
@@ -60,6 +62,9 @@ def main() -> None:
     Example:
       sharedtask score --task homomex examples/homomex/sub.csv
     """
+    # Most of a short command is imports, and the collector's passes over them, the last at exit, are a tenth of it.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):  # A console that lacks a team's script must not stop the result.
             stream.reconfigure(errors="replace")

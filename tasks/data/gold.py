@@ -36,7 +36,7 @@ def _split(task: Task, records: Records, name: str) -> Split:
         name,
         records.ids or list(map(str, range(1, len(table) + 1))),
         records.labels,
-        texts=records.texts,
+        texts=None if records.texts is None else list(records.texts),
         groups=records.column(task.group),
         parts=parts and [part.strip().casefold() for part in parts],
         other_ids={columns.names[n]: list(table.columns[n]) for n in columns.with_role("id")},

@@ -42,7 +42,7 @@ def split_bytes(task: Task, split: Split) -> bytes:
     """Labels are stored by name, so that reordering a task's labels cannot change them."""
     labels = None if split.labels is None else label_names(task, split.labels)
     content = {"format_version": STORE_VERSION, "labels": labels} | {name: getattr(split, name) for name in COLUMNS}
-    return json.dumps(content, default=list).encode()
+    return json.dumps(content, default=list, ensure_ascii=False).encode(errors="surrogatepass")
 
 
 def split_from(task: Task, name: str, data: bytes) -> Split:

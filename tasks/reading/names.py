@@ -1,6 +1,7 @@
 """What people call their columns."""
 
 import re
+from functools import lru_cache
 
 from sharedtask.tasks.task import Format
 
@@ -17,6 +18,7 @@ USUAL = {
 }
 
 
+@lru_cache(maxsize=1024)
 def plain(name: str) -> str:
     """A column's name without case or punctuation."""
     return "_".join(re.findall(r"[^\W_]+", name[:200].casefold()))

@@ -36,7 +36,7 @@ class Records:
     id_column: int | None
     labels: Array | None
     scores: Array | None
-    texts: list[str] | None
+    texts: Sequence[str] | None
     texts_named: bool
     columns: Columns
     problems: list[Problem]
@@ -84,7 +84,7 @@ def read_records(table: Table, task: Task, clues: Clues, reading: Reading, expec
     problems, values.problems = values.problems, []
     read_labels = values.label_sets if task.multilabel else values.single_labels
     labels = values.flags(flags) if flags else None if label is None else read_labels(label)
-    texts = None if text is None else list(table.columns[text])
+    texts = None if text is None else table.columns[text]
     notes = [*table.notes, *columns.notes, *notes, *values.notes]
     named = text is not None and columns.role(text) == "text"
     return Records(table, ids, item, labels, numbers, texts, named, columns, problems, values.problems, notes)

@@ -1,0 +1,1 @@
+"""Timings and simulations. They are run by hand, never by the tests."""
