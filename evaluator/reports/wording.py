@@ -42,6 +42,8 @@ def headline(board: "Board", *, isolate: bool = False) -> str:
     """What the data supports. `isolate` keeps right-to-left names from reordering the words around them."""
     names = {file: f"\u2068{plain(name)}\u2069" if isolate else name for file, name in run_names(board).items()}
     leader, *others = board.rows
+    if board.published:
+        names[leader.file] = f"Published rows aside, {names[leader.file]}"
     score = f"{METRICS[board.metric].title} {leader.score:.4f}"
     if not others:
         return f"{names[leader.file]} is the only run, with {score}."
