@@ -10,7 +10,7 @@ from sharedtask.submissions.official import delimited, official_bytes, official_
 from sharedtask.submissions.run import Run
 from sharedtask.tasks.catalog import find_task, task_names
 from sharedtask.tasks.data.sample import sample_split
-from sharedtask.tasks.files import write_files
+from sharedtask.tasks.files import write_files, zipped
 from sharedtask.tasks.labels import label_names
 from sharedtask.tasks.task import Task
 
@@ -68,6 +68,23 @@ def example_files() -> dict[str, bytes]:
         draw = random.Random(team).random
         answers = [(row[0], row[2] if draw() < skill else list(MOODS)[int(3 * draw())]) for row in gold]
         files[f"reviews/runs/{team}.csv"] = delimited([("id", "label"), *answers])
+    sent = [(101, "aurora_1", "grove"), (102, "aurora_2", "aurora"), (103, "dune", "dune")]
+    uploads = {
+        f"{number}_{account}_PhaseId1_2027-03-10_15-30_submission.zip": zipped(
+            {"predictions.csv": files[f"reviews/runs/{run}.csv"]}
+        )
+        for number, account, run in sent
+    }
+    listing = [
+        (n, "submission.zip", account, "2027-03-10T09:15:30Z", "Finished", "Evaluation") for n, account, _ in sent
+    ]
+    files["reviews/bulk_submissions.zip"] = zipped(uploads)
+    files["reviews/submissions.csv"] = delimited(
+        [("Submission ID", "File Name", "Owner", "Created When", "Status", "Phase"), *listing]
+    )
+    files["reviews/teams.csv"] = delimited(
+        [("account", "team"), ("aurora_1", "Aurora"), ("aurora_2", "Aurora"), ("dune", "Dune")]
+    )
     return files
 
 

@@ -12,35 +12,57 @@ if not os.path.isdir(os.path.join(__path__[0], "tasks")):  # noqa: PTH112, PTH11
     __path__.append(os.path.dirname(__path__[0]))  # noqa: PTH120
 
 if TYPE_CHECKING:
-    from sharedtask.api.boards import compare, diff, leaderboard, leaderboards
-    from sharedtask.api.data import data_status, export_data, fetch_data, import_data, load_split
-    from sharedtask.api.definitions import describe_task, list_tasks, load_task
-    from sharedtask.api.organising import check_task, export_codabench, export_kit, init_task
-    from sharedtask.api.scoring import pack, score, score_each, validate
-    from sharedtask.evaluator.board import Board
-    from sharedtask.evaluator.scoring import Result
-    from sharedtask.tasks.errors import SharedTaskError
-    from sharedtask.tasks.progress import show_progress
-    from sharedtask.tasks.task import Task
+    from sharedtask.api.baseline_report import Baseline as Baseline
+    from sharedtask.api.baselines import baseline as baseline
+    from sharedtask.api.boards import compare as compare
+    from sharedtask.api.boards import diff as diff
+    from sharedtask.api.boards import leaderboard as leaderboard
+    from sharedtask.api.boards import leaderboards as leaderboards
+    from sharedtask.api.data import data_status as data_status
+    from sharedtask.api.data import export_data as export_data
+    from sharedtask.api.data import fetch_data as fetch_data
+    from sharedtask.api.data import import_data as import_data
+    from sharedtask.api.data import load_split as load_split
+    from sharedtask.api.definitions import describe_task as describe_task
+    from sharedtask.api.definitions import list_tasks as list_tasks
+    from sharedtask.api.definitions import load_task as load_task
+    from sharedtask.api.findings import Reproduction as Reproduction
+    from sharedtask.api.organising import check_task as check_task
+    from sharedtask.api.organising import export_codabench as export_codabench
+    from sharedtask.api.organising import export_kit as export_kit
+    from sharedtask.api.organising import init_task as init_task
+    from sharedtask.api.reproducing import reproduce as reproduce
+    from sharedtask.api.scoring import pack as pack
+    from sharedtask.api.scoring import score as score
+    from sharedtask.api.scoring import score_each as score_each
+    from sharedtask.api.scoring import validate as validate
+    from sharedtask.api.systems import build_system as build_system
+    from sharedtask.api.systems import list_systems as list_systems
+    from sharedtask.evaluator.board import Board as Board
+    from sharedtask.evaluator.scoring import Result as Result
+    from sharedtask.tasks.errors import SharedTaskError as SharedTaskError
+    from sharedtask.tasks.progress import show_progress as show_progress
+    from sharedtask.tasks.task import Task as Task
 
 # Each name is imported on first use, so that a command loads only what it needs.
 _MODULES = {
+    "api.baseline_report": ("Baseline",),
+    "api.baselines": ("baseline",),
     "api.boards": ("compare", "diff", "leaderboard", "leaderboards"),
     "api.data": ("data_status", "export_data", "fetch_data", "import_data", "load_split"),
     "api.definitions": ("describe_task", "list_tasks", "load_task"),
+    "api.findings": ("Reproduction",),
     "api.organising": ("check_task", "export_codabench", "export_kit", "init_task"),
+    "api.reproducing": ("reproduce",),
     "api.scoring": ("pack", "score", "score_each", "validate"),
+    "api.systems": ("build_system", "list_systems"),
     "evaluator.board": ("Board",),
     "evaluator.scoring": ("Result",),
     "tasks.errors": ("SharedTaskError",),
     "tasks.progress": ("show_progress",),
     "tasks.task": ("Task",),
 }
-__all__ = [
-    "Board", "Result", "SharedTaskError", "Task", "check_task", "compare", "data_status", "describe_task", "diff",
-    "export_codabench", "export_data", "export_kit", "fetch_data", "import_data", "init_task", "leaderboard",
-    "leaderboards", "list_tasks", "load_split", "load_task", "pack", "score", "score_each", "show_progress", "validate",
-]  # fmt: skip
+__all__ = sorted(name for names in _MODULES.values() for name in names)
 
 
 def __getattr__(name: str) -> Any:

@@ -119,4 +119,5 @@ def test_progress_is_shown_only_on_request(capsys, monkeypatch):
 
 def test_the_examples_are_what_their_generator_writes():
     files = runpy.run_path(str(EXAMPLES / "generate.py"))["example_files"]()
+    del files["reviews/bulk_submissions.zip"]  # Its bytes depend on the version of zlib.
     assert files == {name: (EXAMPLES / name).read_bytes() for name in files}
