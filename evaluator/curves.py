@@ -2,9 +2,11 @@
 
 import io
 import warnings
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -14,6 +16,9 @@ from sharedtask.submissions.run import Run
 from sharedtask.tasks.errors import choose, refuse
 from sharedtask.tasks.split import Split
 from sharedtask.tasks.task import Task
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 UNDATED: dict[str, dict[str, None]] = {".png": {}, ".pdf": {"CreationDate": None}, ".svg": {"Date": None}}
 NAMED_LINES = 12
@@ -54,23 +59,39 @@ def roc_plot(task: Task, split: Split, run: Run) -> Plot:
 
 
 def plot_bytes(plot: Plot, path: Path) -> bytes:
+    with drawing():
+        return figure_bytes(_figure(plot), path.suffix.lower())
+
+
+@contextmanager
+def drawing() -> Iterator[None]:
+    """Names are text, never mathtext. A glyph that the font lacks is drawn as a box."""
     import matplotlib
+
+    style: Any = {"text.parse_math": False, "font.size": 8, "pdf.fonttype": 42}
+    with matplotlib.rc_context(style), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph|Matplotlib currently does not support")
+        yield
+
+
+def figure_bytes(figure: "Figure", suffix: str) -> bytes:
+    figure.savefig(file := io.BytesIO(), format=suffix[1:], dpi=200, bbox_inches="tight", metadata=UNDATED[suffix])
+    return file.getvalue()
+
+
+def _figure(plot: Plot) -> "Figure":
     from matplotlib.figure import Figure
     from matplotlib.ticker import MaxNLocator
 
-    with matplotlib.rc_context({"text.parse_math": False, "font.size": 8}), warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Glyph|Matplotlib currently does not support")
-        axes = (figure := Figure(figsize=(4, 4 if plot.square else 3))).subplots()
-        for name, (xs, ys) in plot.lines.items():
-            axes.plot(xs, ys, marker="" if plot.square or len(xs) > 30 else "o", ms=3, label=plain(name))
-        if plot.square:
-            axes.plot([0, 1], [0, 1], ":", color="grey")
-        else:
-            axes.xaxis.set_major_locator(MaxNLocator("auto", integer=True, min_n_ticks=1))
-        axes.set(title="\n".join(map(plain, plot.title.split("\n"))), xlabel=plot.x_label, ylabel=plot.y_label)
-        axes.spines[["top", "right"]].set_visible(False)
-        if len(plot.lines) <= NAMED_LINES:
-            axes.legend(frameon=False)
-        suffix = path.suffix.lower()
-        figure.savefig(file := io.BytesIO(), format=suffix[1:], dpi=200, bbox_inches="tight", metadata=UNDATED[suffix])
-    return file.getvalue()
+    axes = (figure := Figure(figsize=(4, 4 if plot.square else 3))).subplots()
+    for name, (xs, ys) in plot.lines.items():
+        axes.plot(xs, ys, marker="" if plot.square or len(xs) > 30 else "o", ms=3, label=plain(name))
+    if plot.square:
+        axes.plot([0, 1], [0, 1], ":", color="grey")
+    else:
+        axes.xaxis.set_major_locator(MaxNLocator("auto", integer=True, min_n_ticks=1))
+    axes.set(title="\n".join(map(plain, plot.title.split("\n"))), xlabel=plot.x_label, ylabel=plot.y_label)
+    axes.spines[["top", "right"]].set_visible(False)
+    if len(plot.lines) <= NAMED_LINES:
+        axes.legend(frameon=False, loc="lower right" if plot.square else "best")
+    return figure

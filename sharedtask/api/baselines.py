@@ -94,7 +94,7 @@ def _splits(task: Task, name: str | None, train: Source, predict: Source, *, cro
     if crossed:
         return training, training
     items = load_split(task, name or task.split) if predict is None else _given(task, predict, False).unlabelled()
-    if items.labels is not None and [post.text for post in posts_of(items)] == training.texts:
+    if items.labels is not None and sorted(post.text for post in posts_of(items)) == sorted(training.texts or ()):
         raise refuse(f"{items.name} is also the training data", "Use --folds to measure a system on it", usage=True)
     return training, items
 

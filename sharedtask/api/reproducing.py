@@ -109,16 +109,26 @@ def _runs(plan: Plan, claim: Claim) -> list[tuple[Split, Run]]:
 def _rescored(task: Task) -> Iterator[Finding]:
     """The real runs behind a published board. Each must round to its published score."""
     rows = [row for row in task.published.rows if row.file and row.score is not None]
+    obstacle = _unavailable(task) if rows else ""
     for row in rows:
         name, rounding = f"{row.team} {row.run}".strip(), 0.5 * 10**-task.published.decimals
         stated = Finding(task.name, name, task.metric, task.deciding_part, row.score, row.rank, rounding)
+        if obstacle or not (path := runs_folder(task) / Path(row.file).name).is_file():
+            yield replace(stated, obstacle=obstacle or "the run is not on this machine. Import the data with its runs")
+            continue
         try:
-            load_split(task, task.split)  # Fetching the split also fetches the runs.
-            if not (path := runs_folder(task) / Path(row.file).name).is_file():
-                raise refuse("the run is not on this machine", "Fetch or import the data with its runs")
             yield _with_results(stated, [score(task, path, split=task.split)])
         except SharedTaskError as error:
             yield replace(stated, obstacle=str(error))
+
+
+def _unavailable(task: Task) -> str:
+    """Fetches the task's split, and with it the runs, once for them all. Returns why that failed, if it did."""
+    try:
+        load_split(task, task.split)
+    except SharedTaskError as error:
+        return str(error)
+    return ""
 
 
 def _with_results(stated: Finding, results: Sequence[Result]) -> Finding:

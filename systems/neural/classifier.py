@@ -7,7 +7,7 @@ import torch
 from sklearn.base import BaseEstimator, ClassifierMixin
 from torch import Tensor, nn
 
-from sharedtask.systems.neural.training import Examples, Trainer, logits_of, seeded
+from sharedtask.systems.neural.training import Examples, Trainer, enough_memory, logits_of, seeded
 from sharedtask.systems.parts.decisions import Decision, Scorer, classes_of
 from sharedtask.systems.parts.folds import hold_out
 from sharedtask.systems.schedule import Schedule
@@ -36,7 +36,7 @@ class NetworkClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         self.classes_, self.decision_ = classes_of(labels), Decision.untuned(labels)
         targets = self._targets(labels)
         training, held = hold_out(items, labels, self.schedule.validation, self.seed)
-        with seeded(self.seed):
+        with seeded(self.seed), enough_memory():
             self.network_ = self.build(items, targets.shape[1])
             examples = Examples(self.encode(items), targets)
             validation = examples.take(held.tolist())

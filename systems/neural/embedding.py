@@ -10,7 +10,7 @@ from torch import Tensor
 
 from sharedtask.systems.neural.cache import open_cache
 from sharedtask.systems.neural.encoders import Tokeniser, fingerprint, load_network, mean_over_tokens, run_encoder
-from sharedtask.systems.neural.training import best_device, by_length, padded
+from sharedtask.systems.neural.training import best_device, by_length, enough_memory, padded
 from sharedtask.systems.parts.stateless import Stateless
 from sharedtask.tasks.progress import track
 from sharedtask.tasks.split import Array
@@ -28,7 +28,8 @@ class Embed(Stateless):
         self.cache = cache
 
     def transform(self, texts: Sequence[str]) -> Array:
-        with open_cache(self.cache, f"{fingerprint(self.model)} {self.pooling} {self.max_length}") as cache:
+        key = f"{fingerprint(self.model)} {self.pooling} {self.max_length}"
+        with open_cache(self.cache, key) as cache, enough_memory():
             vectors = cache.find(texts)
             if missing := [text for text in dict.fromkeys(texts) if text not in vectors]:
                 for batch in self._batches(missing):

@@ -61,9 +61,8 @@ class Tokeniser:
 
 
 def configuration(model: str) -> Any:
-    if (Path(model).is_absolute() or model.startswith((".", "~")) or not model) and not Path(
-        model, "config.json"
-    ).is_file():
+    no_hub_name = not model or model.startswith((".", "~")) or Path(model).is_absolute()
+    if no_hub_name and not Path(model, "config.json").is_file():
         raise refuse(f"cannot load the model {model!r} (it is not a folder with a config.json)", MEND)
     with loading(model):
         return transformers.AutoConfig.from_pretrained(model, trust_remote_code=False)
@@ -88,7 +87,7 @@ def load_network(model: str, *, masked_lm: bool = False) -> tuple[Any, bool]:
 def fingerprint(model: str) -> str:
     """Changes when the weights do: a hub model's commit, or the sizes and times of a folder's files."""
     folder = Path(model)
-    configuration(model)
+    configuration(model)  # Refuses a model that is not there.
     if not folder.is_dir():
         with loading(model):
             return f"{model}@{Path(str(cached_file(model, 'config.json'))).parent.name}"

@@ -59,9 +59,9 @@ class AveragingNetwork(WordNetwork):
 
     def build(self, items: Sequence[str], outputs: int) -> nn.Module:
         self.length_ = max(map(len, self.learn_words(items)))
-        average = nn.EmbeddingBag(len(self.numbers_) + 1, self.width, mode="mean")
-        nn.init.uniform_(average.weight, -0.05, 0.05)
-        return glorot(nn.Sequential(average, nn.Linear(self.width, outputs)))
+        embedding = nn.Embedding(len(self.numbers_) + 1, self.width)
+        nn.init.uniform_(embedding.weight, -0.05, 0.05)
+        return glorot(nn.Sequential(embedding, Average(), nn.Linear(self.width, outputs)))
 
 
 class VectorLSTM(WordNetwork):
@@ -80,6 +80,11 @@ class VectorLSTM(WordNetwork):
         table = read_vectors(self.vectors, wanted) if self.vectors else train_vectors(sentences, wanted, self.seed)
         with_padding = torch.tensor(np.vstack([np.zeros_like(table[:1]), table]))
         return glorot(LastState(with_padding, self.units, outputs))
+
+
+class Average(nn.Module):
+    def forward(self, states: Tensor) -> Tensor:
+        return states.mean(dim=1)
 
 
 class LastState(nn.Module):

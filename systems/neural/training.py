@@ -43,6 +43,15 @@ def seeded(seed: int) -> Iterator[None]:
         yield
 
 
+@contextmanager
+def enough_memory() -> Iterator[None]:
+    try:
+        yield
+    except torch.cuda.OutOfMemoryError as error:
+        mend = "Lower batch_size or max_length, or set CUDA_VISIBLE_DEVICES= to use the CPU"
+        raise refuse("the GPU ran out of memory", mend) from error
+
+
 def padded(rows: Sequence[Tensor], device: torch.device) -> Tensor:
     return pad_sequence(list(rows), batch_first=True, padding_value=PAD).to(device)
 

@@ -17,7 +17,7 @@ UNREADABLE = (OSError, EOFError, ValueError, AssertionError, NotImplementedError
 
 def read_vectors(file: str, wanted: Sequence[str]) -> Array:
     """A row for each wanted word. A .vec file gives zeros for a word it lacks; a .bin file builds it from subwords."""
-    path = Path(file)
+    path = Path(file).expanduser()
     if not path.is_file():
         raise refuse("no such file of word vectors", MEND, file)
     try:

@@ -156,6 +156,14 @@ def test_early_stopping_keeps_the_best_epoch(torch):
     assert float(kept) == pytest.approx(min(losses), abs=1e-5)
 
 
+def test_a_full_gpu_is_explained(torch, monkeypatch):
+    def fail(*arguments):
+        raise torch.cuda.OutOfMemoryError
+
+    monkeypatch.setattr(torch.Tensor, "backward", fail)
+    assert "Lower batch_size" in refusal(DenseNetwork(Schedule(1)).fit, np.eye(2), [0, 1])
+
+
 def test_training_leaves_the_callers_random_state(torch):
     before = torch.random.get_rng_state()
     DenseNetwork(Schedule(1)).fit(np.eye(4), [0, 1, 0, 1])
