@@ -17,6 +17,7 @@ from sharedtask.evaluator.scoring import score_run
 from sharedtask.submissions.official import official_bytes, official_name
 from sharedtask.submissions.samples import random_run
 from sharedtask.tasks.data.access import load_split, no_gold
+from sharedtask.tasks.data.sample import sample_split
 from sharedtask.tasks.errors import refuse
 from sharedtask.tasks.phases import closes, opens
 from sharedtask.tasks.reading.source import Blob
@@ -49,14 +50,15 @@ def bundle_files(task: Task, logo: Blob | None) -> tuple[dict[str, bytes], dict[
             raise refuse(
                 f"the bundle's scorer gave the sample run {sample_scores[name]}, where `score` gives {expected}"
             )
-        files |= _under(f"reference_data_{index}", reference) | _under(f"starting_kit_{index}", kit_files(task, name))
-    shown = load_split(task, names[0])
+        files |= _under(f"reference_data_{index}", reference)
+    files |= _under("starting_kit", kit_files(task, names[0]))
     hidden = ["This site shows scores on the public part. The private part is scored after the deadline."]
     texts = {
         "competition.yaml": yaml.safe_dump(_competition(task, phases, names, logo_name), sort_keys=False),
-        "overview.md": page(task.title or task.name, task.description, "Each phase's starting kit has the data."),
+        "overview.md": page(task.title or task.name, task.description, "The starting kit, under Files, has the data."),
         "evaluation.md": page(
-            "Evaluation", as_markdown([*format_page(task, shown), *hidden * bool(task.deciding_part)])
+            "Evaluation",
+            as_markdown([*format_page(task, sample_split(task, "sample")), *hidden * bool(task.deciding_part)]),
         ),
         "terms.md": page("Terms", task.terms or TERMS),
     }
@@ -120,7 +122,8 @@ def _phase(task: Task, phase: Phase, index: int, split: int) -> dict[str, Any]:
     return {"index": index, "name": phase.name, "description": phase.name, **times} | {
         "max_submissions": limit,
         "max_submissions_per_day": phase.max_runs_per_day or limit,
-        "starting_kit": f"starting_kit_{split}",
+        # Participants can download every phase's kit from the first day, so later test items must not be in one.
+        **({"starting_kit": "starting_kit"} if split == 0 else {}),
         "tasks": [split],
     }
 

@@ -65,7 +65,7 @@ def phase_sheets(task: Task) -> list[Sheet]:
 
 def format_page(task: Task, split: Split) -> list[str | Sheet]:
     return [
-        f"Send a zip that holds one file, {official_name(task)}, with a row for each of the {len(split):,} items.",
+        f"Send a zip that holds one file, {official_name(task)}, with a row for each test item.",
         Sheet(["", "rule"], [[name, value] for _, name, value in rules(task)]),
         "A run starts like this (these labels are random):",
         sample_lines(task, split),

@@ -1,6 +1,7 @@
 """Setting up a new task: its file, its audit, its starting kit and its Codabench bundle."""
 
 from pathlib import Path
+from shlex import quote
 
 from sharedtask.api.definitions import TaskLike, load_task
 from sharedtask.evaluator.audit import Audit, audit
@@ -89,5 +90,9 @@ def export_codabench(task: TaskLike, output: PathLike = "bundle.zip", *, logo: P
         not loaded.phases
     )
     lines += ["The task file has no terms, so the bundle has a one-sentence default."] * (not loaded.terms)
+    later = [phase.name for phase in loaded.phases if (phase.split or loaded.split) != next(iter(scores))]
+    lines += [
+        f"When {name} opens, release its test items: sharedtask export kit --phase {quote(name)}" for name in later
+    ]
     lines.append(f"Wrote {output}. It holds gold labels: upload it to Codabench and share it with no one.")
     return Summary({"output": str(output), "dry_run": scores}, ["\n".join(lines)])

@@ -161,10 +161,6 @@ def test_each_phase_releases_only_its_own_split(here):
         for name in bundle.namelist()
         if name.endswith(".csv") and "sample" not in name
     }
-    assert headers == {
-        "starting_kit_0/dev.csv": b"id,text",
-        "starting_kit_0/train.csv": b"id,text,label",
-        "starting_kit_1/test.csv": b"id,text",
-        "starting_kit_1/train.csv": b"id,text,label",
-    }
+    assert headers == {"starting_kit/dev.csv": b"id,text", "starting_kit/train.csv": b"id,text,label"}
+    assert sorted(sharedtask.export_kit(task, phase="Final").to_dict()["files"])[-2:] == ["test.csv", "train.csv"]
     assert "own files" in refusal(sharedtask.export_kit, task, ".")
