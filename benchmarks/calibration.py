@@ -87,6 +87,11 @@ COVERAGE = {
     "ROC-AUC, 700 items, 18% positive": (World((0.82, 0.18), 700, "roc_auc"), 0.6),
     "ROC-AUC, 16 threads": (World(EVEN, 1348, "roc_auc", threads=16), 0.5),
 }
+STRAINED = {
+    "Five labels, one expecting 1 item in 90": (World(HOMOMEX, 90, multilabel=True), 0.6),
+    "Five labels, one expecting 0.5 items in 45": (World(HOMOMEX, 45, multilabel=True), 0.6),
+    "16 threads, scores near 0.95": (THREADS, 0.9),
+}
 ERROR = {
     "Binary macro F1, 8 equal runs": (World(EVEN, 345), [0.6] * 8),
     "Weighted F1 with a class of 3, 8 equal runs": (WEIGHTED, [0.5] * 8),
@@ -102,7 +107,7 @@ ERROR = {
 
 def coverage(name: str, generator: Generator, replications: int) -> Array:
     """How often the interval of a score, and of a difference, holds the value on a very large sample."""
-    world, skill = COVERAGE[name]
+    world, skill = (COVERAGE | STRAINED)[name]
     scorer, skills = scorer_for(world.task, world.metric), [skill, skill * 0.9]
     large = [world.draw(generator, skills, POPULATION // world.items)[0] for _ in range(10)]
     first, second = np.mean([[scorer.score(run) for run in runs] for runs in large], axis=0)
@@ -127,6 +132,18 @@ def false_alarms(name: str, generator: Generator, replications: int) -> Array:
     return np.array(alarms)
 
 
+def unlike_errors(name: str, generator: Generator, replications: int) -> Array:
+    """Runs of equal F1, half with precision 0.9 and recall 0.5 and half the reverse: raw and family-wise error."""
+    world, rates = World((0.8, 0.2), 700, "f1"), [(0.5, 0.5 / 9 / 4), (0.9, 0.9 / 4)] * 4
+    scorer, alarms = scorer_for(world.task, world.metric), []
+    for seed in range(replications):
+        gold = world.labels(generator, world.items)
+        answers = [(generator.random(world.items) < np.where(gold, *rate)).astype(int) for rate in rates]
+        result = infer(scorer, [outcomes_of(world.task, gold, run, None) for run in answers], None, Settings(seed=seed))
+        alarms.append([result.p[0] <= 0.05, (result.p_adjusted <= 0.05).any()])
+    return np.array(alarms)
+
+
 def study(
     names: list[str], measure: Callable[[str, Generator, int], Array], replications: int, header: list[str]
 ) -> None:
@@ -141,3 +158,10 @@ if __name__ == "__main__":
     count = int(sys.argv[1]) if sys.argv[1:] else 2000
     study(list(COVERAGE), coverage, count, ["Coverage, %", "Score", "Difference"])
     study(list(ERROR), false_alarms, count, ["Family-wise error, %", "Default test"])
+    study(list(STRAINED), coverage, count, ["Coverage under strain, %", "Score", "Difference"])
+    study(
+        ["8 runs of equal F1"],
+        unlike_errors,
+        count,
+        ["Error with unlike precision and recall, %", "One pair, raw", "Family-wise"],
+    )

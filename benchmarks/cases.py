@@ -36,6 +36,7 @@ OTHER_VERBS = {
     "check -t task.toml": "check_task('task.toml')",
     "export kit -t task.toml": "export_kit('task.toml')",
     "export codabench -t task.toml": "export_codabench('task.toml')",
+    "baseline -t task.toml -s raza-logistic -o out.csv": "baseline('task.toml', 'raza-logistic', output='out.csv')",
 }
 CASES = [
     Case("--help", "", Shape(10)),

@@ -24,16 +24,24 @@ MEASURE = """
 import resource, subprocess, sys, time
 start = time.perf_counter()
 done = subprocess.run(sys.argv[1:], capture_output=True, text=True)
-print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1024, *done.stdout.split()[-1:])
+megabytes = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1024
+print(time.perf_counter() - start, megabytes, *done.stdout.split()[-1:])
 sys.exit(done.stderr if done.returncode else 0)
 """
 # The first call loads the modules, so the second shows what a call costs in a notebook or a training loop.
-API = "import time, sharedtask\nsharedtask.{0}\nstart = time.perf_counter()\nsharedtask.{0}\nprint(time.perf_counter() - start)"
+API = """
+import time, sharedtask
+sharedtask.{0}
+start = time.perf_counter()
+sharedtask.{0}
+print(time.perf_counter() - start)
+"""
 
 
 def once(command: list[str], folder: Path, *, reported: bool = False) -> tuple[float, float]:
     """Seconds and megabytes. With `reported`, the seconds are those that the command prints."""
     environment = os.environ | {"SHAREDTASK_DATA": str(folder / ".data"), "PYTHONPATH": str(HERE.parent)}
+    environment.pop("PYTHONDONTWRITEBYTECODE", None)  # An installed package has its bytecode, as the peers do.
     done = subprocess.run(
         [sys.executable, "-c", MEASURE, *command], cwd=folder, env=environment, stdout=subprocess.PIPE, check=True
     )
@@ -94,7 +102,8 @@ from sharedtask.evaluator.settings import Settings
 from sharedtask.evaluator.stats.inference import infer
 draw = np.random.default_rng()
 gold = np.sort(draw.integers(20, size=50_000))
-runs = [Outcomes(gold, np.where(draw.random(50_000) < 0.55, gold, draw.integers(20, size=50_000)), 20) for _ in range(50)]
+answers = np.where(draw.random((50, 50_000)) < 0.55, gold, draw.integers(20, size=(50, 50_000)))
+runs = [Outcomes(gold, run, 20) for run in answers]
 masks, counts = np.ones((10_000, 50_000), np.float32), np.ones((50_000, 50 * 2 * 20), np.float32)
 start = time.perf_counter()
 """
@@ -103,7 +112,7 @@ start = time.perf_counter()
         once([sys.executable, "-c", f"{script}{job}\nprint(time.perf_counter() - start)"], folder, reported=True)[0]
         for job in jobs
     )
-    return f"All pairs at {Shape(50_000, 20, 50)}: {ours:.1f} s; one float32 product: {bare:.1f} s ({ours / bare:.2f} of it)"
+    return f"All pairs at {Shape(50_000, 20, 50)}: {ours:.1f} s. One float32 product: {bare:.1f} s."
 
 
 def main() -> None:

@@ -65,13 +65,9 @@ def page(title: str, *parts: str) -> str:
 
 
 def _readme(task: Task, splits: list[Split], sample: str) -> str:
-    files = [
-        f"{split.name}.csv: {len(split):,} items {'to predict' if split.labels is None else 'with labels'}."
-        for split in splits
-    ]
-    commands = Verbatim(
-        f"sharedtask validate --task {TASK_FILE} {sample}\nsharedtask pack --task {TASK_FILE} {sample} -o submission.zip"
-    )
+    purposes = ["to predict" if split.labels is None else "with labels" for split in splits]
+    files = [f"{split.name}.csv: {len(split):,} items {use}." for split, use in zip(splits, purposes, strict=True)]
+    commands = Verbatim("\n".join(f"sharedtask {verb} --task {TASK_FILE} {sample}" for verb in ("validate", "pack")))
     using = "With sharedtask installed, check a run and pack it for upload, with your file in place of the sample:"
     document = ["\n".join(files), *format_page(task, splits[0]), using, commands]
     return page(task.title or task.name, task.description, as_markdown(document))

@@ -1,7 +1,7 @@
 """Ranks by a task's rules, and the place that a score would have had on its published board."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from sharedtask.evaluator.metrics import METRICS
 from sharedtask.tasks.task import Task
@@ -26,6 +26,10 @@ def ranks(task: Task, scores: Sequence[float]) -> list[int]:
         else:
             result.append(result[-1] + 1 if position and task.ranking.ties == "dense" else position + 1)
     return result
+
+
+def ranking_every_run(task: Task) -> Task:
+    return replace(task, ranking=replace(task.ranking, run="all", max_runs=None))
 
 
 def ordinal(number: int) -> str:

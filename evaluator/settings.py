@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from sharedtask.tasks import limits
 from sharedtask.tasks.errors import choose, refuse
 
 TESTS = {
@@ -36,5 +37,5 @@ class Settings:
             raise refuse("max-T needs resamples, and McNemar's test has none", "Use holm or none", usage=True)
         if not 0 < self.alpha < 1:
             raise refuse("alpha must be between 0 and 1", usage=True)
-        if self.resamples < 1 or self.seed < 0:
-            raise refuse("resamples must be 1 or more, and the seed 0 or more", usage=True)
+        if not 1 <= self.resamples <= limits.RESAMPLES or self.seed < 0:
+            raise refuse(f"resamples must be from 1 to {limits.RESAMPLES:,}, and the seed 0 or more", usage=True)

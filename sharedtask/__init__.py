@@ -14,10 +14,10 @@ if not os.path.isdir(os.path.join(__path__[0], "tasks")):  # noqa: PTH112, PTH11
 if TYPE_CHECKING:
     from sharedtask.api.baseline_report import Baseline as Baseline
     from sharedtask.api.baselines import baseline as baseline
-    from sharedtask.api.boards import compare as compare
-    from sharedtask.api.boards import diff as diff
     from sharedtask.api.boards import leaderboard as leaderboard
     from sharedtask.api.boards import leaderboards as leaderboards
+    from sharedtask.api.comparing import compare as compare
+    from sharedtask.api.comparing import diff as diff
     from sharedtask.api.data import data_status as data_status
     from sharedtask.api.data import export_data as export_data
     from sharedtask.api.data import fetch_data as fetch_data
@@ -48,7 +48,8 @@ if TYPE_CHECKING:
 _MODULES = {
     "api.baseline_report": ("Baseline",),
     "api.baselines": ("baseline",),
-    "api.boards": ("compare", "diff", "leaderboard", "leaderboards"),
+    "api.boards": ("leaderboard", "leaderboards"),
+    "api.comparing": ("compare", "diff"),
     "api.data": ("data_status", "export_data", "fetch_data", "import_data", "load_split"),
     "api.definitions": ("describe_task", "list_tasks", "load_task"),
     "api.findings": ("Reproduction",),

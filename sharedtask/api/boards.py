@@ -1,19 +1,19 @@
-"""Comparing runs, ranking a campaign, and what changed between two boards."""
+"""Ranking a campaign."""
 
 import os
-from collections import Counter
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 from typing import Unpack
 
+from sharedtask.api.comparing import CompareOptions
 from sharedtask.api.definitions import TaskLike, load_task
-from sharedtask.api.scoring import ScoreOptions, split_options
-from sharedtask.evaluator.board import Board, Comparison
+from sharedtask.api.scoring import split_options
+from sharedtask.evaluator.board import Board
 from sharedtask.evaluator.population import Population, population_of
-from sharedtask.evaluator.reports.document import Report, as_csv
+from sharedtask.evaluator.ranking import ranking_every_run
+from sharedtask.evaluator.reports.document import as_csv
 from sharedtask.evaluator.reports.site import files_of_site, write_site
 from sharedtask.evaluator.standings import Standings, board_of, read_runs, standings_of
 from sharedtask.submissions.campaign.entries import Campaign, Entry
@@ -21,19 +21,11 @@ from sharedtask.submissions.campaign.folder import collect, named_runs
 from sharedtask.submissions.campaign.rules import admit, parse_deadline, phase_of
 from sharedtask.submissions.campaign.subtasks import route
 from sharedtask.submissions.gold_choice import Chooser
-from sharedtask.submissions.run import Run
 from sharedtask.submissions.validation import read_run
-from sharedtask.tasks.errors import Problem, SharedTaskError, refuse
+from sharedtask.tasks.errors import SharedTaskError, refuse
 from sharedtask.tasks.files import PathLike, write_files
-from sharedtask.tasks.reading.reader import Source, opened
-from sharedtask.tasks.split import Split
+from sharedtask.tasks.reading.reader import Source
 from sharedtask.tasks.task import Task
-
-
-class CompareOptions(ScoreOptions, total=False):
-    test: str
-    correction: str
-    alpha: float
 
 
 class BoardOptions(CompareOptions, total=False):
@@ -49,48 +41,6 @@ class BoardOptions(CompareOptions, total=False):
     published: bool
     figures: bool
     title: str
-
-
-def compare(task: TaskLike, runs: Sequence[Source] | Mapping[str, Source], **options: Unpack[CompareOptions]) -> Board:
-    """Test every pair of runs, given as a list or by name. An invalid run is an error."""
-    loaded = _ranking_all(load_task(task, metric=options.get("metric")))
-    reading, settings = split_options(options, CompareOptions)
-    if isinstance(runs, str | os.PathLike) or len(runs) < 2:
-        raise refuse("compare needs two runs or more", usage=True)
-    named = runs if isinstance(runs, Mapping) else _by_name(runs)
-    sources = {path: opened(path) for path in named.values() if isinstance(path, str | os.PathLike)}
-    entries = named_runs(
-        {name: sources[run] if isinstance(run, str | os.PathLike) else run for name, run in named.items()}
-    ).entries
-    chooser = Chooser(loaded, reading, options.get("gold"), options.get("split"), labelled=True)
-    split = chooser.split_for(entry.read for entry in entries)
-    valid, problems = {}, list[Problem]()
-    for entry in entries:
-        try:
-            valid[entry] = _read(chooser, split, entry)
-        except SharedTaskError as error:
-            problems += [replace(problem, file=entry.file) for problem in error.problems]
-    if problems:
-        raise SharedTaskError(*problems)
-    population = population_of(loaded, split, options.get("part"), settings.unit)
-    return Comparison(**vars(board_of(standings_of(population, valid, [], None), settings)))
-
-
-def _by_name(runs: Sequence[Source]) -> dict[str, Source]:
-    named, seen = {}, Counter[str]()
-    for number, run in enumerate(runs, 1):
-        name = os.fspath(run) if isinstance(run, str | os.PathLike) else f"run {number}"
-        seen[name] += 1
-        named[name + f" ({seen[name]})" * (seen[name] > 1)] = run
-    return named
-
-
-def _ranking_all(task: Task) -> Task:
-    return replace(task, ranking=replace(task.ranking, run="all", max_runs=None))
-
-
-def _read(chooser: Chooser, split: Split, entry: Entry) -> Run:
-    return read_run(chooser.task, split, entry.read(), chooser.reading)
 
 
 def leaderboard(task: TaskLike, runs: PathLike | Mapping[str, Source], **options: Unpack[BoardOptions]) -> Board:
@@ -172,8 +122,9 @@ def _standings(chooser: Chooser, campaign: Campaign, unit: str, options: BoardOp
             "the task has not ended, so this board uses the public part alone; the final one takes --part private"
         )
     limit = None if options.get("all_runs") else (phase and phase.max_runs) or task.ranking.max_runs
-    population = population_of(_ranking_all(task) if options.get("all_runs") else task, split, part, unit)
-    return standings_of(population, *read_runs(campaign, partial(_read, chooser, split)), limit), notes
+    population = population_of(ranking_every_run(task) if options.get("all_runs") else task, split, part, unit)
+    runs, excluded = read_runs(campaign, lambda entry: read_run(task, split, entry.read(), chooser.reading))
+    return standings_of(population, runs, excluded, limit), notes
 
 
 def _with_published(board: Board, population: Population) -> Board:
@@ -194,10 +145,3 @@ def _analysis_files(standings: Standings, folder: Path) -> dict[Path, bytes]:
     texts = {f"analysis-{name.replace('_', '-')}.csv": as_csv(sheet) for name, sheet in vars(analysis).items()}
     texts["analysis.md"] = analysis.render("markdown") + "\n"
     return {folder / name: text.encode(errors="replace") for name, text in texts.items()}
-
-
-def diff(old: PathLike, new: PathLike) -> Report:
-    """Whose score and rank moved between two results.json files, or the sites that hold them."""
-    from sharedtask.evaluator.changes import changes_between
-
-    return changes_between(Path(old), Path(new))

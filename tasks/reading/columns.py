@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from sharedtask.tasks.errors import Problem, SharedTaskError, refuse, suggest
-from sharedtask.tasks.labels import MISSING, flag
+from sharedtask.tasks.labels import flag
 from sharedtask.tasks.reading.clues import Clues
 from sharedtask.tasks.reading.header import is_comment
-from sharedtask.tasks.reading.names import GOLD_WORDS, PREDICTION_WORDS, plain, role_of, same_name
+from sharedtask.tasks.reading.names import role_of, same_name
 from sharedtask.tasks.reading.table import Table
 
 
@@ -107,129 +107,6 @@ class Columns:
     def _indexed(self, first: int, names: dict[int, str]) -> bool:
         ids = [self.table.sample(column) for column, name in names.items() if role_of(name, self.clues.layout) == "id"]
         return self.counts_rows(first) and all(len(set(sample)) == len(sample) for sample in ids)
-
-
-def label_column(columns: Columns, chosen: str = "") -> int | None:
-    """The column of labels. A run that also carries a copy of the gold must never be scored on the copy."""
-    if chosen:
-        return columns.chosen(chosen)
-    layout = columns.clues.layout
-    declared = [name for name in layout.columns if role_of(name, layout) == "label"]
-    official = [column for name in [layout.label, *declared] for column in columns.named(name)]
-    by_name = columns.with_role("label")
-    truth = [column for column in columns.with_role("gold") if columns.holds_labels(column)]
-    unnamed = [
-        column
-        for column in columns.with_role("")
-        if columns.holds_labels(column) and columns.names[column] not in (*layout.columns, *layout.extra)
-    ]
-    if columns.gold:
-        named = [column for column in by_name if columns.holds_labels(column) and not _is_prediction(columns, column)]
-        candidates = columns.named(layout.label) or (official + truth) or named or unnamed or by_name
-    else:
-        named = [
-            column
-            for column in by_name
-            if columns.holds_labels(column)
-            or (columns.table.sample(column) and (column in official or _is_prediction(columns, column)))
-        ]
-        others = columns.with_role("score") or columns.with_role("")
-        candidates = (named + unnamed) or by_name or (truth if not others else [])
-    if not candidates:
-        return None
-    column = columns.one_of(list(dict.fromkeys(candidates)), "label")
-    if columns.role(column) != "label":
-        columns.notes.append(f"took column {column + 1} for the labels")
-    return column
-
-
-def _is_prediction(columns: Columns, column: int) -> bool:
-    return bool(PREDICTION_WORDS.intersection(plain(columns.names[column]).split("_")))
-
-
-def flag_columns(columns: Columns) -> list[int] | None:
-    """For each label of a multi-label task, its column of flags. None if the table has no such columns."""
-    labels, name = columns.clues.labels, columns.table.name
-    found = [column for column in range(len(columns.names)) if columns.role(column) == "flag"]
-    if not found or labels is None:
-        return None
-    codes = [labels.code(columns.names[column]) for column in found]
-    if absent := [label for code, label in enumerate(labels.names) if code not in codes]:
-        raise SharedTaskError(Problem("has no column for some labels", "Add them", name, examples=absent))
-    rivals = [] if columns.gold else [column for column in columns.free if _rivals_flags(columns, column)]
-    if len(codes) > len(labels.names) or rivals:
-        titles = [
-            columns.names[n] for n in rivals or [n for n, c in zip(found, codes, strict=True) if codes.count(c) > 1]
-        ]
-        raise SharedTaskError(Problem("has two columns that could each be a label", "Keep one", name, examples=titles))
-    if columns.table.header is None:
-        columns.notes.append(
-            f"no header, so took the flags to be in the order {', '.join(columns.names[n] for n in found)}"
-        )
-    columns.free = [column for column in columns.free if column not in found]
-    return [found[codes.index(code)] for code in range(len(labels.names))]
-
-
-def _rivals_flags(columns: Columns, column: int) -> bool:
-    words = plain(columns.names[column]).split("_")
-    if columns.role(column) in ("flag", "score", "id") or GOLD_WORDS.intersection(words) or not columns.clues.labels:
-        return False
-    about_a_label = any(columns.clues.labels.code(word) != MISSING for word in words)
-    return (about_a_label or columns.role(column) == "label") and (
-        columns.holds_flags(column) or columns.holds_labels(column)
-    )
-
-
-def id_column(columns: Columns, expected: Sequence[str] | None, chosen: str = "") -> int | None:
-    """The column of ids. `expected` holds the gold's ids in their order, when a run is read."""
-    if chosen:
-        return columns.chosen(chosen)
-    table, named = columns.table, columns.with_role("id")
-    if len(named) == 1:
-        return columns.take(named[0])
-    unnamed = columns.with_role("") + columns.with_role("index")
-    if expected is None:
-        candidates = columns.named(columns.clues.layout.id) or columns.named("id") or _distinct(columns, named) or named
-        if not candidates and columns.clues.layout.align == "id":
-            candidates = _distinct(columns, [n for n in unnamed if not _is_bare_index(columns, n)])[:1]
-    else:
-        known = set(expected)
-        matching = [n for n in named or unnamed if 2 * len(known.intersection(table.sample(n))) > len(table.sample(n))]
-        # A row counter matches numeric ids by accident, unless the gold is in that very order.
-        candidates = [
-            n
-            for n in matching
-            if named
-            or not _is_bare_index(columns, n)
-            or list(filter(None, map(str.strip, table.columns[n]))) == expected
-        ]
-        if len(real := [n for n in candidates if not _is_bare_index(columns, n)]) == 1:
-            candidates = real
-        candidates = (
-            candidates or named[:1] or _distinct(columns, [n for n in unnamed if not columns.counts_rows(n)])[:1]
-        )
-    if not candidates:
-        return None
-    column = columns.one_of(candidates, "id")
-    if columns.role(column) != "id":
-        columns.notes.append(f"took column {column + 1} for the ids")
-    return column
-
-
-def _is_bare_index(columns: Columns, column: int) -> bool:
-    return columns.role(column) == "index" and columns.counts_rows(column)
-
-
-def _distinct(columns: Columns, candidates: list[int]) -> list[int]:
-    """The candidates that look like ids: no repeats, no spaces, and not fractions."""
-    samples = {n: [cell for cell in columns.table.sample(n) if not is_comment(cell)] for n in candidates}
-    return [
-        column
-        for column, sample in samples.items()
-        if len(set(sample)) == len(sample) > 0
-        and not any(" " in cell for cell in sample)
-        and not any(cell.lstrip("-").startswith(("0.", "0,")) and cell != "0.0" for cell in sample)
-    ]
 
 
 def text_column(columns: Columns) -> int | None:

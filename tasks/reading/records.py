@@ -7,12 +7,13 @@ from typing import Literal
 from sharedtask.tasks.errors import Problem, count, listing, refuse
 from sharedtask.tasks.labels import Labels
 from sharedtask.tasks.reading.clues import Clues
-from sharedtask.tasks.reading.columns import Columns, flag_columns, id_column, label_column, text_column
-from sharedtask.tasks.reading.header import is_comment
+from sharedtask.tasks.reading.columns import Columns, text_column
+from sharedtask.tasks.reading.id_columns import id_column
+from sharedtask.tasks.reading.idle import idle_rows
+from sharedtask.tasks.reading.label_columns import flag_columns, label_column
 from sharedtask.tasks.reading.names import plain, role_of
 from sharedtask.tasks.reading.table import Table
 from sharedtask.tasks.reading.values import Values
-from sharedtask.tasks.spans import Spans
 from sharedtask.tasks.split import Array
 from sharedtask.tasks.task import Format, Task
 
@@ -71,7 +72,7 @@ def read_records(table: Table, task: Task, clues: Clues, reading: Reading, expec
     if not clues.labels and text is None and len(table.columns) == 1 and columns.role(0) != "id":
         item, text = None, 0
 
-    idle, notes = _idle_rows(table, clues, item, text, expected)
+    idle, notes = idle_rows(table, clues, item, text, expected)
     table = table.without(idle)
     if not len(table):
         raise refuse("has no rows", file=table.name)
@@ -121,43 +122,3 @@ def _last_resort(task: Task, columns: Columns) -> int:
         not task.multilabel
     )
     raise refuse("has no column of labels", mend, columns.table.name)
-
-
-def _idle_rows(
-    table: Table, clues: Clues, item: int | None, text: int | None, expected: Sequence[str] | None
-) -> tuple[list[int], list[str]]:
-    """The rows that are not records. Without ids a blank row keeps its place, unless it is past the end."""
-
-    def blank(row: int) -> bool:
-        return not "".join(table.row(row)).strip()
-
-    if item is None:
-        keep = clues.rows or (len(table) if clues.multilabel and len(table.columns) == 1 else 0)
-        end = len(table)
-        while end > keep and blank(end - 1):
-            end -= 1
-        return list(range(end, len(table))), ["skipped blank lines at the end"] * (end < len(table))
-    ids, first = table.columns[item], table.columns[0]
-    title = table.header[item] if table.header else ""
-    if (spans := Spans.of(ids)).plain and not spans.holds(title):  # Every row has an id, so none can be idle.
-        return [], []
-    kinds: dict[str, list[int]] = {}
-    if not all(map(str.strip, ids)):
-        kinds["empty row"] = [row for row, value in enumerate(ids) if not value.strip() and blank(row)]
-    if text != 0 and ("#" in (joined := "".join(first)) or "```" in joined):
-        known = set(expected or ())
-        kinds["comment"] = [
-            row
-            for row, value in enumerate(first)
-            if is_comment(value)
-            and value.strip() not in known
-            and not (expected is None and _is_hash_id(value) and clues.is_record(table.row(row)))
-        ]
-    if title and title in ids:
-        kinds["repeated header"] = [row for row in range(len(table)) if table.row(row) == table.header]
-    notes = [f"skipped {count(len(rows), kind)}" for kind, rows in kinds.items() if rows]
-    return sorted({row for rows in kinds.values() for row in rows}), notes
-
-
-def _is_hash_id(cell: str) -> bool:
-    return len(cell.strip()) > 1 and " " not in cell.strip()

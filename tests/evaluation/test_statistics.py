@@ -229,5 +229,6 @@ def test_a_flat_gold_takes_its_groups_and_parts_from_the_stored_split():
 
 
 def test_work_past_the_limit_is_refused():
-    gold, runs = made(400, [0.5, 0.5])
-    assert "fewer --resamples" in refusal(compare, TASK, gold, runs, resamples=10**9)
+    gold, runs = made(400, [0.5] * 5)
+    assert "fewer --resamples" in refusal(compare, TASK, gold, runs, resamples=10**7)
+    assert "resamples must be" in refusal(compare, TASK, gold, runs, resamples=10**9)

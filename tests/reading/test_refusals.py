@@ -174,7 +174,8 @@ def test_misses_are_scored_only_where_the_task_says_so():
 
 LOOSE = [
     CLEAN.replace(",", ";"), table(ROWS), CLEAN.replace("id", "Id"), CLEAN.lower(), "\ufeff" + CLEAN, CLEAN + "\n",
-    "# hello\n" + CLEAN, CLEAN.replace(",", ", "), CLEAN.replace("\n", ",\n"), json.dumps(GOLD), gzip.compress(CLEAN.encode()),
+    "# hello\n" + CLEAN, CLEAN.replace(",", ", "), CLEAN.replace("\n", ",\n"),
+    json.dumps(GOLD), gzip.compress(CLEAN.encode()),
     zipped({"folder/run.csv": CLEAN.encode()}), table(row[::-1] for row in [HEAD, *ROWS]),
 ]  # fmt: skip
 

@@ -1,0 +1,69 @@
+"""Comparing runs with each other, and a board with an earlier one."""
+
+import os
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Unpack
+
+from sharedtask.api.definitions import TaskLike, load_task
+from sharedtask.api.scoring import ScoreOptions, split_options
+from sharedtask.evaluator.board import Board, Comparison
+from sharedtask.evaluator.population import population_of
+from sharedtask.evaluator.ranking import ranking_every_run
+from sharedtask.evaluator.reports.document import Report
+from sharedtask.evaluator.standings import board_of, standings_of
+from sharedtask.submissions.campaign.folder import named_runs
+from sharedtask.submissions.gold_choice import Chooser
+from sharedtask.submissions.validation import read_run
+from sharedtask.tasks.errors import Problem, SharedTaskError, refuse
+from sharedtask.tasks.files import PathLike
+from sharedtask.tasks.reading.reader import Source, opened
+
+
+class CompareOptions(ScoreOptions, total=False):
+    test: str
+    correction: str
+    alpha: float
+
+
+def compare(task: TaskLike, runs: Sequence[Source] | Mapping[str, Source], **options: Unpack[CompareOptions]) -> Board:
+    """Test every pair of runs, given as a list or by name. An invalid run is an error."""
+    loaded = ranking_every_run(load_task(task, metric=options.get("metric")))
+    reading, settings = split_options(options, CompareOptions)
+    if isinstance(runs, str | os.PathLike) or len(runs) < 2:
+        raise refuse("compare needs two runs or more", usage=True)
+    named = runs if isinstance(runs, Mapping) else _by_name(runs)
+    sources = {path: opened(path) for path in named.values() if isinstance(path, str | os.PathLike)}
+    entries = named_runs(
+        {name: sources[run] if isinstance(run, str | os.PathLike) else run for name, run in named.items()}
+    ).entries
+    chooser = Chooser(loaded, reading, options.get("gold"), options.get("split"), labelled=True)
+    split = chooser.split_for(entry.read for entry in entries)
+    valid, problems = {}, list[Problem]()
+    for entry in entries:
+        try:
+            valid[entry] = read_run(loaded, split, entry.read(), reading)
+        except SharedTaskError as error:
+            problems += [replace(problem, file=entry.file) for problem in error.problems]
+    if problems:
+        raise SharedTaskError(*problems)
+    population = population_of(loaded, split, options.get("part"), settings.unit)
+    return Comparison(**vars(board_of(standings_of(population, valid, [], None), settings)))
+
+
+def _by_name(runs: Sequence[Source]) -> dict[str, Source]:
+    named, seen = {}, Counter[str]()
+    for number, run in enumerate(runs, 1):
+        name = os.fspath(run) if isinstance(run, str | os.PathLike) else f"run {number}"
+        seen[name] += 1
+        named[name + f" ({seen[name]})" * (seen[name] > 1)] = run
+    return named
+
+
+def diff(old: PathLike, new: PathLike) -> Report:
+    """Whose score and rank moved between two results.json files, or the sites that hold them."""
+    from sharedtask.evaluator.changes import changes_between
+
+    return changes_between(Path(old), Path(new))
