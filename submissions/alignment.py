@@ -9,6 +9,7 @@ import numpy as np
 from sharedtask.tasks.errors import Problem, count
 from sharedtask.tasks.ids import IdIndex
 from sharedtask.tasks.labels import NUMBER, fold
+from sharedtask.tasks.reading.names import role_of
 from sharedtask.tasks.reading.records import Records
 from sharedtask.tasks.split import Array, Split
 from sharedtask.tasks.task import Task
@@ -33,15 +34,22 @@ def align(task: Task, split: Split, records: Records, asked: str | None) -> Alig
         confirmed = bool(split.texts and records.texts and records.texts_named)
         if not (positional or confirmed):
             return _refused(records, "the gold file has no ids to join the run's rows on", BY_POSITION)
-        return _by_number(split, records, asked) if records.ids else _by_position(split, records, noted=not positional)
+        numbers_rows = asked is None or any(role_of(name, task.format) == "id" for name in task.format.columns)
+        if records.ids and numbers_rows:
+            return _by_number(split, records, asked)
+        return _by_position(split, records, noted=not positional or bool(records.ids))
     if records.ids is None:
         if not positional:
             return _refused(records, "has no ids, and this task joins on ids", f"Add an id column. {BY_POSITION}")
         return _by_position(split, records, noted=task.format.align == "id")
+    counter = records.id_column is not None and records.columns.counts_rows(records.id_column)
+    if counter and asked == "position":
+        return _by_position(split, records, noted=True)
     joined = _by_id(task, split, records, records.ids)
     if joined.problems and asked == "position" and _never_contradict(records.ids, split.ids):
         return _by_position(split, records, noted=True)
-    return _checked(split, records, joined) if positional and joined.rows is not None else joined
+    # Ids that only count the rows match by accident after a shuffle, so the texts must agree too.
+    return _checked(split, records, joined, strictly=positional) if positional or counter else joined
 
 
 def _refused(records: Records, cause: str, mend: str, rows: list[int] | None = None) -> Alignment:
@@ -114,13 +122,15 @@ def _by_position(split: Split, records: Records, *, noted: bool) -> Alignment:
         ]
         if blank:
             return _refused(records, f"{cause}; a blank line counts as a row", mend, blank)
+        if len(records.table) == len(split) + 1 and records.table.row(0) == ["0"] and records.table.header is None:
+            return _refused(records, f"{cause}; the first may be the header 0 that pandas writes", "Name it label", [0])
         moved = displaced_rows(records.texts, split.texts) if records.texts and split.texts else []
         return _refused(records, cause + "; the texts are out of step from this line" * bool(moved), mend, moved[:1])
     return _checked(split, records, Alignment(np.arange(len(split)), notes=["paired the rows by position"] * noted))
 
 
-def _checked(split: Split, records: Records, alignment: Alignment) -> Alignment:
-    """The alignment, unless the run's own texts show that it is wrong."""
+def _checked(split: Split, records: Records, alignment: Alignment, *, strictly: bool = True) -> Alignment:
+    """The alignment, unless the run's own texts show that it is wrong. `strictly`, they must also be the gold's."""
     if not (records.texts and split.texts) or alignment.rows is None:
         return alignment
     rows = alignment.rows.tolist()
@@ -128,7 +138,7 @@ def _checked(split: Split, records: Records, alignment: Alignment) -> Alignment:
     if len(moved := displaced_rows(texts, split.texts)) > 1:
         cause = f"{count(len(moved), 'row')} with another row's text: the run is shifted or shuffled"
         return _refused(records, cause, "Put the rows in the order of the test file", [rows[n] for n in moved])
-    if records.texts_named and (strangers := unrelated_rows(texts, split.texts)):
+    if strictly and records.texts_named and (strangers := unrelated_rows(texts, split.texts)):
         cause = f"many of its texts are not those of the same rows of the {split.name} split"
         mend = "Check the split and the order. If both are right, remove the text column"
         return _refused(records, cause, mend, [rows[n] for n in strangers])

@@ -12,15 +12,19 @@ from sharedtask.tasks.data.access import load_split, local_split, no_gold, split
 from sharedtask.tasks.data.gold import read_split
 from sharedtask.tasks.data.sample import SAMPLE_SIZES, sample_ids
 from sharedtask.tasks.errors import SharedTaskError, refuse
+from sharedtask.tasks.reading.names import ROLES
 from sharedtask.tasks.reading.reader import Source, opened, read_table
 from sharedtask.tasks.reading.records import Reading, clues_for, read_records
 from sharedtask.tasks.split import Split
-from sharedtask.tasks.task import Task
+from sharedtask.tasks.task import Format, SplitSpec, Task
 
 
 def given_gold(task: Task, gold: Source, name: str | None = None) -> Split:
     """A gold file. Groups and parts that it lacks are taken, by id, from a stored split that has its items."""
-    split = replace(read_split(task, gold), given=True)
+    spec = task.splits.get(name or task.split, SplitSpec()) if task.path else SplitSpec()
+    own = spec.gold_format if spec.gold_format != Format() else spec.format  # A corrected gold keeps its names.
+    names = {role: getattr(own, role) for role in ROLES if getattr(own, role)}
+    split = replace(read_split(replace(task, format=replace(task.format, **names)), gold), given=True)
     wanted = [column for column, declared in [("groups", task.group), ("parts", task.deciding_part)] if declared]
     if split.numbered or not (lacking := [column for column in wanted if getattr(split, column) is None]):
         return split
@@ -84,7 +88,7 @@ class Chooser:
         return split
 
     def _ids(self, source: Source) -> set[str]:
-        clues = clues_for(self.task, self.task.format, self.reading)
+        clues = clues_for(self.task, self.task.format, self.reading, rows=0)
         return set(read_records(read_table(source, clues, "run"), self.task, clues, self.reading, []).ids or ())
 
     def _name_for(self, ids: set[str]) -> str:

@@ -42,6 +42,8 @@ def delimited(rows: Iterable[Sequence[object]], delimiter: str = ",", quoting: b
 
 def _column(task: Task, split: Split, run: Run, name: str) -> Sequence[object]:
     role = role_of(name, task.format)
+    if run.labels is None and (role == "label" or name in task.labels):
+        raise refuse(f"has no labels, and the official file has a {name} column", "Add them", run.name)
     if run.labels is not None and task.multilabel and name in task.labels:
         return [int(present) for present in run.labels[:, task.labels.index(name)]]
     if role == "label" and run.labels is not None:

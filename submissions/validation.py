@@ -12,6 +12,7 @@ from sharedtask.tasks.reading.records import Reading, Records, clues_for, read_r
 from sharedtask.tasks.split import Split
 from sharedtask.tasks.task import Task
 
+CONFIDENCES = "the scores look like the confidence in each predicted label, not the positive label's score"
 MISS_NOTE = "this task counts them as false negatives, as its competition did, which rewards abstaining"
 
 
@@ -23,10 +24,18 @@ def read_run(task: Task, split: Split, source: Source, reading: Reading, *, stri
     alignment = align(task, split, records, reading.align)
     forgiven = _forgiven(task, records) and not strict
     problems = [*records.problems, *([] if forgiven else records.label_problems), *alignment.problems]
-    if task.metric == "roc_auc" and records.scores is None:
+    if doubtful := _confidences(task, records):
+        records = replace(records, scores=None)
+        problems += [Problem(CONFIDENCES, f"Give the score of {task.positive}", name)] * (task.metric == "roc_auc")
+    elif task.metric == "roc_auc" and records.scores is None:
         wanted = "a column named score" if task.kind == "binary" else "a column score_LABEL for each label"
         problems.append(Problem("has no scores, and this task ranks by ROC-AUC", f"Add {wanted}", name))
-    notes = [*departures(task, records), *records.notes, *alignment.notes]
+    notes = [
+        *departures(task, records),
+        *records.notes,
+        *alignment.notes,
+        *[f"{CONFIDENCES}, so they are left out"] * doubtful,
+    ]
     if strict:
         problems += [Problem(f"not the official form: {note}", "`sharedtask pack` writes it", name) for note in notes]
     if problems or alignment.rows is None:
@@ -42,3 +51,13 @@ def _forgiven(task: Task, records: Records) -> bool:
     if task.format.invalid != "miss" or records.labels is None:
         return False
     return bool(records.labels.any() if task.multilabel else (records.labels != MISSING).any())
+
+
+def _confidences(task: Task, records: Records) -> bool:
+    """Whether all scores are from 0.5 to 1, and some item labelled negative outscores one labelled positive."""
+    if task.kind != "binary" or not task.positive or records.labels is None or records.scores is None:
+        return False
+    scores, positive = records.scores[:, 0], records.labels == task.labels.index(task.positive)
+    return bool(
+        0.5 <= scores.min() <= scores.max() <= 1 and scores[~positive].max(initial=0) > scores[positive].min(initial=1)
+    )

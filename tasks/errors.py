@@ -60,7 +60,9 @@ def suggest(name: str, choices: Iterable[str]) -> str:
 
     folded = {choice.casefold(): choice for choice in choices}
     close = get_close_matches(name.casefold(), folded, n=1)
-    return f"Did you mean {folded[close[0]]!r}?" if close else f"Choose from: {listing(folded.values(), 30)}"
+    if close:
+        return f"Did you mean {folded[close[0]]!r}?"
+    return f"Choose from: {listing(folded.values(), 30)}" if folded else "There are none"
 
 
 def choose(registry: Mapping[str, T], name: str, what: str) -> T:

@@ -11,6 +11,7 @@ from sharedtask.tasks.task import Task
 MISSING = -1
 """The code of a prediction that is blank or unknown."""
 NUMBER = re.compile(r"[+-]?(\d{1,30}([.,]\d*)?|\.\d+)(e[+-]?\d{1,3})?", re.ASCII)
+QUOTED_LIST = re.compile(r"""\[(\s*(np\.str_\()?('[^']*'|"[^"]*")\)?,?)+\s*\]""")
 FLAGS = {"0": False, "1": True, "false": False, "true": True}
 
 
@@ -65,7 +66,10 @@ class Labels:
         if (whole := self.code(text)) != MISSING:
             return [whole]
         inner = "" if text.strip() == "set()" else text.strip()
-        pieces = [piece.strip(" \t'\"") for piece in re.split(r"[,;|]", inner.strip("[](){}"))]
+        quoted = (
+            [match[2] for match in re.finditer(r"""(['"])(.*?)\1""", inner)] if QUOTED_LIST.fullmatch(inner) else []
+        )
+        pieces = quoted or [piece.strip(" \t'\"") for piece in re.split(r"[,;|]", inner.strip("[](){}"))]
         words = [
             word.strip("'\"")
             for piece in pieces

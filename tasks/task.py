@@ -24,6 +24,7 @@ class Format:
     invalid: Literal["reject", "miss"] = "reject"
     id: str = ""
     text: str = ""
+    context: str = ""
     label: str = ""
     score: str = ""
     group: str = ""

@@ -49,6 +49,8 @@ def _labels(task: Task) -> Iterator[Problem]:
         yield Problem("labels must hold two labels in a binary task", 'For more, set kind = "multiclass"')
     elif not fewest <= len(task.labels) <= limits.LABELS:
         yield Problem(f"labels must hold from {fewest} to {limits.LABELS:,} labels")
+    if task.multilabel and set(task.labels) == {"0", "1"}:
+        yield Problem("labels 0 and 1 cannot be told from flags in a multi-label task", "Give them names")
     if len(set(task.labels)) < len(task.labels):
         yield Problem("labels holds a label twice")
     if any(not label or label != label.strip() for label in task.labels):

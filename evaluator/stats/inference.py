@@ -92,6 +92,9 @@ def _tests(
             return swapped.null(a, b) if swapped else drawn[a] - drawn[b] - differences[pair]
 
         p, adjusted = resampled_p(null, differences, errors, resamples, step_down=settings.correction == "max-t")
+    if settings.test == "bootstrap":  # No paired test of so many units can give less, though their bootstrap may.
+        least = 2.0 ** (1 - min(len(runs[0]) if groups is None else int(groups[-1]) + 1, 64))
+        p, adjusted = np.maximum(p, least), None if adjusted is None else np.maximum(adjusted, least)
     return p, holm(p) if settings.correction == "holm" else p if adjusted is None else adjusted, resamples
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from sharedtask.tasks.data.sample import SAMPLE_SIZES, sample_split
 from sharedtask.tasks.data.store import stored_split
 from sharedtask.tasks.errors import SharedTaskError, refuse, suggest
-from sharedtask.tasks.leaks import label_at_end
+from sharedtask.tasks.leaks import without_leaks
 from sharedtask.tasks.split import Split
 from sharedtask.tasks.task import Task
 
@@ -46,8 +46,7 @@ def load_split(task: Task, name: str) -> Split:
     if split is None:
         raise _missing(task, name)
     if split.texts and name in task.splits and task.splits[name].leaks_labels:
-        leak = label_at_end(task)
-        split = replace(split, texts=[leak.sub("", text) for text in split.texts])
+        split = replace(split, texts=without_leaks(task, split.texts))
     return replace(split, ids=list(split.ids))
 
 

@@ -4,7 +4,8 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
-from sharedtask.tasks.errors import Problem, SharedTaskError, count, refuse
+from sharedtask.tasks.errors import Problem, SharedTaskError, count, refuse, suggest
+from sharedtask.tasks.reading.names import same_name
 from sharedtask.tasks.reading.reader import Source, read_table
 from sharedtask.tasks.reading.records import Reading, Records, clues_for, read_records
 from sharedtask.tasks.split import Split
@@ -20,10 +21,20 @@ def read_split(
     try:
         clues = clues_for(task, layout or task.format, Reading(), labelled=labelled)
         records = read_records(read_table(source, clues, what), task, clues, Reading(), expected=None)
+        if layout is not None:
+            _check_names(records, layout, labelled)
         return _split(task, records, name or records.table.name.replace("\\", "/").rpartition("/")[2])
     except SharedTaskError as error:
         blamed = (replace(problem, file=f"the {what} file {problem.file}".strip()) for problem in error.problems)
         raise SharedTaskError(*blamed, usage=error.usage) from error
+
+
+def _check_names(records: Records, layout: Format, labelled: bool) -> None:
+    """A column that a split's own format names must be there, or another would silently take its place."""
+    for role in ("label", "text", "context")[not labelled :]:
+        if (name := getattr(layout, role)) and not any(same_name(title, name) for title in records.columns.names):
+            mend = f"Correct format.{role} in the task file. {suggest(name, filter(None, records.columns.names))}"
+            raise refuse(f"has no column {name!r}", mend, records.table.name)
 
 
 def _split(task: Task, records: Records, name: str) -> Split:
@@ -37,6 +48,7 @@ def _split(task: Task, records: Records, name: str) -> Split:
         records.ids or list(map(str, range(1, len(table) + 1))),
         records.labels,
         texts=None if records.texts is None else list(records.texts),
+        contexts=records.column(columns.clues.layout.context),
         groups=records.column(task.group),
         parts=parts and [part.strip().casefold() for part in parts],
         other_ids={columns.names[n]: list(table.columns[n]) for n in columns.with_role("id")},

@@ -25,6 +25,12 @@ def build_split(task: Task, name: str, shipment: Shipment) -> Split | None:
     if split is not None and spec.items not in (None, len(split)):
         cause = f"the {name} split of {task.name} has {len(split):,} items here, and should have {spec.items:,}"
         raise refuse(cause, "The files are incomplete, or of another task or edition", str(shipment.path))
+    for role, column, found in [
+        ("part", spec.part, split and split.parts),
+        ("group", spec.group, split and split.groups),
+    ]:
+        if split and split.labels is not None and column and not found:
+            raise refuse(f"the {name} split has no column {column!r}", f"Correct splits.{name}.{role} in the task file")
     return split and replace(split, name=name)
 
 

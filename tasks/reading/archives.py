@@ -9,10 +9,11 @@ from typing import IO, Any
 
 from sharedtask.tasks import limits
 from sharedtask.tasks.errors import Problem, SharedTaskError, refuse
+from sharedtask.tasks.reading.names import mentions
 from sharedtask.tasks.reading.source import Blob, read_stream
 
 Members = dict[str, Callable[[], Blob]]
-LITTER = {"__macosx", "thumbs.db", "desktop.ini", "metadata", "__pycache__"}
+LITTER = {"__macosx", "thumbs.db", "desktop.ini", "__pycache__"}
 PAPERWORK_STEMS = {"readme", "license", "licence", "description", "requirements"}
 PAPERWORK_SUFFIXES = {".md", ".pdf", ".doc", ".docx", ".py", ".ipynb", ".sh", ".log", ".png", ".jpg", ".yaml", ".yml"}
 
@@ -20,8 +21,10 @@ PAPERWORK_SUFFIXES = {".md", ".pdf", ".doc", ".docx", ".py", ".ipynb", ".sh", ".
 def is_litter(path: str) -> bool:
     """Whether an operating system, an editor or Codabench left this file behind."""
     parts = PurePosixPath(path).parts
-    return any(part.startswith((".", "~$")) and part != ".." for part in parts) or any(
-        part.casefold() in LITTER for part in parts
+    return (
+        any(part.startswith((".", "~$")) and part != ".." for part in parts)
+        or any(part.casefold() in LITTER for part in parts)
+        or parts[-1:] == ("metadata",)
     )
 
 
@@ -105,14 +108,16 @@ def _tar_entries(blob: Blob) -> Iterator[tuple[str, int, Callable[[], Any] | Non
 
 
 def only_table(name: str, paths: Sequence[str], wanted: Sequence[str]) -> str:
-    """Which of an archive's files holds the table: the one with a `wanted` name or stem, or the only candidate."""
+    """Which of an archive's files holds the table: the one named for something `wanted`, or the only candidate."""
     files = {path: PurePosixPath(path.casefold()) for path in paths}
     names = {name.casefold() for name in wanted if name}
-    candidates = [path for path, file in files.items() if {file.name, file.stem} & names] or [
+    tables = [
         path
         for path, file in files.items()
         if file.stem not in PAPERWORK_STEMS and file.suffix not in PAPERWORK_SUFFIXES
     ]
+    exact = [path for path, file in files.items() if {file.name, file.stem} & names]
+    candidates = exact or [path for path in tables if any(mentions(files[path].stem, name) for name in names)] or tables
     if not candidates:
         raise refuse("holds no file that could be a table", "Pack the run itself", name)
     if len(candidates) > 1:

@@ -10,7 +10,8 @@ from sharedtask.tasks.task import Format
 
 @dataclass(frozen=True)
 class Clues:
-    """`labels` is None for a file without labels. `rows` is how many records are expected, if that is known."""
+    """`labels` is None for a file without labels. `rows` is how many records a run should have, or 0 if that is not
+    known; it is None for the organisers' files."""
 
     layout: Format
     labels: Labels | None = None

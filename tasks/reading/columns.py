@@ -7,8 +7,13 @@ from sharedtask.tasks.errors import Problem, SharedTaskError, refuse, suggest
 from sharedtask.tasks.labels import flag
 from sharedtask.tasks.reading.clues import Clues
 from sharedtask.tasks.reading.header import is_comment
-from sharedtask.tasks.reading.names import role_of, same_name
+from sharedtask.tasks.reading.names import best_text, role_of, same_name
 from sharedtask.tasks.reading.table import Table
+
+
+def is_sentence(cell: str) -> bool:
+    """It has spaces, or is in a script that is written without them."""
+    return " " in cell or sum(character > "\u0e00" for character in cell[:20]) > 2
 
 
 @dataclass
@@ -55,11 +60,15 @@ class Columns:
         sample = self.table.sample(column)
         return 2 * sum(flag(cell) is not None for cell in sample) > len(sample)
 
+    def is_wordy(self, column: int) -> bool:
+        sample = self.table.sample(column)
+        return 2 * sum(map(is_sentence, sample)) > len(sample) and not self.holds_labels(column)
+
     def counts_rows(self, column: int) -> bool:
         """Whether a column is just 0, 1, 2... or 1, 2, 3..., as pandas writes beside a table."""
-        cells = [cell for cell in map(str.strip, self.table.columns[column]) if cell and not is_comment(cell)]
-        first = int(cells[:1] == ["1"])
-        return cells[-1:] == [str(len(cells) - 1 + first)] and cells == list(map(str, range(first, len(cells) + first)))
+        cells = (cell for cell in map(str.strip, self.table.columns[column]) if cell and not is_comment(cell))
+        first = next(cells, "")
+        return first in ("0", "1") and all(cell == str(number) for number, cell in enumerate(cells, int(first) + 1))
 
     def one_of(self, candidates: Sequence[int], what: str) -> int:
         """The single candidate. Copies of one column count as one."""
@@ -84,7 +93,7 @@ class Columns:
         orders = [layout.columns, layout.columns + layout.extra]
         if self.clues.multilabel and self.clues.labels:
             flags = self.clues.labels.names
-            orders += [("id", *flags), flags, ("id", "label"), ("label",)]
+            orders += [("id", *flags), flags, ("id", "text", *flags), ("id", "label"), ("label",)]
         for columns in (list(range(width)), filled, filled[1:]):
             for order in orders:
                 names = dict(zip(columns, order, strict=True)) if len(order) == len(columns) else {}
@@ -101,18 +110,23 @@ class Columns:
         sample = self.table.sample(column)
         if self.clues.multilabel and self.clues.is_label(name):
             return self.holds_flags(column)
+        if role_of(name, self.clues.layout) == "text" and not self.is_wordy(column):
+            return not any(map(self.is_wordy, range(len(self.table.columns))))
         is_labels = self.clues.labels is not None and role_of(name, self.clues.layout) == "label"
         return not (is_labels and sample) or self.holds_labels(column)
 
     def _indexed(self, first: int, names: dict[int, str]) -> bool:
         ids = [self.table.sample(column) for column, name in names.items() if role_of(name, self.clues.layout) == "id"]
-        return self.counts_rows(first) and all(len(set(sample)) == len(sample) for sample in ids)
+        return self.counts_rows(first) and all(
+            len(set(cells)) == len(cells) and not any(map(is_sentence, cells)) for cells in ids
+        )
 
 
 def text_column(columns: Columns) -> int | None:
     """The column named as the text, else the longest one that holds sentences."""
-    named = columns.named(columns.clues.layout.text) or columns.named("text") or columns.with_role("text")
-    samples = {n: columns.table.sample(n) for n in columns.with_role("")}
-    wordy = [n for n, sample in samples.items() if 2 * sum(" " in cell for cell in sample) > len(sample)]
-    candidates = named or sorted(wordy, key=lambda n: -sum(map(len, samples[n])))
+    named = columns.named(columns.clues.layout.text) or [
+        n for name in best_text(columns.names[n] for n in columns.with_role("text")) for n in columns.named(name)
+    ]
+    wordy = filter(columns.is_wordy, columns.with_role(""))
+    candidates = named or sorted(wordy, key=lambda n: -sum(map(len, columns.table.sample(n))))
     return columns.take(candidates[0]) if candidates else None

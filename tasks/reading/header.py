@@ -34,14 +34,20 @@ def find_header(rows: list[Row], total: int, clues: Clues, spaced: bool) -> tupl
         return rows[at], at + 1
     if first == len(rows):
         return None, 0
-    if first + 1 < len(rows) and rows[first] == ["", *map(str, range(len(rows[first]) - 1))]:
-        return rows[first], first + 1  # What pandas writes above a table whose columns have no names.
     above = [n for n in range(first) if rows[n]]
+    top = above[-1] if above else first
+    numbers = list(map(str, range(len(rows[top]))))
+    one_too_many = len(numbers) > 1 and rows[top] == numbers and total - 1 == clues.rows
+    if one_too_many or (top + 1 < len(rows) and rows[top] == ["", *numbers[:-1]]):
+        return rows[top], top + 1  # What pandas writes above a table whose columns have no names.
     start = next((n for n in above if n in records or _resembles(rows[n], rows[first])), first)
     if not above or total == clues.rows:
         return None, 0
-    if start == first and len(rows[above[-1]]) == len(rows[first]):
-        return (rows[above[-1]], above[-1] + 1) if clues.layout.header or clues.rows else (None, above[-1])
+    if start == first and len(rows[top]) == len(rows[first]):
+        # With no known name it is a header, or a record with a bad label. A run's gold will tell which. In a gold
+        # file it is a header only if it stands above numbered ids.
+        numbered = len(rows[top]) > 1 and all(re.fullmatch(r"\S*\d\S*", rows[n][0]) for n in records)
+        return (rows[top], top + 1) if clues.rows is not None or numbered else (None, top)
     return None, start
 
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from sharedtask.tasks.reading.columns import Columns
 from sharedtask.tasks.reading.header import is_comment
+from sharedtask.tasks.reading.names import plain
 
 
 def id_column(columns: Columns, expected: Sequence[str] | None, chosen: str = "") -> int | None:
@@ -16,8 +17,11 @@ def id_column(columns: Columns, expected: Sequence[str] | None, chosen: str = ""
     unnamed = columns.with_role("") + columns.with_role("index")
     if expected is None:
         candidates = columns.named(columns.clues.layout.id) or columns.named("id") or _distinct(columns, named) or named
-        if not candidates and columns.clues.layout.align == "id":
-            candidates = _distinct(columns, [n for n in unnamed if not _is_bare_index(columns, n)])[:1]
+        unnamed = unnamed if columns.clues.layout.align == "id" else columns.with_role("index")
+        named_index = [n for n in unnamed if plain(columns.names[n]) in ("idx", "index")]
+        candidates = (
+            candidates or _distinct(columns, [n for n in unnamed if not _is_bare_index(columns, n)] + named_index)[:1]
+        )
     else:
         known = set(expected)
         matching = [n for n in named or unnamed if 2 * len(known.intersection(table.sample(n))) > len(table.sample(n))]

@@ -1,47 +1,97 @@
-"""Which columns hold the labels."""
+"""Which columns hold the labels. A run that also carries a copy of the gold must never be scored on the copy."""
 
 from sharedtask.tasks.errors import Problem, SharedTaskError
-from sharedtask.tasks.labels import MISSING
+from sharedtask.tasks.labels import MISSING, NUMBER, fold
 from sharedtask.tasks.reading.columns import Columns
-from sharedtask.tasks.reading.names import GOLD_WORDS, PREDICTION_WORDS, plain, role_of
+from sharedtask.tasks.reading.names import GOLD_WORDS, is_prediction, plain, role_of
+
+ALSO_INPUTS = {"target", "class", "category", "y"}
+"""Names that a column of labels may have, but so may a topic or a stance's target."""
 
 
 def label_column(columns: Columns, chosen: str = "") -> int | None:
-    """The column of labels. A run that also carries a copy of the gold must never be scored on the copy."""
     if chosen:
         return columns.chosen(chosen)
-    layout = columns.clues.layout
-    declared = [name for name in layout.columns if role_of(name, layout) == "label"]
-    official = [column for name in [layout.label, *declared] for column in columns.named(name)]
-    by_name = columns.with_role("label")
-    truth = [column for column in columns.with_role("gold") if columns.holds_labels(column)]
-    unnamed = [
-        column
-        for column in columns.with_role("")
-        if columns.holds_labels(column) and columns.names[column] not in (*layout.columns, *layout.extra)
-    ]
-    if columns.gold:
-        named = [column for column in by_name if columns.holds_labels(column) and not _is_prediction(columns, column)]
-        candidates = columns.named(layout.label) or (official + truth) or named or unnamed or by_name
-    else:
-        named = [
-            column
-            for column in by_name
-            if columns.holds_labels(column)
-            or (columns.table.sample(column) and (column in official or _is_prediction(columns, column)))
-        ]
-        others = columns.with_role("score") or columns.with_role("")
-        candidates = (named + unnamed) or by_name or (truth if not others else [])
-    if not candidates:
+    if not (candidates := _gold_candidates(columns) if columns.gold else _run_candidates(columns)):
         return None
-    column = columns.one_of(list(dict.fromkeys(candidates)), "label")
+    candidates = sorted(dict.fromkeys(candidates), key=lambda column: not columns.holds_labels(column))
+    column = columns.one_of([n for n in candidates if not _respells(columns, n, candidates[0])], "label")
     if columns.role(column) != "label":
         columns.notes.append(f"took column {column + 1} for the labels")
     return column
 
 
-def _is_prediction(columns: Columns, column: int) -> bool:
-    return bool(PREDICTION_WORDS.intersection(plain(columns.names[column]).split("_")))
+def _official(columns: Columns) -> list[int]:
+    layout = columns.clues.layout
+    declared = [name for name in layout.columns if role_of(name, layout) == "label"]
+    return [column for name in [layout.label, *declared] for column in columns.named(name)]
+
+
+def _holding_labels(columns: Columns, role: str) -> list[int]:
+    return [column for column in columns.with_role(role) if columns.holds_labels(column)]
+
+
+def _unnamed(columns: Columns) -> list[int]:
+    """The columns of labels whose names say nothing. The first may be an index that happens to look like labels."""
+    layout = columns.clues.layout
+    found = _holding_labels(columns, "") + [n for n in _holding_labels(columns, "index") if n]
+    return [column for column in found if columns.names[column] not in (*layout.columns, *layout.extra)]
+
+
+def _gold_candidates(columns: Columns) -> list[int]:
+    named = [n for n in _holding_labels(columns, "label") if not is_prediction(columns.names[n])]
+    plainly = (_official(columns) + _holding_labels(columns, "gold")) or named
+    if columns.clues.multilabel and plainly:  # A list of labels may have been spread over columns.
+        plainly += _unnamed(columns) + named
+    last = columns.with_role("label") or _holding_labels(columns, "score")
+    return columns.named(columns.clues.layout.label) or plainly or _unnamed(columns) or last
+
+
+def _run_candidates(columns: Columns) -> list[int]:
+    """Whatever could be the predictions, in any coding."""
+    by_name, official = columns.with_role("label"), _official(columns)
+    named = [
+        column
+        for column in by_name
+        if columns.holds_labels(column)
+        or (columns.table.sample(column) and (column in official or plain(columns.names[column]) not in ALSO_INPUTS))
+    ]
+    if found := named + _unnamed(columns):
+        return found + [column for column in columns.with_role("") if named and _holds_codes(columns, column)]
+    others = columns.with_role("score") or columns.with_role("")
+    return by_name or ([] if others else _holding_labels(columns, "gold"))
+
+
+def _holds_codes(columns: Columns, column: int) -> bool:
+    """Whether a column holds the labels' positions, as a classifier gives them."""
+    values = {fold(cell).removeprefix("label_") for cell in columns.table.sample(column)}
+    positions = map(str, range(len(columns.clues.labels.names) if columns.clues.labels else 0))
+    return len(values) > 1 and values <= set(positions) and not columns.counts_rows(column)
+
+
+def _respells(columns: Columns, column: int, labels: int) -> bool:
+    """Whether a column such as label_id only gives the labels other names, one for one."""
+    if column == labels or not plain(columns.names[column]).startswith(plain(columns.names[labels]) + "_"):
+        return False
+    pairs = set(zip(columns.table.columns[column], columns.table.columns[labels], strict=True))
+    one_for_one = len(pairs) == len({one for one, _ in pairs}) == len({other for _, other in pairs})
+    return one_for_one and not is_prediction(columns.names[column]) and not columns.holds_labels(column)
+
+
+def score_columns(columns: Columns, task_labels: tuple[str, ...], positive: str | None, *, ranks: bool) -> list[int]:
+    """The column of the `positive` label's scores, or one for each label. `ranks`: the task ranks by scores."""
+    if positive is None:
+        found = [columns.named(f"score_{label}") for label in task_labels]
+        return [columns.take(column[0]) for column in found] if all(found) else []
+    named = columns.named(columns.clues.layout.score or "score") or columns.named(f"score_{positive}")
+    # A name such as prob_0 may be the other class's score, so only one-word names are taken unasked.
+    named = named or [n for n in columns.with_role("score") if "_" not in plain(columns.names[n]).removeprefix("y_")]
+    if not named and (ranks or columns.table.header is None):
+        samples = {n: columns.table.sample(n) for n in columns.with_role("label") * ranks + columns.with_role("")}
+        numbers = [n for n, sample in samples.items() if all(NUMBER.fullmatch(cell.lower()) for cell in sample)]
+        named = [n for n in numbers if not all(fold(cell).lstrip("-").isdigit() for cell in samples[n])]
+        named = named or [n for n in numbers if ranks and columns.role(n) == "label" and not _official(columns)]
+    return [columns.one_of(named, "score")] if named else []
 
 
 def flag_columns(columns: Columns) -> list[int] | None:
@@ -53,25 +103,23 @@ def flag_columns(columns: Columns) -> list[int] | None:
     codes = [labels.code(columns.names[column]) for column in found]
     if absent := [label for code, label in enumerate(labels.names) if code not in codes]:
         raise SharedTaskError(Problem("has no column for some labels", "Add them", name, examples=absent))
-    rivals = [] if columns.gold else [column for column in columns.free if _rivals_flags(columns, column)]
-    if len(codes) > len(labels.names) or rivals:
-        titles = [
-            columns.names[n] for n in rivals or [n for n, c in zip(found, codes, strict=True) if codes.count(c) > 1]
-        ]
-        raise SharedTaskError(Problem("has two columns that could each be a label", "Keep one", name, examples=titles))
-    if columns.table.header is None:
-        columns.notes.append(
-            f"no header, so took the flags to be in the order {', '.join(columns.names[n] for n in found)}"
-        )
     columns.free = [column for column in columns.free if column not in found]
+    twice = [column for column, code in zip(found, codes, strict=True) if codes.count(code) > 1]
+    if rivals := twice or ([] if columns.gold else _rivals_of_flags(columns, len(found))):
+        titles = [columns.table.title(column) for column in rivals]
+        raise SharedTaskError(Problem("has more columns that could be the labels", "Keep one set", name, (), titles))
+    if columns.table.header is None:
+        order = ", ".join(columns.names[column] for column in found)
+        columns.notes.append(f"no header, so took the flags to be in the order {order}")
     return [found[codes.index(code)] for code in range(len(labels.names))]
 
 
-def _rivals_flags(columns: Columns, column: int) -> bool:
-    words = plain(columns.names[column]).split("_")
-    if columns.role(column) in ("flag", "score", "id") or GOLD_WORDS.intersection(words) or not columns.clues.labels:
-        return False
-    about_a_label = any(columns.clues.labels.code(word) != MISSING for word in words)
-    return (about_a_label or columns.role(column) == "label") and (
-        columns.holds_flags(column) or columns.holds_labels(column)
-    )
+def _rivals_of_flags(columns: Columns, size: int) -> list[int]:
+    """A column of labels, a second set of flags, or one flag column whose name mentions a label."""
+    words = {n: plain(columns.names[n]).split("_") for n in columns.with_role("") + columns.with_role("label")}
+    others = [n for n in words if not GOLD_WORDS.intersection(words[n])]
+    flags = [n for n in others if columns.holds_flags(n) and columns.names[n] not in columns.clues.layout.extra]
+    labels = columns.clues.labels
+    mention = [n for n in flags if labels and any(labels.code(word) != MISSING for word in words[n])]
+    listed = [n for n in others if is_prediction(columns.names[n]) or (columns.role(n) and columns.holds_labels(n))]
+    return listed or (flags if len(flags) >= size else mention)

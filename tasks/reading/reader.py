@@ -1,5 +1,6 @@
 """From a path, bytes or a Python object to a table of strings."""
 
+import io
 import os
 import re
 from dataclasses import replace
@@ -10,13 +11,14 @@ from sharedtask.tasks.errors import refuse
 from sharedtask.tasks.reading.archives import is_zip, unwrap
 from sharedtask.tasks.reading.clues import Clues
 from sharedtask.tasks.reading.dialect import cut_text
-from sharedtask.tasks.reading.grid import unix_lines
+from sharedtask.tasks.reading.grid import Grid, unix_lines
+from sharedtask.tasks.reading.header import is_comment
 from sharedtask.tasks.reading.source import Blob, decode, read_file
 from sharedtask.tasks.reading.structured import json_table, object_table
 from sharedtask.tasks.reading.table import Table, table_of
 
 Source = Any
-"""A path, `-` for standard input, a Blob, a DataFrame, a Series, a dict, a list or an array."""
+"""A path, `-` for standard input, an open file, a Blob, a DataFrame, a Series, a dict, a list or an array."""
 BINARY_FORMATS = {
     b"\xd0\xcf\x11\xe0": "an old Excel or Word file",
     b"%PDF": "a PDF",
@@ -32,6 +34,10 @@ JSON_START = re.compile(r'\s*(\{\s*["}]|\[\s*\{)')
 
 def opened(source: Source) -> Source:
     """A path as its bytes, so that it can be read more than once even if it is a pipe."""
+    if isinstance(source, io.TextIOBase | io.BufferedIOBase):
+        content = source.read(limits.FILE_BYTES + 1)
+        limits.enforce(len(content), limits.FILE_BYTES, "bytes", "the open file")
+        return Blob("the open file", content.encode() if isinstance(content, str) else content)
     return read_file(source) if isinstance(source, str | os.PathLike) else source
 
 
@@ -56,7 +62,15 @@ def _file_table(blob: Blob, clues: Clues) -> Table:
     if _is_json(text, blob.name):
         return replace(json_table(blob.name, text, clues), form=("JSON", *form), wrapping=blob.wrapping)
     grid, dialect = cut_text(text, blob.name, clues)
+    if clues.multilabel and dialect.delimiter != " " and _cut_short(grid):  # It would read as an item with no label.
+        raise refuse("ends in a row that is cut short, so it may be truncated", "Write it again", blob.name)
     return replace(table_of(blob.name, grid, clues, dialect.delimiter), form=form, wrapping=blob.wrapping)
+
+
+def _cut_short(grid: Grid) -> bool:
+    last = grid.cells[-1]
+    lone = len(grid.widths) > 1 and grid.widths[-1] == 1 and (grid.widths[:-1] > 1).all()
+    return bool(lone and last.strip() and not is_comment(last))
 
 
 def _text(blob: Blob) -> tuple[str, str]:

@@ -10,7 +10,7 @@ from sharedtask.tasks.reading.clues import Clues
 from sharedtask.tasks.reading.columns import Columns, text_column
 from sharedtask.tasks.reading.id_columns import id_column
 from sharedtask.tasks.reading.idle import idle_rows
-from sharedtask.tasks.reading.label_columns import flag_columns, label_column
+from sharedtask.tasks.reading.label_columns import flag_columns, label_column, score_columns
 from sharedtask.tasks.reading.names import plain, role_of
 from sharedtask.tasks.reading.table import Table
 from sharedtask.tasks.reading.values import Values
@@ -59,16 +59,15 @@ def read_records(table: Table, task: Task, clues: Clues, reading: Reading, expec
     """`expected` holds the gold's ids when a run is read, and is None when the organisers' files are."""
     columns = Columns(table, clues, gold=expected is None)
     flags = flag_columns(columns) if clues.multilabel and not reading.label_column else None
-    label = (
-        label_column(columns, reading.label_column)
-        if clues.labels and not flags and _takes_labels(task, columns)
-        else None
-    )
-    scores = _score_columns(task, columns) if expected is not None else []
+    ranks = task.metric == "roc_auc" and expected is not None
+    scores = []
+    if ranks or (expected is not None and any(role_of(name, task.format) == "score" for name in task.format.columns)):
+        scores = score_columns(columns, task.labels, task.positive if task.kind == "binary" else None, ranks=ranks)
+    label = label_column(columns, reading.label_column) if clues.labels and not flags else None
     text = text_column(columns)
     item = id_column(columns, expected, reading.id_column)
-    if clues.labels and not flags and label is None and (_takes_labels(task, columns) or not scores):
-        label = _last_resort(task, columns)
+    if clues.labels and not flags and label is None and not (ranks and scores):
+        label = _last_resort(task, columns, scores)
     if not clues.labels and text is None and len(table.columns) == 1 and columns.role(0) != "id":
         item, text = None, 0
 
@@ -84,6 +83,8 @@ def read_records(table: Table, task: Task, clues: Clues, reading: Reading, expec
     numbers = values.scores(scores) if scores else None
     problems, values.problems = values.problems, []
     read_labels = values.label_sets if task.multilabel else values.single_labels
+    if task.multilabel and columns.gold and item is None and label is not None and not "".join(table.row(-1)).strip():
+        raise refuse("ends in a blank line, which may be an item with no label", "Remove it, or write []", table.name)
     labels = values.flags(flags) if flags else None if label is None else read_labels(label)
     texts = None if text is None else table.columns[text]
     notes = [*table.notes, *columns.notes, *notes, *values.notes]
@@ -91,34 +92,11 @@ def read_records(table: Table, task: Task, clues: Clues, reading: Reading, expec
     return Records(table, ids, item, labels, numbers, texts, named, columns, problems, values.problems, notes)
 
 
-def _takes_labels(task: Task, columns: Columns) -> bool:
-    """False for a run of a task whose runs hold scores alone."""
-    return columns.gold or task.multilabel or any(role_of(name, task.format) == "label" for name in task.format.columns)
-
-
-def _score_columns(task: Task, columns: Columns) -> list[int]:
-    if not any(role_of(name, task.format) == "score" for name in task.format.columns) and task.metric != "roc_auc":
-        return []
-    if task.kind != "binary":
-        found = [columns.named(f"score_{label}") for label in task.labels]
-        return [columns.take(column[0]) for column in found] if all(found) else []
-    named = columns.named(task.format.score or "score") or columns.named(f"score_{task.positive}")
-    if not named and not _takes_labels(task, columns):
-        named = columns.with_role("label")
-    # A name such as prob_0 may be the other class's score, so only one-word names are taken unasked.
-    named = named or [n for n in columns.with_role("score") if "_" not in plain(columns.names[n]).removeprefix("y_")]
-    if not named and columns.table.header is None and len(columns.free) == 2:
-        named = [n for n in columns.free if any("." in cell for cell in columns.table.sample(n))]
-    return [columns.one_of(named, "score")] if named else []
-
-
-def _last_resort(task: Task, columns: Columns) -> int:
+def _last_resort(task: Task, columns: Columns, scores: list[int]) -> int:
     """With no column that holds labels, the one column left is read as labels, so that its values get explained."""
-    left = [n for n in columns.free if columns.role(n) in ("", "score")]
+    left = [n for n in columns.free if columns.role(n) in ("", "score")] or scores
     if len(left) == 1 and not columns.gold:
-        return columns.take(left[0])
+        return left[0]
     wanted = f"a column for each of {listing(task.labels, 20)}, or one" if task.multilabel else "a column"
-    mend = f"It needs {wanted} named label, holding the task's labels" + f" ({listing(task.labels, 20)})" * (
-        not task.multilabel
-    )
+    mend = f"It needs {wanted} named label, holding the task's labels: {listing(task.labels, 20)}"
     raise refuse("has no column of labels", mend, columns.table.name)

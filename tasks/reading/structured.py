@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -61,7 +62,7 @@ def object_table(name: str, value: Any, clues: Clues) -> Table:
         raise refuse(f"a {type(value).__name__} is not a table", "Give a path, DataFrame, Series, dict or list", name)
     items = value.tolist() if hasattr(value, "tolist") else list(value)
     if items and all(isinstance(item, Mapping) for item in items):
-        return _records(name, items)
+        return _records(name, items, clues)
     if items and all(isinstance(item, list | tuple) for item in items) and not _label_sets(items, clues):
         return table_of(name, grid_of((n, list(map(cell, row))) for n, row in enumerate(items, 1)), clues)
     return _columns(name, [("label", items)])
@@ -79,8 +80,8 @@ def _frame(name: str, frame: Any) -> Table:
 
 
 def _mapping(name: str, value: Mapping[Any, Any], clues: Clues) -> Table:
-    if {"columns", "data"} <= value.keys() and isinstance(value["columns"], list) and isinstance(value["data"], list):
-        return object_table(name, [value["columns"], *value["data"]], clues)  # pandas' orient="split"
+    if isinstance(rows := value.get("data"), list) and ("schema" in value or "columns" in value or "index" in value):
+        return _pandas_json(name, rows, value.get("columns"), value.get("index"), clues)
     nested = {key: item for key, item in value.items() if hasattr(item, "__len__") and not isinstance(item, str)}
     named = len(value) <= limits.COLUMNS and any(clues.is_name(str(key)) for key in value)
     if named and len(nested) == len(value) > 1:
@@ -88,19 +89,30 @@ def _mapping(name: str, value: Mapping[Any, Any], clues: Clues) -> Table:
             index = list(dict.fromkeys(key for item in nested.values() for key in item))
             return _columns(name, [("", index), *((key, list(map(item.get, index))) for key, item in nested.items())])
         return _columns(name, [(key, list(item)) for key, item in nested.items()])
-    if len(nested) == 1 and (named or len(value) < 10):  # A wrapper, such as {"predictions": [...]}.
+    if (
+        len(nested) == 1 and len(value) < 10 and not clues.names_labels(cell(next(iter(nested.values()))))
+    ):  # A wrapper, such as {"predictions": [...]}.
         return object_table(name, next(iter(nested.values())), clues)
     if value and all(isinstance(item, Mapping) for item in value.values()):
         records = list(value.values())
         key = "" if any(str(title).casefold().endswith("id") for title in records[0]) else "id"
-        return _records(name, [{key: item_id, **record} for item_id, record in value.items()])
+        return _records(name, [{key: item_id, **record} for item_id, record in value.items()], clues)
     return _columns(name, [("id", list(value)), ("label", list(value.values()))])
 
 
-def _records(name: str, records: Sequence[Mapping[Any, Any]]) -> Table:
+def _pandas_json(name: str, rows: list[Any], titles: Any, index: Any, clues: Clues) -> Table:
+    """What to_json writes with orient="split" or "table"."""
+    table = object_table(name, [titles, *rows] if isinstance(titles, list) else rows, clues)
+    if not (isinstance(index, list) and table.header and len(index) == len(table)):
+        return table
+    return replace(table, header=["", *table.header], columns=[_cells(index), *table.columns])
+
+
+def _records(name: str, records: Sequence[Mapping[Any, Any]], clues: Clues) -> Table:
+    absent = "(absent)" if clues.multilabel else None  # A blank would be read as an item with no label.
     titles = list({title: None for record in records for title in record})
     limits.enforce(len(titles) * len(records), limits.CELLS, "cells", name)
-    return _columns(name, [(title, [record.get(title) for record in records]) for title in titles])
+    return _columns(name, [(title, [record.get(title, absent) for record in records]) for title in titles])
 
 
 def _columns(name: str, columns: Sequence[tuple[Any, Sequence[Any]]]) -> Table:

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import islice, takewhile
 
 import numpy as np
 
@@ -40,7 +41,8 @@ class Table:
 
     def sample(self, column: int) -> list[str]:
         """Up to 200 cells from all over a column, blank ones aside."""
-        return [cell for cell in map(str.strip, self.columns[column][:: len(self) // 200 + 1]) if cell]
+        spread = list(filter(None, map(str.strip, self.columns[column][:: len(self) // 200 + 1])))
+        return spread or list(islice(filter(None, map(str.strip, self.columns[column])), 200))
 
     def title(self, column: int) -> str:
         return self.header[column].strip() if self.header and self.header[column].strip() else f"column {column + 1}"
@@ -63,8 +65,11 @@ class Table:
 
 def table_of(name: str, grid: Grid, clues: Clues, delimiter: str = "") -> Table:
     head = grid.head(HEAD_ROWS)
-    header, start = find_header(head, len(grid.widths), clues, spaced=delimiter == " ")
+    blank_tail = sum(1 for _ in takewhile(lambda cell: not cell.strip(), reversed(grid.cells[-100:])))
+    total = len(grid.widths) - (0 if clues.rows == len(grid.widths) or grid.widths[-1] > 1 else blank_tail)
+    header, start = find_header(head, total, clues, spaced=delimiter == " ")
     if header is not None:
+        header = [""] * _has_row_names(header, head[start:], clues) + header
         width = max(len(header), len(head[start - 1]) - (delimiter == " "))
         header = header + [""] * (width - len(header))
     else:
@@ -80,6 +85,19 @@ def table_of(name: str, grid: Grid, clues: Clues, delimiter: str = "") -> Table:
         notes.append(f"put together {count(rejoined, 'field')} holding the delimiter without quotes")
     columns = [cells[column::width] for column in range(width)]
     return Table(name, header, columns, grid.lines[start:], tuple(overlong), tuple(notes), delimiter=delimiter)
+
+
+def _has_row_names(header: Row, rows: list[Row], clues: Clues) -> bool:
+    """R's write.table starts each row with its number, and gives that column no name."""
+    labels = [n for n, name in enumerate(header) if role_of(name, clues.layout) == "label"]
+    return (
+        len(labels) == 1
+        and all(
+            len(row) == len(header) + 1 and row[0] == str(n) and clues.is_value(row[labels[0] + 1])
+            for n, row in enumerate(rows or [[]], 1)
+        )
+        and len({row[1] for row in rows}) == len(rows) > 2
+    )
 
 
 def _width(rows: list[Row], clues: Clues, delimiter: str) -> int:

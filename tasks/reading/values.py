@@ -124,7 +124,7 @@ class Values:
                     f"Say which is which with {option}; the labels are {listing(names, 20)}",
                 )
         if self.gold:
-            return "unknown label", "", "Correct the file, or add to labels or [aliases] in the task file"
+            return "unknown label", "", "Correct the file or the task's labels. A header needs a column named label"
         return "unknown label", "", f"Use {listing(names, 20)}, or give --map THEIRS=OURS"
 
 

@@ -39,7 +39,7 @@ def cases(draw):
         )
         for low in (0, draw(st.sampled_from([0, -1])))  # -1 is a forgiven miss.
     )
-    return task_of(kind=kind, labels=list(range(size)), **{"positive": 1} if kind == "binary" else {}), gold, run
+    return task_of(kind=kind, labels=list("abcde"[:size]), **{"positive": "b"} if kind == "binary" else {}), gold, run
 
 
 @given(cases())

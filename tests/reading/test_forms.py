@@ -97,6 +97,15 @@ FORMS = {
     "json records": lambda r: frame(r).to_json(orient="records", indent=1),
     "json columns": lambda r: frame(r).to_json(),
     "json split": lambda r: frame(r).to_json(orient="split"),
+    "json table": lambda r: frame(r).to_json(orient="table"),
+    "json split by id": lambda r: frame(r).set_index("id").to_json(orient="split"),
+    "json split series": lambda r: pd.Series(dict(r)).to_json(orient="split"),
+    "r write.table": lambda r: (
+        '"id" "label"\n' + table(((str(n), *row) for n, row in enumerate(r, 1)), delimiter=" ", quoting=csv.QUOTE_ALL)
+    ),
+    "other spellings beside": lambda r: table(
+        [(*HEAD, "label_id"), *((*row, len(row[1]) + ord(row[1][0])) for row in r)]
+    ),
     "json by index": lambda r: frame(r).to_json(orient="index"),
     "json by id": lambda r: json.dumps(dict(r)),
     "json pairs": lambda r: json.dumps(r),
@@ -133,6 +142,7 @@ def test_same_result_as_the_clean_file(here, form, side):
         frame,
         dict,
         list,
+        lambda r: io.StringIO(clean(r)),
         lambda r: frame(r).set_index("id"),
         lambda r: pd.Series(dict(r)),
         lambda r: frame(r).to_dict("list"),
@@ -187,6 +197,11 @@ MULTI = {
     ),
     "flags in a list": lambda: table([HEAD, *((n, [int(x in s) for x in "LGB"]) for n, s in enumerate(SETS))]),
     "python lists": lambda: table([HEAD, *enumerate(SETS)]),
+    "numpy arrays": lambda: table([HEAD, *enumerate(map(np.array, SETS))]),
+    "numpy strings": lambda: table([HEAD, *((n, list(np.array(s))) for n, s in enumerate(SETS))]),
+    "flags and texts, no header": lambda: table(
+        (n, "a text", *(int(x in s) for x in "LGB")) for n, s in enumerate(SETS)
+    ),
     "python sets": lambda: table([HEAD, *enumerate(map(set, SETS))]),
     **{
         f"names {j!r}": lambda j=j: table([("id", "labels"), *enumerate(map(j.join, SETS))])
@@ -226,3 +241,12 @@ def test_run_and_gold_of_one_name(here):
         write(f"{name}/test.csv", clean(zip(IDS, labels, strict=True))) for name, labels in [("g", GOLD), ("r", RUN)]
     )
     assert sharedtask.score(task_of(metric="accuracy"), run, gold=gold).score == 5 / 8
+
+
+def test_counted_ids_and_texts_without_a_header(here):
+    run, gold = (
+        write(name, [(n, f"text {n}", x) for n, x in enumerate(labels, 1)])
+        for name, labels in [("r", RUN), ("g", GOLD)]
+    )
+    assert sharedtask.score(task_of(metric="accuracy"), run, gold=gold).score == 5 / 8
+    assert sharedtask.score(task_of(metric="accuracy"), run, gold=dict(enumerate(GOLD, 1))).score == 5 / 8

@@ -79,3 +79,10 @@ def test_a_miss_keeps_its_place(score, row, bad):
 def test_a_gold_without_ids_in_a_task_that_joins_on_them():
     assert "--align position" in refusal(sharedtask.score, task_of(), dict(enumerate(RUN, 1)), gold=GOLD)
     assert sharedtask.score(task_of(), {"text": TEXTS, "label": GOLD}, gold={"text": TEXTS, "label": GOLD}).score == 1
+
+
+def test_a_shuffled_index_in_both_files_is_joined(here):
+    path = write("both.csv", ",label\n3,HOF\n0,HOF\n2,NOT\n1,NOT\n")
+    assert sharedtask.score(task_of(metric="accuracy", format={"align": "position"}), path, gold=path).score == 1
+    counted = write("run.csv", "0,HOF\n1,HOF\n2,NOT\n3,NOT\n")
+    assert sharedtask.score(task_of(metric="accuracy"), counted, gold=path, align="position").score == 1

@@ -187,3 +187,62 @@ def test_strict_takes_only_the_official_form_and_pack_makes_it(here, content):
     sharedtask.pack(task_of(), run, "out", gold=GOLD)
     assert (here / "out/predictions.csv").read_text() == CLEAN
     assert sharedtask.validate(task_of(), "out/submission.zip", gold=GOLD, strict=True).notes == ()
+
+
+@pytest.mark.parametrize(
+    ("header", "other"),
+    [
+        ("true_label,pred_id", "0"),
+        ("label,output", "LABEL_0"),
+        ("label,y_hat", "0"),
+        ("label,predicted_class_id", "0"),
+        ("label,bert", "{}"),
+    ],
+)
+def test_a_copy_of_the_gold_is_not_scored_beside_coded_predictions(here, header, other):
+    run = write(
+        "run.csv", f"id,{header}\n" + "".join(f"{i},{x},{other.format(n % 2)}\n" for n, (i, x) in enumerate(ROWS))
+    )
+    assert any(word in refusal(sharedtask.score, task_of(), run, gold=GOLD) for word in ["--label-column", "--map"])
+
+
+@pytest.mark.parametrize(
+    ("run", "cause"),
+    [
+        ("id,hate_speech,spam,hate_speech_model,spam_model\n1,1,1,0,0\n2,0,1,0,0\n", "more columns"),
+        ("id,hate_speech,spam,prediction\n1,1,1,\n2,0,1,\n", "more columns"),
+        ("id,labels,\n1,hate_speech,spam\n2,spam,\n", "could each be the label"),
+        ('{"id": 1, "labels": ["spam"]}\n{"id": 2, "error": "timeout"}\n', "(absent)"),
+        ("id,labels\n1,spam\n2", "truncated"),
+    ],
+)
+def test_multilabel_runs_that_could_be_misread(here, run, cause):
+    task, gold = task_of(kind="multilabel", labels=["hate_speech", "spam"]), {1: ["hate_speech", "spam"], 2: ["spam"]}
+    assert cause in refusal(sharedtask.score, task, write("run", run), gold=gold)
+
+
+def test_a_bad_first_row_of_a_gold_is_not_taken_for_a_header(here):
+    message = refusal(
+        sharedtask.score, task_of(), {"y": "NOT", "z": "HOF"}, gold=write("key.csv", "x,HOFF\ny,NOT\nz,HOF\n")
+    )
+    assert message.startswith("the gold file key.csv, line 1")
+
+
+def test_a_reset_index_is_caught_by_the_texts():
+    gold = pd.DataFrame({"id": range(4), "text": ["one fish", "two fish", "red cat", "blue dog"], "label": LABELS[:4]})
+    assert "shuffled" in refusal(
+        sharedtask.score, task_of(), gold[::-1].reset_index(drop=True)[["text", "label"]], gold=gold
+    )
+
+
+def test_scores_come_from_the_right_column():
+    task, gold = (
+        task_of(kind="binary", labels=[0, 1], positive=1, metric="roc_auc"),
+        {"id": [1, 2, 3, 4], "label": [1, 0, 1, 0]},
+    )
+    assert sharedtask.score(task, gold | {"probability": [0.1, 0.9, 0.2, 0.8]}, gold=gold).score == 0
+    assert sharedtask.score(task, {1: 0.9, 2: 0.1, 3: 0.6, 4: 0.7}, gold=gold).score == 0.75
+    assert "confidence" in refusal(sharedtask.score, task, gold | {"score": [0.6, 0.9, 0.7, 0.8]}, gold=gold)
+    assert "probability" in refusal(
+        sharedtask.score, task, {"id": [1, 2, 3, 4], "score": [0.9, 0.1, 0.6, 0.7]}, gold=gold, metric="f1"
+    )
