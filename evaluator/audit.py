@@ -17,7 +17,7 @@ from sharedtask.submissions.run import Run
 from sharedtask.tasks.data.access import load_split, local_split
 from sharedtask.tasks.errors import SharedTaskError, count, listing
 from sharedtask.tasks.labels import label_names
-from sharedtask.tasks.leaks import leaked_rows, sorted_by_label
+from sharedtask.tasks.leaks import giveaways, leaked_rows
 from sharedtask.tasks.split import Split
 from sharedtask.tasks.task import Task
 
@@ -143,15 +143,16 @@ def _leaks(task: Task, split: Split) -> Iterator[Finding]:
     mend = (
         "They are removed from what systems see"
         if task.splits[split.name].leaks_labels
-        else "Set leaks_labels = true to remove them"
+        else "leaks_labels = true removes them"
     )
+    yield from _warn("leaked_labels", split, certain, f"with their label leaked into the end of the text. {mend}")
     yield from _warn(
-        "leaked_labels", split, sorted(certain + possible), f"with a label leaked into the end of the text. {mend}"
+        "label_words", split, possible, "whose text ends in the name of their own label, which may be a leak"
     )
-    if sorted_by_label(split):
-        yield Finding(
-            "warning", "sorted", split.name, None, "the items are sorted by label, so their order or ids give it away"
-        )
+    for cause, mend in giveaways(task, split):
+        yield Finding("warning", "giveaway", split.name, None, f"it gives its labels away: {cause}. {mend}")
+    if split.texts is None:
+        yield Finding("warning", "no_texts", split.name, None, "no text column was found, so a kit has only ids")
 
 
 def _facts(task: Task, split: Split, train: Split | None) -> Iterator[Finding]:

@@ -12,22 +12,27 @@ from sharedtask.tasks.catalog import TASK_FILE
 from sharedtask.tasks.data.access import load_split
 from sharedtask.tasks.drafting import task_text
 from sharedtask.tasks.errors import Problem, SharedTaskError, count, refuse
-from sharedtask.tasks.leaks import leaked_rows, sorted_by_label
+from sharedtask.tasks.labels import label_names
+from sharedtask.tasks.leaks import giveaways, leaked_rows, sorted_by_label
 from sharedtask.tasks.split import Split
 from sharedtask.tasks.task import Data, Format, SplitSpec, Task
 
-KIT_MARK = b"# The participants' copy of the task file.\n"
 TRAINING = ("train", "dev")
 
 
 def kit_files(task: Task, name: str) -> dict[str, bytes]:
     """The kit for predicting the named split. Only training splits, which no phase scores, carry labels."""
-    test = _released(task, load_split(task, name))
+    test = load_split(task, name)
     scored = {name, task.split, *(phase.split for phase in task.phases)}
-    splits = [test, *(load_split(task, each) for each in TRAINING if each in task.splits and each not in scored)]
-    layout = Format(id="id", text="text")
+    training = [load_split(task, each) for each in TRAINING if each in task.splits and each not in scored]
+    splits = [_released(task, test, training), *training]
     specs = {
-        split.name: SplitSpec(f"{split.name}.csv", format=layout, labelled=split.labels is not None) for split in splits
+        split.name: SplitSpec(
+            f"{split.name}.csv",
+            format=Format(id="id", context="context" if split.contexts else ""),
+            labelled=split.labels is not None,
+        )
+        for split in splits
     }
     theirs = replace(
         task,
@@ -41,23 +46,38 @@ def kit_files(task: Task, name: str) -> dict[str, bytes]:
     )
     sample = f"sample_run{Path(official_name(task)).suffix}"
     return {f"{split.name}.csv": items_bytes(task, split) for split in splits} | {
-        TASK_FILE: KIT_MARK + task_text(theirs).encode(),
-        sample: official_bytes(task, test, random_run(task, test)),
+        TASK_FILE: task_text(theirs).encode(),
+        sample: official_bytes(task, splits[0], random_run(task, splits[0])),
         "README.md": _readme(task, splits, sample).encode(),
     }
 
 
-def _released(task: Task, split: Split) -> Split:
+def _released(task: Task, split: Split, training: list[Split]) -> Split:
     """The items without their labels, or anything that gives them away."""
     if leaked := leaked_rows(task, split)[0]:
         cause = f"{count(len(leaked), 'text')} of {split.name} with a label at the end"
         mend = f"Correct them, or set leaks_labels = true under [splits.{split.name}]"
         raise SharedTaskError(Problem(cause, mend, examples=[split.ids[row] for row in leaked]))
-    if sorted_by_label(split):
-        if split.numbered or task.format.align == "position":
-            raise refuse(f"{split.name} is sorted by label, so its order gives the labels away", "Shuffle its rows")
+    if found := [
+        Problem(f"the {split.name} split would give its labels away: {why}", mend)
+        for why, mend in giveaways(task, split)
+    ]:
+        raise SharedTaskError(*found)
+    for other in training:
+        if 2 * len(_rows(task, split) & _rows(task, other)) > len(split) and (split.texts or len(split) == len(other)):
+            raise refuse(f"the {other.name} split holds most of {split.name}, with its labels", "Remove those rows")
+    if split.labels is not None and sorted_by_label(split.labels):
+        if task.format.align == "position":
+            raise refuse(
+                f"the {split.name} split would give its labels away: its rows are sorted by label", "Shuffle them"
+            )
         split = split.take(split.index.order)
     return split.unlabelled()
+
+
+def _rows(task: Task, split: Split) -> set[tuple[str, str, str]]:
+    labels = [] if split.labels is None else map(str, label_names(task, split.labels))
+    return set(zip(split.ids, split.texts or split.ids, labels, strict=False))
 
 
 def page(title: str, *parts: str) -> str:

@@ -1,5 +1,6 @@
 """From a campaign's files to a board: read, apply the rules, rank and test."""
 
+import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import PurePosixPath
@@ -71,16 +72,11 @@ def standings_of(
     reasons |= dict.fromkeys(late, f"over the limit of {count(limit or 0, 'run')} for each team")
     scored = sorted(
         (each for each in scored if each.entry not in reasons),
-        key=lambda each: (-merit(task, each.row.score), each.entry.order or 0, each.entry.file),
+        key=lambda each: (-merit(task, each.row.score), each.entry.order or math.inf, each.entry.file),
     )
     if not scored:
         raise SharedTaskError(Problem("no valid run: the only one is a copy of the gold file"))
     picked, notes = counted([each.entry for each in scored], task.ranking.run)
-    if len(scored) > 1 and len(picked) == 1:
-        notes.append(
-            f"all {len(scored)} runs belong to one team, {scored[0].entry.team}, because a run's team is its first "
-            "subfolder. Give that subfolder itself, a manifest, or --all-runs"
-        )
     if loose := sum(len(each.run.notes) > len(each.run.misses) for each in scored):
         notes.append(f"{count(loose, 'run')} not in the official form; `validate` says how each was read")
     notes += [f"{each.entry.file}: {miss}" for each in scored for miss in each.run.misses]
@@ -104,9 +100,11 @@ def _scored(population: Population, entry: Entry, run: Run) -> Scored:
 
 def _is_gold(population: Population, scored: Scored) -> bool:
     """Whether a file has the name of the split's gold file and its very labels."""
-    spec = population.task.splits.get(population.split.name)
-    named = spec is not None and PurePosixPath(spec.gold or spec.file).name == PurePosixPath(scored.entry.file).name
-    return named and np.array_equal(scored.outcomes.gold, scored.outcomes.predicted)
+    split, spec = population.split, population.task.splits.get(population.split.name)
+    name = split.name if split.given or spec is None else PurePosixPath(spec.gold or spec.file).name
+    if name != PurePosixPath(scored.entry.file).name or split.labels is None or scored.run.labels is None:
+        return False
+    return np.array_equal(split.labels, scored.run.labels)
 
 
 def board_of(standings: Standings, settings: Settings, notes: Sequence[str] = ()) -> Board:

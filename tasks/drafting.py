@@ -1,6 +1,7 @@
 """Writing task files: a commented first draft, and a plain copy of a task."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from datetime import date
 from typing import Any
 
@@ -50,17 +51,19 @@ def draft_task(name: str, guess: Guess, metric: str, files: Mapping[str, str]) -
     def toml(**table: Any) -> str:
         return tomli_w.dumps({key: value for key, value in table.items() if value})
 
-    layout = {key: value for key, value in as_table(guess.layout).items() if key not in ("group", "part")}
-    splits = {split: {"file": file, "format": layout} for split, file in files.items()}
-    for role in ("group", "part"):
-        splits["test"] |= {role: column} if (column := getattr(guess.layout, role)) else {}
+    test = guess.layouts["test"]
+    splits = {
+        split: {"file": file, "format": as_table(replace(guess.layouts[split], group="", part=""))}
+        for split, file in files.items()
+    }
+    splits["test"] |= {role: getattr(test, role) for role in ("group", "part") if getattr(test, role)}
     labels = guess.labels if guess.kind == "multilabel" else ("label",)
     scores = ["score"] if guess.kind == "binary" else [f"score_{label}" for label in guess.labels]
     return DRAFT.format(
         identity=toml(format_version=FORMAT_VERSION, name=name, title=name),
         labels=toml(kind=guess.kind, labels=guess.labels, positive=guess.positive),
         metric=toml(metric=metric),
-        run_format=toml(align=guess.layout.align, columns=["id", *labels, *scores * (metric == "roc_auc")]),
+        run_format=toml(align=test.align, columns=["id", *labels, *scores * (metric == "roc_auc")]),
         splits=toml(splits=splits),
         year=date.today().year + 1,
     )

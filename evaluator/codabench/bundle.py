@@ -41,6 +41,8 @@ def bundle_files(task: Task, logo: Blob | None) -> tuple[dict[str, bytes], dict[
     for index, name in enumerate(names):
         if (split := load_split(task, name)).labels is None:
             raise no_gold(task, name)
+        if task.deciding_part and name == task.split and not split.parts:
+            raise refuse(f"the {name} split does not say which items are private", "Give it a part column")
         reference, sample = reference_files(task, split), random_run(task, split)
         expected = score_run(task, split, sample, part=visible_part(split)).score
         sample_scores[name] = dry_run(program, reference, official_name(task), official_bytes(task, split, sample))[

@@ -118,10 +118,7 @@ def _view(board: Board, downloads: Mapping[str, bytes]) -> dict[str, Any]:
     }
 
 
-def render_page(
-    boards_and_downloads: Sequence[tuple[Board, Mapping[str, bytes]]], title: str, files: Sequence[str]
-) -> str:
-    """`files` are all that the build writes; the page lists them so that the next build knows what is its own."""
+def render_page(boards_and_downloads: Sequence[tuple[Board, Mapping[str, bytes]]], title: str) -> str:
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(Path(__file__).parent / "templates"),
         autoescape=True,
@@ -134,4 +131,4 @@ def render_page(
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
     environment.globals.update(boards=boards, results=results, wording=wording)
     views = [_view(board, downloads) for board, downloads in boards_and_downloads]
-    return environment.get_template("page.html").render(title=title, views=views, files=files)
+    return environment.get_template("page.html").render(title=title, views=views)

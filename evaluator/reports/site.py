@@ -1,8 +1,6 @@
 """Writing the site: the page, results.json, and the tables for a paper."""
 
-import html
 import json
-import re
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -10,24 +8,7 @@ from sharedtask.evaluator.board import Board
 from sharedtask.evaluator.reports.boards import paper_table, results_sheet
 from sharedtask.evaluator.reports.document import as_csv, as_latex, as_markdown
 from sharedtask.evaluator.reports.wording import methods
-from sharedtask.tasks.errors import refuse
-from sharedtask.tasks.files import write_files
-from sharedtask.tasks.task import PLAIN_NAME
-
-PAGE = "index.html"
-OWN_FILES = re.compile(rb'<meta name="sharedtask-files" content="([^"]*)">')
-OWN_NAME = re.compile(rf"({PLAIN_NAME.pattern}/)?(results|methods|ranking|significance|index)\.\w+")
-
-
-def files_of_site(folder: Path) -> list[Path]:
-    """The files that an earlier build wrote into this folder, as its page lists them."""
-    try:
-        with (folder / PAGE).open("rb") as page:
-            listed = OWN_FILES.search(page.read(100_000))
-    except OSError:
-        return []
-    names = html.unescape(listed[1].decode(errors="replace")).split("|") if listed else []
-    return [folder / name for name in names if OWN_NAME.fullmatch(name)]
+from sharedtask.tasks.folders import write_folder
 
 
 def write_site(boards: Sequence[Board], folder: Path, *, title: str = "", figures: bool = False) -> None:
@@ -44,17 +25,8 @@ def write_site(boards: Sequence[Board], folder: Path, *, title: str = "", figure
             own |= figure_files(board)
         files |= {f"{board.task.name}/" * (len(boards) > 1) + name: content for name, content in own.items()}
     title = title or (boards[0].task.title or boards[0].task.name if len(boards) == 1 else "Results")
-    files[PAGE] = render_page(list(zip(boards, tables, strict=True)), title, [*files, PAGE]).encode(errors="replace")
-
-    earlier, paths = files_of_site(folder), {folder / name: content for name, content in files.items()}
-    for path in paths:
-        if path.exists() and path not in earlier:
-            raise refuse(
-                "was not written by an earlier build, so it is kept", "Move it, or choose another -o", str(path)
-            )
-    write_files(paths)
-    for stale in set(earlier) - paths.keys():  # A figure left from a private board would outlive it.
-        stale.unlink(missing_ok=True)
+    files["index.html"] = render_page(list(zip(boards, tables, strict=True)), title).encode(errors="replace")
+    write_folder(folder, "site", files)
 
 
 def _tables(board: Board) -> dict[str, bytes]:

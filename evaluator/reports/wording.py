@@ -57,8 +57,9 @@ def headline(board: "Board", *, isolate: bool = False) -> str:
     if not level:
         rest = "every other run" if len(others) > 1 else names[others[0].file]
         return f"{names[leader.file]} leads with {score}, and is significantly better than {rest}.{overall}"
+    best = "shares the best score" if others[0].rank == leader.rank else "has the best score"
     rivals = " or ".join(level) if len(level) <= 3 else f"{len(level)} of the other {len(others)} runs"
-    return f"{names[leader.file]} has the best score, {score}, but this test set cannot tell it from {rivals}.{overall}"
+    return f"{names[leader.file]} {best}, {score}, but this test set cannot tell it from {rivals}.{overall}"
 
 
 def verdict(pair: "Pair", names: dict[str, str]) -> str:

@@ -14,16 +14,17 @@ from sharedtask.evaluator.board import Board
 from sharedtask.evaluator.population import Population, population_of
 from sharedtask.evaluator.ranking import ranking_every_run
 from sharedtask.evaluator.reports.document import as_csv
-from sharedtask.evaluator.reports.site import files_of_site, write_site
+from sharedtask.evaluator.reports.site import write_site
 from sharedtask.evaluator.standings import Standings, board_of, read_runs, standings_of
 from sharedtask.submissions.campaign.entries import Campaign, Entry
-from sharedtask.submissions.campaign.folder import collect, named_runs
+from sharedtask.submissions.campaign.folder import Runs, by_name, collect, named_runs
 from sharedtask.submissions.campaign.rules import admit, parse_deadline, phase_of
 from sharedtask.submissions.campaign.subtasks import route
 from sharedtask.submissions.gold_choice import Chooser
 from sharedtask.submissions.validation import read_run
 from sharedtask.tasks.errors import SharedTaskError, refuse
-from sharedtask.tasks.files import PathLike, write_files
+from sharedtask.tasks.files import PathLike
+from sharedtask.tasks.folders import write_folder
 from sharedtask.tasks.reading.reader import Source
 from sharedtask.tasks.task import Task
 
@@ -43,15 +44,13 @@ class BoardOptions(CompareOptions, total=False):
     title: str
 
 
-def leaderboard(task: TaskLike, runs: PathLike | Mapping[str, Source], **options: Unpack[BoardOptions]) -> Board:
-    """Rank a folder or archive of runs, or runs by name. With `output`, also write the site."""
+def leaderboard(task: TaskLike, runs: PathLike | Runs, **options: Unpack[BoardOptions]) -> Board:
+    """Rank a folder or archive of runs, or a list or dict of them. With `output`, also write the site."""
     single: BoardOptions = {**options, "gold": [options.get("gold")]}
     return leaderboards([task], runs, **single)[0]
 
 
-def leaderboards(
-    tasks: Sequence[TaskLike], runs: PathLike | Mapping[str, Source], **options: Unpack[BoardOptions]
-) -> list[Board]:
+def leaderboards(tasks: Sequence[TaskLike], runs: PathLike | Runs, **options: Unpack[BoardOptions]) -> list[Board]:
     """A board for each subtask of one campaign, and with `output` one site for them all."""
     loaded = [load_task(task, metric=options.get("metric")) for task in tasks]
     reading, settings = split_options(options, BoardOptions)
@@ -72,16 +71,17 @@ def leaderboards(
         return False
 
     everything = _campaign(loaded, runs, [*golds, output, analysis], options)
-    boards, analyses = [], dict[Path, bytes]()
+    boards, analyses = [], dict[str, bytes]()
     for task, campaign in zip(loaded, route(everything, loaded, is_valid), strict=True):
         standings, notes = _standings(choosers[task.name], campaign, settings.unit, options)
         board = board_of(standings, settings, notes)
         boards.append(_with_published(board, standings.population) if options.get("published") else board)
         if analysis:
-            analyses |= _analysis_files(standings, analysis / (task.name if len(loaded) > 1 else ""))
+            analyses |= _analysis_files(standings, f"{task.name}/" if len(loaded) > 1 else "")
     if output:
         write_site(boards, output, title=options.get("title", ""), figures=options.get("figures", False))
-    write_files(analyses)
+    if analysis:
+        write_folder(analysis, "analysis", analyses)
     return boards
 
 
@@ -99,16 +99,26 @@ def _folders(options: BoardOptions) -> tuple[Path | None, Path | None]:
     return output, analysis
 
 
-def _campaign(
-    tasks: Sequence[Task], runs: PathLike | Mapping[str, Source], ours: Sequence[object], options: BoardOptions
-) -> Campaign:
-    if isinstance(runs, Mapping):
-        return named_runs(runs)
-    manifest, teams, output = options.get("manifest"), options.get("teams"), options.get("output")
+def _campaign(tasks: Sequence[Task], runs: PathLike | Runs, ours: Sequence[object], options: BoardOptions) -> Campaign:
+    manifest, teams = options.get("manifest"), options.get("teams")
+    if not isinstance(runs, str | os.PathLike):
+        if manifest is not None or teams is not None:
+            raise refuse("a manifest describes a folder of runs", "Give the folder", usage=True)
+        return named_runs(_without_folders(by_name(runs)))
     ignored = [Path(path) for path in [*ours, manifest, teams] if isinstance(path, str | os.PathLike)]
-    ignored += files_of_site(Path(output)) if output else []
     ignored += [file for task in tasks for file in task.files]
     return collect(Path(runs), manifest, teams, ignored, [task.name for task in tasks])
+
+
+def _without_folders(runs: Mapping[str, Source]) -> dict[str, Source]:
+    """Runs that go by their paths go by their file names, so that no path reaches the site."""
+    named = {
+        Path(name).name if isinstance(run, str | os.PathLike) and os.fspath(run) == name else name: run
+        for name, run in runs.items()
+    }
+    if len(named) < len(runs):
+        raise refuse("two of the runs have one file name", "Give a dict of names, or their folder", usage=True)
+    return named
 
 
 def _standings(chooser: Chooser, campaign: Campaign, unit: str, options: BoardOptions) -> tuple[Standings, list[str]]:
@@ -138,10 +148,10 @@ def _with_published(board: Board, population: Population) -> Board:
     return replace(board, published=rows)
 
 
-def _analysis_files(standings: Standings, folder: Path) -> dict[Path, bytes]:
+def _analysis_files(standings: Standings, folder: str) -> dict[str, bytes]:
     from sharedtask.evaluator.analysis import analyse
 
     analysis = analyse(standings)
     texts = {f"analysis-{name.replace('_', '-')}.csv": as_csv(sheet) for name, sheet in vars(analysis).items()}
     texts["analysis.md"] = analysis.render("markdown") + "\n"
-    return {folder / name: text.encode(errors="replace") for name, text in texts.items()}
+    return {folder + name: text.encode(errors="replace") for name, text in texts.items()}

@@ -1,8 +1,6 @@
 """Comparing runs with each other, and a board with an earlier one."""
 
 import os
-from collections import Counter
-from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Unpack
@@ -14,12 +12,12 @@ from sharedtask.evaluator.population import population_of
 from sharedtask.evaluator.ranking import ranking_every_run
 from sharedtask.evaluator.reports.document import Report
 from sharedtask.evaluator.standings import board_of, standings_of
-from sharedtask.submissions.campaign.folder import named_runs
+from sharedtask.submissions.campaign.folder import Runs, by_name, named_runs
 from sharedtask.submissions.gold_choice import Chooser
 from sharedtask.submissions.validation import read_run
 from sharedtask.tasks.errors import Problem, SharedTaskError, refuse
 from sharedtask.tasks.files import PathLike
-from sharedtask.tasks.reading.reader import Source, opened
+from sharedtask.tasks.reading.reader import opened
 
 
 class CompareOptions(ScoreOptions, total=False):
@@ -28,13 +26,12 @@ class CompareOptions(ScoreOptions, total=False):
     alpha: float
 
 
-def compare(task: TaskLike, runs: Sequence[Source] | Mapping[str, Source], **options: Unpack[CompareOptions]) -> Board:
+def compare(task: TaskLike, runs: Runs, **options: Unpack[CompareOptions]) -> Board:
     """Test every pair of runs, given as a list or by name. An invalid run is an error."""
     loaded = ranking_every_run(load_task(task, metric=options.get("metric")))
     reading, settings = split_options(options, CompareOptions)
-    if isinstance(runs, str | os.PathLike) or len(runs) < 2:
+    if len(named := {} if isinstance(runs, str | os.PathLike) else by_name(runs)) < 2:
         raise refuse("compare needs two runs or more", usage=True)
-    named = runs if isinstance(runs, Mapping) else _by_name(runs)
     sources = {path: opened(path) for path in named.values() if isinstance(path, str | os.PathLike)}
     entries = named_runs(
         {name: sources[run] if isinstance(run, str | os.PathLike) else run for name, run in named.items()}
@@ -51,15 +48,6 @@ def compare(task: TaskLike, runs: Sequence[Source] | Mapping[str, Source], **opt
         raise SharedTaskError(*problems)
     population = population_of(loaded, split, options.get("part"), settings.unit)
     return Comparison(**vars(board_of(standings_of(population, valid, [], None), settings)))
-
-
-def _by_name(runs: Sequence[Source]) -> dict[str, Source]:
-    named, seen = {}, Counter[str]()
-    for number, run in enumerate(runs, 1):
-        name = os.fspath(run) if isinstance(run, str | os.PathLike) else f"run {number}"
-        seen[name] += 1
-        named[name + f" ({seen[name]})" * (seen[name] > 1)] = run
-    return named
 
 
 def diff(old: PathLike, new: PathLike) -> Report:

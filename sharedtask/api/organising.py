@@ -5,7 +5,7 @@ from shlex import quote
 
 from sharedtask.api.definitions import TaskLike, load_task
 from sharedtask.evaluator.audit import Audit, audit
-from sharedtask.evaluator.kit import KIT_MARK, kit_files
+from sharedtask.evaluator.kit import kit_files
 from sharedtask.evaluator.reports.document import Report, Summary
 from sharedtask.submissions.campaign.rules import phase_of
 from sharedtask.tasks.catalog import TASK_FILE
@@ -13,6 +13,7 @@ from sharedtask.tasks.data.gold import read_split
 from sharedtask.tasks.drafting import draft_task
 from sharedtask.tasks.errors import refuse, suggest
 from sharedtask.tasks.files import PathLike, write_files, zipped
+from sharedtask.tasks.folders import write_folder
 from sharedtask.tasks.guessing import guess_task
 from sharedtask.tasks.reading.source import read_file
 from sharedtask.tasks.task import PLAIN_NAME
@@ -20,12 +21,19 @@ from sharedtask.tasks.taskfile import parse_task
 
 
 def init_task(
-    folder: PathLike, gold: PathLike, train: PathLike | None = None, *, label_column: str = "", metric: str = "macro_f1"
+    folder: PathLike,
+    gold: PathLike,
+    train: PathLike | None = None,
+    *,
+    label_column: str = "",
+    text_column: str = "",
+    multilabel: bool | None = None,
+    metric: str = "macro_f1",
 ) -> Report:
     """Write `folder/task.toml` from a labelled file, with a copy of the data beside it. Nothing is overwritten."""
     root = Path(folder)
     blobs = {split: read_file(path) for split, path in [("test", gold), ("train", train)] if path is not None}
-    guess = guess_task(blobs["test"], blobs.get("train"), label_column)
+    guess = guess_task(blobs["test"], blobs.get("train"), label_column, text_column, multilabel)
     name = root.resolve().name if PLAIN_NAME.fullmatch(root.resolve().name) else "task"
     paths = {
         split: f"data/{'gold' if split == 'test' else split}{Path(blob.name).suffix}" for split, blob in blobs.items()
@@ -66,12 +74,7 @@ def export_kit(task: TaskLike, output: PathLike = "kit.zip", *, phase: str | Non
             "holds the task's own files, which participants must not get", "Choose another folder", str(target)
         )
     else:
-        ours = (target / TASK_FILE).is_file() and read_file(target / TASK_FILE).data.startswith(KIT_MARK)
-        if not ours and (clashes := [name for name in files if (target / name).exists()]):
-            raise refuse(
-                "is not part of an earlier kit, and is kept", "Choose another folder", str(target / clashes[0])
-            )
-        write_files({target / name: content for name, content in files.items()})
+        write_folder(target, "kit", files)
     return Summary({"output": str(target), "files": list(files)}, [f"Wrote {target}: {', '.join(files)}"])
 
 

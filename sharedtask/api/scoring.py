@@ -13,6 +13,7 @@ from sharedtask.submissions.gold_choice import Chooser
 from sharedtask.submissions.official import official_bytes, official_name
 from sharedtask.tasks.errors import Problem, SharedTaskError, refuse
 from sharedtask.tasks.files import PathLike, write_files, zipped
+from sharedtask.tasks.folders import write_folder
 from sharedtask.tasks.reading.reader import Source, opened
 from sharedtask.tasks.reading.records import Reading
 
@@ -124,9 +125,13 @@ def pack(
         raise refuse(checked.misses[0].partition(";")[0], "An official file has a label for every item", checked.name)
     name, content = official_name(loaded), official_bytes(loaded, items, checked)
     archive = zipped({name: content})
-    if target.is_dir() or not target.suffix:
-        files = {target / name: content, target / "submission.zip": archive}
+    inputs, suffix = [run, gold, *loaded.files], target.suffix.casefold()
+    if target.is_dir() or not suffix:
+        write_folder(target, "pack", {name: content, "submission.zip": archive}, inputs=inputs)
+        files = [target / name, target / "submission.zip"]
+    elif suffix in (".zip", ".csv", ".tsv", ".txt", Path(name).suffix):
+        write_files({target: archive if suffix == ".zip" else content}, inputs=inputs)
+        files = [target]
     else:
-        files = {target: archive if target.suffix.casefold() == ".zip" else content}
-    write_files(files, inputs=[run, gold, *loaded.files])
+        raise refuse(f"the official file is not a {suffix} file", f"Name a .zip, a folder, or {name}", usage=True)
     return Validation(loaded.name, checked.name, items.name, len(items), checked.notes, tuple(map(str, files)))

@@ -14,6 +14,8 @@ from sharedtask.commands.output import emit
 @click.option("--gold", type=click.Path(), required=True, help="The test set, with its labels.")
 @click.option("--train", type=click.Path(), help="The training set.")
 @click.option("--label-column", metavar="NAME", default="", help="The column of labels, where two could be.")
+@click.option("--text-column", metavar="NAME", default="", help="The column of texts that participants get.")
+@click.option("--multilabel/--single-label", default=None, help="Whether a cell lists labels.  [default: guessed]")
 @click.option("--metric", metavar="NAME", default="macro_f1", show_default=True, help="The official metric.")
 @format_option
 def init(folder: str, output_format: str, **options: Any) -> None:

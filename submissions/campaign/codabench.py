@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 
 from sharedtask.submissions.campaign.entries import Campaign, Entry
 from sharedtask.submissions.campaign.lists import Line, one_spelling, read_list
-from sharedtask.tasks.errors import listing
+from sharedtask.tasks.errors import listing, refuse
 from sharedtask.tasks.labels import fold
 from sharedtask.tasks.reading.archives import Members
 from sharedtask.tasks.reading.reader import Source
@@ -87,6 +87,10 @@ def _with_teams(entries: list[Entry], lines: list[Line]) -> Campaign:
         team, status = (spelling[known["team"]], known.status()) if known else (entry.team, "")
         mapped.append(replace(entry, team=team, status=status, chosen=(team, entry.number) in chosen))
     strangers = sorted({entry.team for entry in entries if entry.team and entry.team.casefold() not in accounts})
+    if clashes := sorted(set(strangers) & set(spelling.values())):
+        raise refuse(
+            f"the account {clashes[0]} is in no team, but a team has its name", "Add it to the list", lines[0].file
+        )
     return Campaign(
         mapped, [f"accounts that are in no team count as their own: {listing(strangers)}"] * bool(strangers)
     )

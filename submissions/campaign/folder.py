@@ -1,7 +1,9 @@
 """Collecting the runs in a folder or archive, with their teams."""
 
+import os
 import unicodedata
-from collections.abc import Collection, Mapping
+from collections import Counter
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
 from functools import partial
 from pathlib import Path, PurePosixPath
@@ -12,10 +14,12 @@ from sharedtask.submissions.campaign.lists import Line, one_spelling, read_list
 from sharedtask.tasks import limits
 from sharedtask.tasks.data.shipment import walk
 from sharedtask.tasks.errors import refuse
+from sharedtask.tasks.folders import written_reports
 from sharedtask.tasks.reading.archives import Members, gunzip, is_archive, members_of
 from sharedtask.tasks.reading.reader import Source, opened
 from sharedtask.tasks.reading.source import read_file
 
+Runs = Iterable[Source] | Mapping[str, Source]
 MANIFEST = "manifest.csv"
 
 
@@ -39,8 +43,20 @@ def collect(
     elif teams is not None:
         raise refuse("--teams maps the accounts of a Codabench download", "Give --manifest instead", usage=True)
     else:
-        campaign = _by_folder(files, tasks) if lines is None else _by_manifest(files, lines, tasks)
+        campaign = _by_folder(files, tasks) if lines is None else _by_manifest(files, lines, tasks, folder.resolve())
     return replace(campaign, notes=notes + campaign.notes)
+
+
+def by_name(runs: Runs) -> Mapping[str, Source]:
+    """Listed runs go by their paths, or else their numbers."""
+    if isinstance(runs, Mapping):
+        return runs
+    named, seen = {}, Counter[str]()
+    for number, run in enumerate(runs, 1):
+        name = os.fspath(run) if isinstance(run, str | os.PathLike) else f"run {number}"
+        seen[name] += 1
+        named[name + f" ({seen[name]})" * (seen[name] > 1)] = run
+    return named
 
 
 def named_runs(runs: Mapping[str, Source]) -> Campaign:
@@ -58,9 +74,12 @@ def _files(folder: Path, ignored: Collection[Path]) -> Members:
         blob = gunzip(read_file(folder, limit=limits.ARCHIVE_BYTES))
         if not is_archive(blob):
             raise refuse("is not a folder or an archive of runs", "For one run, use `score`", str(folder))
-        return members_of(replace(blob, wrapping=()))
+        members = members_of(replace(blob, wrapping=()))
+        tops = {name.partition("/")[0] if "/" in name else "" for name in members}
+        enclosing = f"{tops.pop()}/" if len(tops) == 1 and "" not in tops else ""
+        return {name.removeprefix(enclosing): read for name, read in members.items()}
     root = folder.resolve()
-    never = {path.resolve() for path in ignored} - {root, *root.parents}
+    never = {path.resolve() for path in [*ignored, *written_reports(folder)]} - {root, *root.parents}
     files: Members = {}
     for name, path in walk(folder).items():
         if never.isdisjoint([path.resolve(), *path.resolve().parents]):
@@ -79,14 +98,20 @@ def _placed(name: str, tasks: Collection[str]) -> tuple[str, str]:
 
 def _by_folder(files: Members, tasks: Collection[str]) -> Campaign:
     places = {name: _placed(name, tasks) for name in files}
-    return Campaign([Entry(name, team, files[name], task=task) for name, (task, team) in places.items()])
+    entries = [Entry(name, team, files[name], task=task) for name, (task, team) in places.items()]
+    one_team = len(entries) > 1 and len({entry.team for entry in entries}) == 1
+    note = (
+        f"all {len(entries)} files belong to one team, {entries[0].team}, because a run's team is its first "
+        "subfolder. Give that subfolder itself, a manifest, or --all-runs"
+    )
+    return Campaign(entries, [note] * one_team)
 
 
-def _by_manifest(files: Members, lines: list[Line], tasks: Collection[str]) -> Campaign:
+def _by_manifest(files: Members, lines: list[Line], tasks: Collection[str], folder: Path) -> Campaign:
     spelling = one_spelling(line.required("team") for line in lines)
     entries: dict[tuple[str, str], Entry] = {}
     for line in lines:
-        name = _listed_file(line, files)
+        name = _listed_file(line, files, folder)
         if (name, line["task"]) in entries:
             raise line.fault("the file is listed twice", "Keep one row", "file")
         entry = Entry(
@@ -100,14 +125,18 @@ def _by_manifest(files: Members, lines: list[Line], tasks: Collection[str]) -> C
     return Campaign([*entries.values(), *unlisted])
 
 
-def _listed_file(line: Line, files: Members) -> str:
+def _listed_file(line: Line, files: Members, folder: Path) -> str:
     """The file that a row means: by its path, else the only one whose path agrees with it at the end, in any case."""
     name = PurePosixPath(line.required("file").replace("\\", "/")).as_posix()
     if name in files:
         return name
     typed = f"/{name.casefold()}"
-    fitting = [file for file in files if f"/{file.casefold()}".endswith(typed) or typed.endswith(f"/{file.casefold()}")]
+    places = {
+        file: (f"/{file}".casefold(), f"/{folder.stem if folder.is_file() else folder.name}/{file}".casefold())
+        for file in files
+    }
+    fitting = [file for file, (inner, outer) in places.items() if inner.endswith(typed) or typed.endswith(outer)]
     if len(fitting) > 1:
         raise line.fault(f"{len(fitting)} files have this name", "Give its path from the folder of runs", "file")
-    absolute = name.startswith(("/", "..")) or name[1:2] == ":"  # A local path must not reach the site.
+    absolute = name.startswith(("/", "..", "~", "$", "%")) or name[1:2] == ":"  # A local path must not reach the site.
     return fitting[0] if fitting else PurePosixPath(name).name if absolute else name

@@ -4,6 +4,7 @@ import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from difflib import get_close_matches
 
 from sharedtask.tasks.errors import Problem, SharedTaskError, refuse, suggest
 from sharedtask.tasks.labels import fold
@@ -24,6 +25,7 @@ SPELLINGS = {
     "chosen": ("chosen",),
     "task": ("task", "subtask"),
 }
+OPTIONAL = ("status", "submitted", "chosen", "task", "phase")
 STATUSES = {"": "", "ranked": "", "baseline": "baseline", "withdrawn": "withdrawn"}
 ANSWERS = {"": False, "0": False, "no": False, "false": False, "1": True, "yes": True, "true": True, "x": True}
 
@@ -37,7 +39,8 @@ class Line:
     cells: Mapping[str, str]
 
     def __getitem__(self, key: str) -> str:
-        return self.cells.get(key, "")
+        cell = self.cells.get(key, "")
+        return "" if cell == "NA" and key in OPTIONAL else cell  # How R writes a blank.
 
     def fault(self, cause: str, mend: str, key: str) -> SharedTaskError:
         return SharedTaskError(Problem(cause, mend, self.file, [self.number], [self[key]] * bool(self[key])))
@@ -77,13 +80,18 @@ def read_list(source: Source, what: str, *forms: Sequence[str]) -> list[Line]:
     keys = [key_of.get(plain(name), "") for name in table.header or ()]
     if not any(set(form) <= set(keys) for form in forms):
         raise refuse(f"is not a {what}", f"It needs a header with the columns {','.join(forms[0])}", table.name)
+    for name, key in zip(table.header or (), keys, strict=True):
+        if not key and (meant := get_close_matches(plain(name), set(OPTIONAL) - set(keys), n=1, cutoff=0.8)):
+            raise refuse(
+                f"has the unknown column {name!r}", f"Did you mean {meant[0]!r}? If not, rename it", table.name
+            )
     if repeated := sorted({key for key in keys if key and keys.count(key) > 1}):
         raise refuse(f"has two columns that could each be the {repeated[0]}", "Keep one", table.name)
     rows = [[unicodedata.normalize("NFC", cell).strip() for cell in row] for row in zip(*table.columns, strict=True)]
     lines = [
         Line(table.name, number, dict(zip(keys, row, strict=True)))
         for number, row in zip(table.lines.tolist(), rows, strict=True)
-        if any(row) and not (is_comment(row[0]) and (keys[0] != "team" or not any(row[1:])))
+        if any(row) and not (is_comment(row[0]) and (row[0].startswith("# ") or not any(row[1:])))
     ]
     if overlong := [line.number for line in lines if line.number in table.overlong]:
         raise SharedTaskError(Problem("more fields than the header has", "Quote the field", table.name, overlong))

@@ -8,7 +8,7 @@ from datetime import date, datetime, timedelta
 
 from sharedtask.submissions.campaign.entries import Campaign, Entry
 from sharedtask.tasks.errors import SharedTaskError, count, listing, refuse, suggest
-from sharedtask.tasks.phases import closes, instant
+from sharedtask.tasks.phases import closes, instant, opens
 from sharedtask.tasks.task import Phase, Task
 
 GIVE_TIMES = "Give a manifest with a submitted column, or --all-runs"
@@ -36,7 +36,9 @@ def admit(task: Task, campaign: Campaign, phase_name: str | None, deadline: date
     phase = phase_of(task, phase_name)
     wanted = _wanted_phase(task, campaign.entries, phase_name, phase)
     deadline = deadline or (closes(phase) if phase else None)
-    entries = [replace(entry, reason=entry.reason or _objection(entry, wanted, deadline)) for entry in campaign.entries]
+    entries = [
+        replace(entry, reason=entry.reason or _objection(entry, wanted, phase, deadline)) for entry in campaign.entries
+    ]
     untimed = sum(not (entry.reason or entry.submitted or entry.status) for entry in entries) if deadline else 0
     notes = [f"the deadline was not checked for {count(untimed, 'run')} with no time of submission"] * bool(untimed)
     return Campaign(entries, campaign.notes + notes)
@@ -56,11 +58,13 @@ def _wanted_phase(task: Task, entries: Sequence[Entry], asked: str | None, phase
     return present[0]
 
 
-def _objection(entry: Entry, phase: str, deadline: datetime | None) -> str:
+def _objection(entry: Entry, wanted: str, phase: Phase | None, deadline: datetime | None) -> str:
     if entry.status:
         return "withdrawn" if entry.status == "withdrawn" else ""
-    if entry.phase and entry.phase.casefold() != phase.casefold():
+    if entry.phase and entry.phase.casefold() != wanted.casefold():
         return f"sent in another phase ({entry.phase})"
+    if phase and entry.submitted and entry.submitted + timedelta(days=entry.day_only) < opens(phase):
+        return f"sent before {phase.name} opened"
     if deadline is None or entry.submitted is None:
         return ""
     last = deadline + timedelta(seconds=1)  # 23:59:59 includes that whole second.

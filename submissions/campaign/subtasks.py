@@ -8,7 +8,7 @@ from pathlib import PurePosixPath
 from sharedtask.submissions.campaign.entries import Campaign, Entry
 from sharedtask.tasks.errors import SharedTaskError
 from sharedtask.tasks.reading.archives import is_archive, members_of
-from sharedtask.tasks.reading.names import plain
+from sharedtask.tasks.reading.names import mentions
 from sharedtask.tasks.task import Task
 
 
@@ -42,6 +42,6 @@ def _named(entry: Entry, tasks: Sequence[Task]) -> list[str]:
 
 def _task_in(path: PurePosixPath, tasks: Sequence[Task]) -> str:
     official = [task.name for task in tasks if task.format.file.casefold() == path.name.casefold()]
-    mentioned = [task.name for task in tasks if f"_{plain(task.name)}_" in f"_{plain(path.stem)}_"]
+    mentioned = [task.name for task in tasks if any(mentions(part, task.name) for part in path.parts)]
     longest = [name for name in mentioned if not any(name != other and name in other for other in mentioned)]
     return next((names[0] for names in (official, longest) if len(names) == 1), "")

@@ -3,6 +3,7 @@
 import json
 import random
 import shutil
+from datetime import date
 from pathlib import Path
 
 import pytest
@@ -183,3 +184,36 @@ def test_subtasks_share_a_site(here):
     assert "coarse or fine" in boards[0].excluded[0].reason
     assert Path("site/index.html").read_text().count('<article class="board"') == 3
     assert json.loads(Path("site/fine/results.json").read_text())["task"] == "fine"
+
+
+def test_runs_from_before_the_phase_use_no_quota(here):
+    task = task_of(phases=[{"name": "Final", "start": date(2027, 1, 2), "timezone": "UTC", "max_runs": 1}])
+    board = sharedtask.leaderboard(task, **campaign(here, FILES), manifest=write("list.csv", MANIFEST[:3]))
+    assert ([row.file for row in board.rows], board.excluded[0].reason) == (["2.csv"], "sent before Final opened")
+
+
+def test_odd_names_are_neither_lost_nor_mixed_up(here):
+    files = campaign(here, {"MetaData/a.csv": 0.5, "#1.csv": 0.6, "run1.csv": 0.7})
+    rows = [
+        ("file", "team", "status"),
+        ("runs/MetaData/a.csv", "A", "NA"),
+        ("#1.csv", "B", "NA"),
+        ("c/run1.csv", "C", ""),
+        ("~/x/y.csv", "D", ""),
+    ]
+    board = sharedtask.leaderboard(task_of(), **files, manifest=write("list.csv", rows))
+    assert ({row.team for row in board.rows}, [each.file for each in board.excluded]) == (
+        {"A", "B"},
+        ["c/run1.csv", "run1.csv", "y.csv"],
+    )
+    assert "'status'" in refusal(
+        sharedtask.leaderboard, task_of(), **files, manifest=write("list.csv", [("file", "team", "staus"), rows[2]])
+    )
+
+
+def test_only_a_whole_copy_of_the_gold_is_excluded(here):
+    write("gold.csv", "id,label,part\n1,HOF,public\n2,NOT,public\n3,NA,private\n")
+    write("runs/gold.csv", Path("gold.csv").read_text())
+    write("runs/a/gold.csv", "id,label\n1,HOF\n2,NOT\n3,HOF\n")
+    board = sharedtask.leaderboard(task_of(format={"part": "part"}), "runs", gold="gold.csv")
+    assert ([row.team for row in board.rows], [each.file for each in board.excluded]) == (["a"], ["gold.csv"])

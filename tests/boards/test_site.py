@@ -110,7 +110,7 @@ def test_a_build_keeps_what_is_not_its_own_and_a_failed_one_changes_nothing(here
     files = campaign(here, {"a.csv": 0.9, "b.csv": 0.5})
     write("site/CNAME", "mine")
     write("site/index.html", "my own page")
-    assert "not written by an earlier build" in refusal(sharedtask.leaderboard, task_of(), **files, output="site")
+    assert "not written by an earlier site" in refusal(sharedtask.leaderboard, task_of(), **files, output="site")
     Path("site/index.html").unlink()
     sharedtask.leaderboard(task_of(), **files, output="site")
     before = site()

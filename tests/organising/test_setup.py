@@ -42,6 +42,17 @@ GOLDS = {
         "binary",
         ("no", "yes, very"),
     ),
+    "a comma in every label": (
+        [("id", "label"), *((n, ["bad, mild", "bad, very"][n % 2]) for n in N)],
+        "binary",
+        ("bad, mild", "bad, very"),
+    ),
+    "a rare first label": (
+        [(f"s{n}", f"a {n}", MOODS[n % 2] if n else "answer") for n in N],
+        "multiclass",
+        ("answer", "bad", "good"),
+    ),
+    "signed numbers": ([("idx", "label"), *((n, n % 3 - 1.0) for n in N)], "multiclass", ("-1", "0", "1")),
     "threads": (
         [("tweet_id", "thread_id", "label"), *((n, n // 4, MOODS[n % 2]) for n in N)],
         "binary",
@@ -115,5 +126,61 @@ def test_the_kit_gives_no_label_away(here):
         return {path.name: path.read_bytes() for path in Path("kit").iterdir()}
 
     assert kit(["HOF", "NOT"] * 30) == kit(["NA", "HOF", "NOT"] * 20)
-    kit(["HOF"] * 30 + ["NOT"] * 30)
-    assert 5 < sum(int(row["id"][1:]) < 30 for row in read_rows("kit/test.csv")[:30]) < 25
+    assert "sorting by id" in refusal(kit, ["HOF"] * 30 + ["NOT"] * 30)
+    ids = [f"i{n * 37 % 61}" for n in range(60)]
+    sharedtask.export_kit(make_task([(i, "text", ["HOF", "NOT"][n // 30]) for n, i in enumerate(ids)]), "kit")
+    assert 5 < sum(row["id"] in ids[:30] for row in read_rows("kit/test.csv")[:30]) < 25
+    assert "under another name" in refusal(
+        sharedtask.export_kit, make_task([(n, *[("yes", "HOF"), ("no", "NOT")][n % 2]) for n in N])
+    )
+    assert "holds most of test" in refusal(sharedtask.export_kit, make_task(leaky[1:], train=leaky))
+
+
+def test_removing_leaks_leaves_language_alone(here):
+    texts = ["born in 1990", "costs 2,1", "I play piano", "so no", "fine;1", "odd\tno"]
+    write("test.csv", [("id", "text", "label"), *((n, text, "1") for n, text in enumerate(texts))])
+    task = task_file("t.toml", labels=["0", "1", "no"], splits={"test": {"file": "test.csv", "leaks_labels": True}})
+    assert sharedtask.load_split(task).texts == [*texts[:4], "fine", "odd"]
+
+
+@pytest.mark.parametrize(
+    "keys", [{"part": "subsett"}, {"group": "thred"}, {"format": {"label": "label_2"}}, {"format": {"text": "txt"}}]
+)
+def test_a_declared_column_must_be_there(here, keys):
+    task = make_task([("a", "one", "HOF"), ("b", "two", "NOT")], **keys)
+    assert "has no column" in refusal(sharedtask.export_codabench, task)
+
+
+def test_a_corrected_gold_is_read_like_the_splits_own(here):
+    write("g.csv", "id,label,label2\n1,HOF,NOT\n2,NOT,HOF\n")
+    task = task_file("t.toml", metric="accuracy", splits={"test": {"file": "g.csv", "format": {"label": "label2"}}})
+    assert sharedtask.score(task, {1: "NOT", 2: "HOF"}, gold="g.csv").score == 1
+
+
+def test_a_second_input_reaches_the_kit_and_edits_are_kept(here):
+    write(
+        "test.csv",
+        [("id", "premise", "hypothesis", "label"), ("a", "It rains", "It is wet", "HOF"), ("b", "It is", "No", "NOT")],
+    )
+    task = task_file(
+        "t.toml", splits={"test": {"file": "test.csv", "format": {"text": "hypothesis", "context": "premise"}}}
+    )
+    sharedtask.export_kit(task, "kit")
+    assert sharedtask.load_split("kit").contexts == ["It rains", "It is"]
+    write("kit/README.md", "my words")
+    assert "edited since" in refusal(sharedtask.export_kit, task, "kit")
+
+
+@pytest.mark.parametrize(
+    ("header", "text"),
+    [
+        (("id", "label_text", "text", "label"), "text"),
+        (("id", "comment", "tweet", "label"), "tweet"),
+        (("id", "x", "句子", "label"), "句子"),
+    ],
+)
+def test_init_picks_the_items_own_text(here, header, text):
+    sharedtask.init_task(
+        "task", write("gold.csv", [header, *((n, MOODS[n % 2], f"今天天气很好{n}", n % 2) for n in N)])
+    )
+    assert sharedtask.load_task("task").splits["test"].format.text == text
