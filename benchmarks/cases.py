@@ -45,6 +45,7 @@ CASES = [
     score(Shape(40_000), "PyEvALL"),
     score(Shape(1_000_000, 3)),
     score(Shape(1_000_000, 2, numeric=True)),
+    score(Shape(1_000_000, 5, multilabel=True, numeric=True)),
     score(Shape(40_000, 500)),
     score(Shape(4_000, 28, multilabel=True)),
     score(Shape(40_000, 28, multilabel=True)),

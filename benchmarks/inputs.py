@@ -57,7 +57,9 @@ def write_campaign(shape: Shape, folder: Path, seed: int) -> None:
     groups = {"thread": np.arange(shape.items) // shape.group_size} if shape.group_size else {}
     frame(gold).assign(**groups).to_csv(folder / "gold.csv", index=False)
     if shape.words:
-        frame(gold).assign(id=np.arange(shape.items)).to_csv(folder / "train.csv", index=False)
+        frame(labels()).assign(id=np.arange(shape.items), text=[f"train {text}" for text in items["text"]]).to_csv(
+            folder / "train.csv", index=False
+        )
     for number in range(shape.runs):
         knows = generator.random(shape.items) < generator.uniform(0.4, 0.7)
         run = frame(np.where(knows[:, None] if shape.multilabel else knows, gold, labels()))

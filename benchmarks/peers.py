@@ -16,7 +16,7 @@ def joined(gold_file: str, run_file: Path) -> tuple:
 
     readers = {".xlsx": pd.read_excel, ".jsonl": lambda path: pd.read_json(path, lines=True)}
     gold, run = pd.read_csv(gold_file), readers.get(run_file.suffix, pd.read_csv)(run_file)
-    labels = [name for name in gold.columns if name.startswith(("label", "target", "class_"))]
+    labels = [name for name in gold.columns if name not in ("id", "text", "thread", "split")]
     both = gold.merge(run, on="id", suffixes=("", "_run"))
     return both[labels].squeeze(), both[[f"{name}_run" for name in labels]].squeeze()
 

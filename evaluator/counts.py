@@ -8,6 +8,7 @@ from typing import Self
 import numpy as np
 
 from sharedtask.tasks.labels import MISSING
+from sharedtask.tasks.spans import distinct_keys
 from sharedtask.tasks.split import Array
 
 Totals = dict[str, Array]
@@ -54,6 +55,7 @@ class Outcomes:
     def _totals(self) -> Totals:
         return {}
 
+    @cached_property
     def kinds(self) -> tuple[Self, Array]:
         """One item of each distinct outcome, and which of them each item is."""
         if self.gold.ndim == 1:
@@ -64,14 +66,18 @@ class Outcomes:
         packed = np.packbits(np.hstack([self.gold, self.predicted]), axis=1)
         packed = np.ascontiguousarray(np.pad(packed, [(0, 0), (0, -packed.shape[1] % 8)]))
         keys = packed.view(np.uint64 if packed.shape[1] == 8 else f"V{packed.shape[1]}").ravel()
-        _, first, kind = np.unique(keys, return_index=True, return_inverse=True)
-        return self.take(first), kind
+        examples, kind = distinct_keys(keys)
+        return self.take(examples), kind
 
     def _sum(self, field: str, units: Array, count: int) -> Array:
+        if count == 1 and self.gold.ndim == 2 and field != "auc" and 4 * len(self.kinds[0]) < len(self):
+            kinds, kind = self.kinds  # Sum each distinct outcome once, where they are few.
+            totals: Array = kinds.tally([field])[field] @ np.bincount(kind)[:, None]
+            return totals
         if field not in PER_LABEL:
             return np.bincount(units, self._per_item(field), count)[None].astype(float)
         if self.gold.ndim == 2:
-            flags = {"gold": self.gold, "predicted": self.predicted}.get(field, self.gold & self.predicted)
+            flags: Array = self.gold & self.predicted if field == "tp" else getattr(self, field)
             if count == len(units):
                 return flags.T.astype(float)
             sums: Array = np.add.reduceat(flags, np.searchsorted(units, np.arange(count)), dtype=np.int32)
@@ -81,9 +87,9 @@ class Outcomes:
         cells = labels[counted].astype(np.intp) * count + units[counted]
         return np.bincount(cells, minlength=self.size * count).reshape(self.size, count).astype(float)
 
-    def _per_item(self, field: str) -> Array | None:
+    def _per_item(self, field: str) -> Array:
         if field in ("items", "auc"):
-            return self.auc if field == "auc" else None
+            return self.auc if field == "auc" and self.auc is not None else np.ones(len(self))
         if field == "exact":
             same: Array = (self.gold == self.predicted).reshape(len(self), -1).all(axis=1)
             return same

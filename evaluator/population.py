@@ -92,7 +92,9 @@ def population_of(task: Task, split: Split, part: str | None = None, unit: str =
     if (len(rows) if groups is None else groups[-1] + 1) < 2:
         obstacle = obstacle or f"there is only {count(1, 'item' if groups is None else task.group)}"
     notes += [f"no intervals or tests: {obstacle}"] * bool(obstacle)
-    return Population(task, split, part, rows, split.labels[rows], groups, obstacle, (*split.notes, *notes))
+    return Population(
+        task, split, part, rows, split.labels.take(rows, axis=0), groups, obstacle, (*split.notes, *notes)
+    )
 
 
 def _rows(task: Task, split: Split, part: str | None) -> tuple[Array, str | None, list[str]]:

@@ -81,7 +81,7 @@ def measure(task: Task, run: Run, outcomes: Outcomes) -> Measures:
 
 
 def _confusion(task: Task, outcomes: Outcomes) -> dict[str, dict[str, int]]:
-    kinds, kind = outcomes.kinds()
+    kinds, kind = outcomes.kinds
     names = (*task.labels, NO_ANSWER)
     matrix: dict[str, dict[str, int]] = {label: {} for label in task.labels}
     for gold, predicted, number in zip(

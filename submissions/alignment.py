@@ -60,15 +60,16 @@ def _by_id(task: Task, split: Split, records: Records, ids: Sequence[str]) -> Al
     if (rows := split.index.rows_in(IdIndex(ids))) is not None:
         return Alignment(rows)
     # Rounding cannot turn a set of numbers into itself, so numbers that match in full were written exactly.
+    ids = list(ids)
     ours, theirs = list(map(_whole_number, ids)), list(map(_whole_number, split.ids))
-    row_of = {value: row for row, value in enumerate(ours)}
+    row_of = {value: row for row, value in enumerate(ours)} if len(ids) == len(split) else {}
     if len(row_of) == len(ids) == len(split) and row_of.keys() == set(theirs):
         return Alignment(
             np.array([row_of[value] for value in theirs]), notes=["read ids such as 12.0 as 12"] * (ours != ids)
         )
     from sharedtask.submissions.mismatch import id_problems
 
-    known = set(split.ids)
+    known = set(split.ids) if ours != ids else set()
     mended = [whole if whole in known and value not in known else value for value, whole in zip(ids, ours, strict=True)]
     return Alignment(None, id_problems(task, split, records, mended))
 

@@ -59,10 +59,15 @@ class Chooser:
     def read(self, source: Source, *, strict: bool = False) -> tuple[Split, Run]:
         """A run and its split. The official split is tried first, so that the usual run is read only once."""
         official = None if self.fixed else self._at_hand(self.task.split)
+        refusal = None
         if official and not official.numbered and (official.labels is not None or not self.labelled):
-            with suppress(SharedTaskError):
+            try:
                 return official, read_run(self.task, official, source, self.reading, strict=strict)
+            except SharedTaskError as error:
+                refusal = error.with_traceback(None)
         split = self.fixed or self._load(self._name_for(self._ids(source)))
+        if refusal and split is official:
+            raise refusal
         return split, read_run(self.task, split, source, self.reading, strict=strict)
 
     def split_for(self, sources: Iterable[Callable[[], Source]]) -> Split:

@@ -32,7 +32,7 @@ def id_problems(task: Task, split: Split, records: Records, ids: list[str]) -> l
     if not explained and len(extra) == len(ids):
         cause = f"none of its {count(len(ids), 'id')} is among the {len(split):,} of the {split.name} split"
         return problem(extra, cause, "It may be for another task or split: check --task, --split and --gold")
-    repeated = [row for row in repeated_rows(ids) if ids[row] in known]
+    repeated = [row for row in repeated_rows(ids) if ids[row] in known] if len(given) < len(ids) else []
     problems += problem(repeated, f"{count(len({ids[row] for row in repeated}), 'id')} repeated", "Keep one row each")
     problems += problem(extra, f"{count(len(extra), 'extra id')}, not in the {split.name} split", "Remove those rows")
     if len(missing) > explained:

@@ -22,5 +22,7 @@ class Run:
     misses: tuple[str, ...] = ()
 
     def take(self, rows: Array) -> Self:
-        labels, scores = (None if values is None else values[rows] for values in (self.labels, self.scores))
+        labels, scores = (
+            None if values is None else values.take(rows, axis=0) for values in (self.labels, self.scores)
+        )
         return replace(self, labels=labels, scores=scores)

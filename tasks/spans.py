@@ -24,6 +24,15 @@ def mix(values: NDArray[np.uint64]) -> NDArray[np.uint64]:
     return values ^ (values >> np.uint64(31))
 
 
+def distinct_keys(keys: NDArray[Any]) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+    """A row for each distinct key, and which of them each row has. Few keys make this far quicker than np.unique."""
+    ordered = np.sort(keys)
+    kinds = np.searchsorted(levels := ordered[np.r_[True, ordered[1:] != ordered[:-1]]], keys)
+    examples = np.empty(len(levels), dtype=np.intp)
+    examples[kinds] = np.arange(len(keys))
+    return examples, kinds
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class Spans(Sequence[str]):
     """`data` is UTF-8 that ends in PADDING. With `escaped`, a doubled quote mark in it stands for one."""
@@ -76,7 +85,7 @@ class Spans(Sequence[str]):
         words = np.empty((len(self), -(-int(self.lengths.max(initial=1)) // WORD)), dtype="<u8")
         for n, offset in enumerate(range(0, WORD * words.shape[1], WORD)):
             inside = np.minimum(self.starts + offset, len(at_every_byte) - 1)
-            words[:, n] = at_every_byte[inside] & MASKS[np.clip(self.lengths - offset, 0, WORD)]
+            words[:, n] = at_every_byte[inside] & MASKS.take(self.lengths - offset, mode="clip")
         return words
 
     @cached_property
@@ -91,25 +100,37 @@ class Spans(Sequence[str]):
         return np.argsort(self.hashes)
 
     @cached_property
-    def plain(self) -> bool:
-        """Whether every cell is a short run of visible ASCII, with no quote mark and nothing that starts a comment."""
-        if not 0 < self.lengths.min(initial=1) <= self.lengths.max(initial=1) <= LONGEST_HASHED:
-            return False
-        characters = self.words.view(np.uint8)
-        usual = np.count_nonzero((characters > ord("#")) & (characters < 127) & (characters != ord("`")))
-        return bool(usual == self.lengths.sum())
+    def unusual(self) -> NDArray[np.intp]:
+        """The rows whose cell is anything but a short run of visible ASCII with no quote or comment mark in it."""
+        short = (
+            self
+            if self.lengths.max(initial=0) <= LONGEST_HASHED
+            else replace(self, ends=np.minimum(self.ends, self.starts + LONGEST_HASHED))
+        )
+        characters = short.words.view(np.uint8)
+        usual = (characters > ord("#")) & (characters < 127) & (characters != ord("`"))
+        if np.count_nonzero(usual) == self.lengths.sum():
+            return np.flatnonzero(self.lengths == 0)
+        return np.flatnonzero((usual.sum(axis=1, dtype=np.int16) != self.lengths) | (self.lengths == 0))
 
-    def holds(self, cell: str) -> bool:
-        return cell in self[np.flatnonzero(self.hashes == Spans.of([cell]).hashes[0])]
+    def rows_with(self, cell: str) -> list[int]:
+        wanted = Spans.of([cell])
+        rows = np.flatnonzero(self.lengths == wanted.lengths[0])
+        return [row for row in rows[self[rows].hashes == wanted.hashes[0]].tolist() if self[row] == cell]
+
+    def followed_by(self, cells: Sequence[str]) -> "Spans":
+        more = Spans.of([cell.replace('"', '""') for cell in cells] if self.escaped else cells)
+        starts, ends = np.r_[self.starts, more.starts + len(self.data)], np.r_[self.ends, more.ends + len(self.data)]
+        return Spans(self.data + more.data, starts, ends, self.escaped)
 
     def distinct(self) -> tuple[list[str], NDArray[np.intp]]:
         """The distinct cells, and which of them each cell is."""
+        if (self.ends - self.starts == 1).all():  # Flags and digits.
+            characters = np.frombuffer(self.data, dtype=np.uint8)[self.starts]
+            seen = np.bincount(characters) > 0
+            return list(map(chr, np.flatnonzero(seen).tolist())), (np.cumsum(seen) - 1).take(characters)
         if self.lengths.max(initial=0) <= LONGEST_HASHED:
-            keys = self.words[:, 0] if self.words.shape[1] == 1 else self.hashes
-            ordered = np.sort(keys)
-            kinds = np.searchsorted(levels := ordered[np.r_[True, ordered[1:] != ordered[:-1]]], keys)
-            examples = np.empty(len(levels), dtype=np.intp)
-            examples[kinds] = np.arange(len(self))
+            examples, kinds = distinct_keys(self.words[:, 0] if self.words.shape[1] == 1 else self.hashes)
             if all(np.array_equal(values[examples][kinds], values) for values in (self.words, self.lengths)):
                 return list(self[examples]), kinds
         position: dict[str, int] = {}

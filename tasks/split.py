@@ -26,7 +26,7 @@ class Split:
     name: str
     ids: Sequence[str]
     labels: Array | None = None
-    texts: list[str] | None = None
+    texts: Sequence[str] | None = None
     contexts: list[str] | None = None
     groups: list[str] | None = None
     parts: list[str] | None = None
@@ -47,7 +47,7 @@ class Split:
         chosen: list[int] = np.asarray(rows, dtype=np.intp).tolist()
 
         def pick(values: Sequence[str] | None) -> Any:
-            return None if values is None else [values[row] for row in chosen]
+            return None if values is None else list(map(list(values).__getitem__, chosen))
 
         return replace(
             self,

@@ -32,7 +32,7 @@ class Jackknife:
 def jackknife(scorer: Scorer, outcomes: Outcomes, groups: Array | None) -> Jackknife:
     totals, formula = scorer.totals(outcomes), scorer.metric.formula
     shares = groups is None and "auc" not in totals  # Items with the same counts share one leave-out score.
-    units, kind = outcomes.kinds() if shares else (outcomes, slice(None))
+    units, kind = outcomes.kinds if shares else (outcomes, slice(None))
     size = max(1, BLOCK_CELLS // sum(map(len, totals.values())))
     left_out = np.concatenate(
         [

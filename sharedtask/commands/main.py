@@ -9,7 +9,7 @@ from typing import Any
 import click
 
 from sharedtask.commands.output import report_error
-from sharedtask.tasks.errors import SharedTaskError, suggest
+from sharedtask.tasks.errors import SharedTaskError, refuse, suggest
 from sharedtask.tasks.progress import show_progress
 from sharedtask.tasks.version import VERSION
 
@@ -49,6 +49,11 @@ class Verbs(click.Group):
         except SharedTaskError as error:
             report_error(error, also_as_json=ctx.meta.get("problems_as_json", False))
             ctx.exit(2 if error.usage else 1)
+        except OSError as error:
+            if isinstance(error, BrokenPipeError):
+                raise  # click ends quietly.
+            report_error(refuse(error.strerror or str(error), file=str(error.filename or "")), also_as_json=False)
+            ctx.exit(1)
         except KeyboardInterrupt:
             ctx.exit(130)
 
@@ -67,4 +72,4 @@ def main() -> None:
     atexit.register(gc.freeze)
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):  # A console that lacks a team's script must not stop the result.
-            stream.reconfigure(errors="replace")
+            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")

@@ -47,7 +47,7 @@ def load_split(task: Task, name: str) -> Split:
         raise _missing(task, name)
     if split.texts and name in task.splits and task.splits[name].leaks_labels:
         split = replace(split, texts=without_leaks(task, split.texts))
-    return replace(split, ids=list(split.ids))
+    return replace(split, ids=list(split.ids), texts=split.texts and list(split.texts))
 
 
 def _missing(task: Task, name: str) -> SharedTaskError:

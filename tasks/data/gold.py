@@ -47,7 +47,7 @@ def _split(task: Task, records: Records, name: str) -> Split:
         name,
         records.ids or list(map(str, range(1, len(table) + 1))),
         records.labels,
-        texts=None if records.texts is None else list(records.texts),
+        texts=records.texts,
         contexts=records.column(columns.clues.layout.context),
         groups=records.column(task.group),
         parts=parts and [part.strip().casefold() for part in parts],

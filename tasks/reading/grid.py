@@ -72,15 +72,16 @@ def _spanned(text: str, delimiter: str, *, quoted: bool) -> Grid | None:
     raw = np.frombuffer(data, dtype=np.uint8)[: -len(PADDING)]
     ends = np.flatnonzero((raw == NEWLINE) | (raw == ord(delimiter)))
     if quoted:
-        if text.count('"') > limits.CELLS:
+        if np.count_nonzero(is_quote := raw == QUOTE) > limits.CELLS:
             return None
-        quotes = np.flatnonzero(raw == QUOTE)
+        quotes = np.flatnonzero(is_quote)
         inside = np.searchsorted(quotes, ends) % 2 == 1
         outer = np.r_[raw[quotes[::2] - 1], raw[quotes[1::2] + 1]]
         if (raw[ends[inside]] == NEWLINE).any() or not np.isin(outer, [NEWLINE, QUOTE, ord(delimiter)]).all():
             return None
         ends = ends[~inside]
-    starts, row_ends = np.r_[0, ends[:-1] + 1], np.flatnonzero(raw[ends] == NEWLINE)
+    starts, row_ends = np.zeros_like(ends), np.flatnonzero(raw.take(ends) == NEWLINE)
+    np.add(ends[:-1], 1, out=starts[1:])
     if quoted:
         wrapped = raw[starts] == QUOTE
         starts, ends = starts + wrapped, ends - wrapped

@@ -23,24 +23,22 @@ def idle_rows(
         while end > keep and blank(end - 1):
             end -= 1
         return list(range(end, len(table))), ["skipped blank lines at the end"] * (end < len(table))
-    ids, first = table.columns[item], table.columns[0]
-    title = table.header[item] if table.header else ""
-    if (spans := Spans.of(ids)).plain and not spans.holds(title):  # Every row has an id, so none can be idle.
-        return [], []
-    kinds: dict[str, list[int]] = {}
-    if not all(map(str.strip, ids)):
-        kinds["empty row"] = [row for row, value in enumerate(ids) if not value.strip() and blank(row)]
-    if text != 0 and ("#" in (joined := "".join(first)) or "```" in joined):
-        known = set(expected or ())
-        kinds["comment"] = [
+    ids = Spans.of(table.columns[item])
+    odd = dict(zip(ids.unusual.tolist(), ids[ids.unusual], strict=True))  # A row with a plain id is not blank.
+    firsts = zip(odd, Spans.of(table.columns[0])[ids.unusual], strict=True) if text != 0 else ()
+    marked = {row: cell.strip() for row, cell in firsts if is_comment(cell)}
+    known = set(expected or ()) if any(map(_is_hash_id, marked.values())) else set()
+    kinds = {
+        "empty row": [row for row, value in odd.items() if not value.strip() and blank(row)],
+        "comment": [
             row
-            for row, value in enumerate(first)
-            if is_comment(value)
-            and value.strip() not in known
-            and not (expected is None and _is_hash_id(value) and clues.is_record(table.row(row)))
-        ]
-    if title and title in ids:
-        kinds["repeated header"] = [row for row in range(len(table)) if table.row(row) == table.header]
+            for row, cell in marked.items()
+            if cell not in known and not (expected is None and _is_hash_id(cell) and clues.is_record(table.row(row)))
+        ],
+        "repeated header": [row for row in ids.rows_with(table.header[item]) if table.row(row) == table.header]
+        if table.header
+        else [],
+    }
     notes = [f"skipped {count(len(rows), kind)}" for kind, rows in kinds.items() if rows]
     return sorted({row for rows in kinds.values() for row in rows}), notes
 

@@ -124,16 +124,13 @@ def _rectangle(
     grid: Grid, start: int, width: int, sink: int | None, clues: Clues, delimiter: str
 ) -> tuple[Sequence[str], list[int], int]:
     """The cells from row `start` on, `width` to a row; the lines that were too long; and how many were rejoined."""
-    ends = np.cumsum(grid.widths)
-    done = int(ends[start - 1]) if start else 0
-    odd = np.flatnonzero(grid.widths[start:] != width) + start
-    if not len(odd):
-        return grid.cells[done:], [], 0
-    source, cells = list(grid.cells), list[str]()
-    overlong, rejoined = [], 0
-    for end, size, line in zip(ends[odd].tolist(), grid.widths[odd].tolist(), grid.lines[odd].tolist(), strict=True):
-        cells += source[done : end - size]
-        row, done = source[end - size : end], end
+    spans, widths = Spans.of(grid.cells)[int(grid.widths[:start].sum()) :], grid.widths[start:]
+    if not (odd := widths != width).any():
+        return spans, [], 0
+    in_odd_row = np.repeat(odd, widths)
+    source, mended, overlong, rejoined = iter(spans[in_odd_row]), list[str](), [], 0
+    for size, line in zip(widths[odd].tolist(), grid.lines[start:][odd].tolist(), strict=True):
+        row = list(islice(source, size))
         if (surplus := len(row) - width) > 0 and not trimmed(row[width:]):
             row = row[:width]
         elif surplus > 0 and sink is not None:
@@ -143,9 +140,11 @@ def _rectangle(
                 overlong.append(line)
         elif surplus > 0:
             overlong.append(line)
-        cells += row[:width] + [""] * (width - len(row))
-    cells += source[done:]
-    return cells, overlong, rejoined
+        mended += row[:width] + [""] * (width - len(row))
+    places = np.empty((len(widths), width), dtype=np.intp)
+    places[~odd] = np.flatnonzero(~in_odd_row).reshape(-1, width)
+    places[odd] = len(spans) + np.arange(len(mended)).reshape(-1, width)
+    return spans.followed_by(mended)[places.ravel()], overlong, rejoined
 
 
 def _ends_in_two_labels(row: Row, sink: int, clues: Clues, delimiter: str) -> bool:

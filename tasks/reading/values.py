@@ -42,7 +42,7 @@ class Values:
 
     def ids(self, column: int) -> Sequence[str]:
         cells = self.table.columns[column]
-        if (spans := Spans.of(cells)).plain:
+        if not len((spans := Spans.of(cells)).unusual):
             return spans
         ids = list(map(str.strip, cells))
         if not "".join(ids).isascii():

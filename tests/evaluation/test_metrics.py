@@ -81,3 +81,10 @@ def test_a_task_whose_runs_hold_scores_alone():
     assert result.metrics == {"roc_auc": pytest.approx(oracle.roc_auc_score(gold, scores))}
     assert result.interval[0] < result.score < result.interval[1]
     assert "undefined" in refusal(sharedtask.score, task, by_id(scores), gold=by_id([1] * 5))
+
+
+def test_many_items_with_few_distinct_outcomes():
+    gold, run = np.random.default_rng(0).random((2, 500, 2)) < 0.4
+    task = task_of(kind="multilabel", labels=["a", "b"])
+    for name in ("macro_f1", "samples_f1", "exact_match", "hamming_loss"):
+        assert evaluate(task, name, gold, run) == pytest.approx(expected(name, gold, run, 2), abs=1e-12)
