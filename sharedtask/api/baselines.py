@@ -129,7 +129,7 @@ def _report(
         substitution=plan.substitution,
         trained_on=training.name,
         split=items.name,
-        ids=items.ids,
+        ids=list(items.ids),
         labels=label_names(plan.task, trial.run.labels),
         scores=np.asarray(trial.run.scores),
         result=results[0] if results else None,
