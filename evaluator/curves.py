@@ -1,17 +1,15 @@
 """ROC and learning curves, as PNG, PDF or SVG."""
 
-import io
-import warnings
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from sharedtask.evaluator.population import population_of
 from sharedtask.evaluator.reports.document import plain
+from sharedtask.evaluator.reports.drawing import UNDATED, drawing, figure_bytes
 from sharedtask.submissions.run import Run
 from sharedtask.tasks.errors import choose, refuse
 from sharedtask.tasks.split import Split
@@ -20,7 +18,6 @@ from sharedtask.tasks.task import Task
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-UNDATED: dict[str, dict[str, None]] = {".png": {}, ".pdf": {"CreationDate": None}, ".svg": {"Date": None}}
 NAMED_LINES = 12
 
 
@@ -61,22 +58,6 @@ def roc_plot(task: Task, split: Split, run: Run) -> Plot:
 def plot_bytes(plot: Plot, path: Path) -> bytes:
     with drawing():
         return figure_bytes(_figure(plot), path.suffix.lower())
-
-
-@contextmanager
-def drawing() -> Iterator[None]:
-    """Names are text, never mathtext. A glyph that the font lacks is drawn as a box."""
-    import matplotlib
-
-    style: Any = {"text.parse_math": False, "font.size": 8, "pdf.fonttype": 42}
-    with matplotlib.rc_context(style), warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Glyph|Matplotlib currently does not support")
-        yield
-
-
-def figure_bytes(figure: "Figure", suffix: str) -> bytes:
-    figure.savefig(file := io.BytesIO(), format=suffix[1:], dpi=200, bbox_inches="tight", metadata=UNDATED[suffix])
-    return file.getvalue()
 
 
 def _figure(plot: Plot) -> "Figure":

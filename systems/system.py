@@ -13,7 +13,7 @@ from sharedtask.tasks.errors import choose, refuse
 
 TORCH = ("torch",)
 TRANSFORMERS = ("torch", "transformers")
-INSTALL = "Install the neural extra: pip install 'sharedtask[neural]'"
+INSTALL = "Install the neural extra: in the sharedtask clone, run pip install '.[neural]'"
 
 
 @dataclass(frozen=True)

@@ -14,7 +14,15 @@ from sharedtask.tasks.schema import keys_of
 from tests.making import EXAMPLES, ROOT
 
 PAGES = {path.name: path for path in [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]}
-GUIDES = ["README.md", "participants.md", "organisers.md", "leaderboards.md", "python.md", "contributing.md"]
+GUIDES = [
+    "README.md",
+    "participants.md",
+    "organisers.md",
+    "leaderboards.md",
+    "python.md",
+    "systems.md",
+    "contributing.md",
+]
 
 
 def text(name):

@@ -1,9 +1,5 @@
 """Figures for a paper, as PDF and PNG."""
 
-import io
-import warnings
-
-import matplotlib
 from matplotlib.colors import ListedColormap
 from matplotlib.figure import Figure
 from matplotlib.patches import Patch
@@ -11,6 +7,7 @@ from matplotlib.patches import Patch
 from sharedtask.evaluator.board import Board
 from sharedtask.evaluator.metrics import METRICS
 from sharedtask.evaluator.reports.document import plain
+from sharedtask.evaluator.reports.drawing import drawing, figure_bytes
 from sharedtask.evaluator.reports.page import significance_grid
 from sharedtask.evaluator.reports.wording import run_names
 
@@ -19,19 +16,11 @@ NAMED_ROWS = 60
 
 
 def figure_files(board: Board) -> dict[str, bytes]:
-    files = {}
-    # Team names are text, never mathtext. A glyph that the font lacks is drawn as a box.
-    with (
-        matplotlib.rc_context({"text.parse_math": False, "font.size": 8, "pdf.fonttype": 42}),
-        warnings.catch_warnings(),
-    ):
-        warnings.filterwarnings("ignore", "Glyph|Matplotlib currently does not support")
+    with drawing():
         figures = {"ranking": _ranking(board)} | ({"significance": _significance(board)} if board.pairs else {})
-        for name, figure in figures.items():
-            for kind, metadata in [("pdf", {"CreationDate": None}), ("png", {})]:
-                figure.savefig(buffer := io.BytesIO(), format=kind, dpi=200, bbox_inches="tight", metadata=metadata)
-                files[f"{name}.{kind}"] = buffer.getvalue()
-    return files
+        return {
+            name + kind: figure_bytes(figure, kind) for name, figure in figures.items() for kind in (".pdf", ".png")
+        }
 
 
 def _labels(board: Board) -> tuple[list[int], list[str]]:

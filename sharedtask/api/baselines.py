@@ -69,9 +69,7 @@ def baseline(
 def _paths(task: Task, inputs: list[Source], **wanted: PathLike | None) -> dict[str, Path]:
     """Checked now, so that an hour of training is not lost to a mistyped output."""
     paths = {kind: Path(path) for kind, path in wanted.items() if path is not None}
-    named = [name for spec in task.splits.values() for name in (spec.file, spec.gold) if name]
-    beside = [task.path, *(task.path.parent / name for name in named)] if task.path else []
-    taken = {Path(path).resolve() for path in [*inputs, *beside] if isinstance(path, str | os.PathLike)}
+    taken = {Path(path).resolve() for path in [*inputs, *task.files] if isinstance(path, str | os.PathLike)}
     for kind, path in paths.items():
         if path.resolve() in taken or path.is_dir():
             raise refuse("is an input, another output or a folder", "Name a file of its own", str(path), usage=True)

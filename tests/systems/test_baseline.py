@@ -158,7 +158,7 @@ def test_data_that_cannot_be_learned_from(train, options, message):
 
 def test_a_missing_extra_gives_the_install_command(monkeypatch):
     monkeypatch.setattr(system, "find_spec", lambda name: None)
-    assert "pip install 'sharedtask[neural]'" in refusal(baseline, "hasoc", "tnlp-xlmr")
+    assert "pip install '.[neural]'" in refusal(baseline, "hasoc", "tnlp-xlmr")
 
 
 def test_help_is_light_and_strong_needs_no_torch():
