@@ -42,7 +42,7 @@ CASES = [
     Case("--help", "", Shape(10)),
     Case("tasks", "list_tasks()", Shape(10)),
     score(Shape(4_000), "PyEvALL"),
-    score(Shape(40_000), "PyEvALL"),
+    score(Shape(40_000)),
     score(Shape(1_000_000, 3)),
     score(Shape(1_000_000, 2, numeric=True)),
     score(Shape(1_000_000, 5, multilabel=True, numeric=True)),

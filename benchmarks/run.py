@@ -82,14 +82,19 @@ def beside(peers: dict[str, tuple[float, float]], ours: float) -> str:
     )
 
 
-def urduthreat(corpora: Path, folder: Path, peers: str) -> list[object]:
+def urduthreat(corpora: Path, folder: Path, peers: str) -> list[list[object]]:
     data = corpora.resolve() / "urduthreat/urdu_threat_lang_task"
     gold, run = str(data / "test_answ_and_split.csv"), str(data / "submission_template.csv")
     once([*CLI, "data", "import", "-t", "urduthreat-threat", str(data)], folder)
     commands = [[*CLI, "score", "-t", "urduthreat-threat", run], [peers, str(HERE / "peers.py"), "pandas", gold, run]]
     ours, script = side_by_side(commands, folder)
     api = once([sys.executable, "-c", API.format(f"score('urduthreat-threat', {run!r})")], folder, reported=True)[0]
-    return ["`score`", "UrduThreat B, the real files", *ours, api, beside({"pandas": script}, ours[0])]
+    claims = once([*CLI, "reproduce", "-t", "urduthreat-threat"], folder)
+    claims_api = once([sys.executable, "-c", API.format("reproduce('urduthreat-threat')")], folder, reported=True)[0]
+    return [
+        ["`score`", "UrduThreat B, the real files", *ours, api, beside({"pandas": script}, ours[0])],
+        ["`reproduce`", "UrduThreat B, the real files", *claims, claims_api, ""],
+    ]
 
 
 def all_pairs_against_one_product(folder: Path) -> str:
@@ -125,7 +130,7 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=int(time.time()), help="of the inputs; new each time by default")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
-        rows = [urduthreat(options.corpora, Path(scratch), options.peers)] if options.corpora and options.peers else []
+        rows = urduthreat(options.corpora, Path(scratch), options.peers) if options.corpora and options.peers else []
         for case in (case for case in CASES if options.only in f"{case.command} {case.shape}"):
             if not (folder := Path(scratch, str(case.shape))).exists():
                 write_campaign(case.shape, folder, options.seed)

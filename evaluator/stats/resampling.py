@@ -12,6 +12,7 @@ from sharedtask.tasks import limits
 from sharedtask.tasks.progress import track
 from sharedtask.tasks.split import Array
 
+SPARSE_SHARE = 0.015
 BLOCK_CELLS = 20_000_000
 Weights = Callable[[int], Array]
 """Gives the next so many units' weights, shape (units, resamples)."""
@@ -68,9 +69,18 @@ def weighted_totals(
             np.concatenate(list(scorer.tally(run.take(items), units, heights).values()), out=counts[:, position])
         counts = counts.reshape(rows, -1)
         live = np.flatnonzero(counts.any(axis=1))  # Items are sorted by class, so most true-positive rows are zero.
-        result[live] += counts[live] @ weights(counts.shape[1]).astype(dtype, copy=False)
+        result[live] += _product(counts[live], weights(counts.shape[1]).astype(dtype, copy=False))
     parts = np.split(result.reshape(-1, len(runs), resamples), np.cumsum(list(heights.values()))[:-1])
     return dict(zip(heights, parts, strict=True))
+
+
+def _product(counts: Array, weights: Array) -> Array:
+    """With many labels nearly all counts are zero, and a sparse product repays the import of SciPy."""
+    if counts.size > 1_000_000 and np.count_nonzero(counts) < SPARSE_SHARE * counts.size:
+        from scipy.sparse import csr_array
+
+        return np.asarray(csr_array(counts) @ weights)
+    return np.asarray(counts @ weights)
 
 
 @dataclass(frozen=True)

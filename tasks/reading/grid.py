@@ -13,6 +13,7 @@ from sharedtask.tasks.spans import PADDING, Spans
 from sharedtask.tasks.split import Array
 
 Row = list[str]
+SCANNED_AT_ONCE = 2**18
 NEWLINE, QUOTE = ord("\n"), ord('"')
 
 
@@ -59,22 +60,19 @@ def unix_lines(text: str) -> str:
 
 def cut(text: str, dialect: Dialect, name: str, is_value: Callable[[str], bool]) -> Grid:
     delimiter = dialect.delimiter
-    limits.enforce(text.count(delimiter), limits.CELLS, "cells", name)
     if delimiter == " ":
         text = re.sub(r"[ \t]{2,}|\t", " ", text).replace(" \n", "\n").replace("\n ", "\n").removeprefix(" ")
-    grid = _spanned(text, delimiter, quoted=dialect.quoting and '"' in text)
+    grid = _spanned(text, delimiter, name, quoted=dialect.quoting and '"' in text)
     return grid or grid_of(_quoted_rows(text[:-1].split("\n"), delimiter, name, is_value))
 
 
-def _spanned(text: str, delimiter: str, *, quoted: bool) -> Grid | None:
+def _spanned(text: str, delimiter: str, name: str, *, quoted: bool) -> Grid | None:
     """The cells as spans of bytes. None if a quote mark is out of place or a field holds a line break."""
     data = text.encode(errors="surrogatepass") + PADDING
     raw = np.frombuffer(data, dtype=np.uint8)[: -len(PADDING)]
-    ends = np.flatnonzero((raw == NEWLINE) | (raw == ord(delimiter)))
+    ends = _positions(raw, NEWLINE, ord(delimiter), name)
     if quoted:
-        if np.count_nonzero(is_quote := raw == QUOTE) > limits.CELLS:
-            return None
-        quotes = np.flatnonzero(is_quote)
+        quotes = _positions(raw, QUOTE, QUOTE, name, per_cell=2)
         inside = np.searchsorted(quotes, ends) % 2 == 1
         outer = np.r_[raw[quotes[::2] - 1], raw[quotes[1::2] + 1]]
         if (raw[ends[inside]] == NEWLINE).any() or not np.isin(outer, [NEWLINE, QUOTE, ord(delimiter)]).all():
@@ -86,6 +84,16 @@ def _spanned(text: str, delimiter: str, *, quoted: bool) -> Grid | None:
         wrapped = raw[starts] == QUOTE
         starts, ends = starts + wrapped, ends - wrapped
     return Grid(Spans(data, starts, ends, quoted), np.diff(row_ends, prepend=-1), np.arange(1, len(row_ends) + 1))
+
+
+def _positions(raw: Array, one: int, other: int, name: str, per_cell: int = 1) -> Array:
+    """Where either byte occurs. Scanning a piece at a time stays in the cache, and stops early at the limit."""
+    found, total = [], 0
+    for start in range(0, len(raw), SCANNED_AT_ONCE):
+        piece = raw[start : start + SCANNED_AT_ONCE]
+        found.append(np.flatnonzero((piece == one) | (piece == other)) + start)
+        limits.enforce((total := total + len(found[-1])) // per_cell, limits.CELLS, "cells", name)
+    return np.concatenate(found)
 
 
 def _quoted_rows(

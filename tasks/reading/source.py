@@ -36,9 +36,9 @@ def read_file(path: PathLike, name: str = "", limit: int = limits.FILE_BYTES) ->
         return Blob("standard input", read_stream(sys.stdin.buffer, "standard input", limit))
     name = name or os.fspath(path)
     try:
-        limits.enforce(Path(path).stat().st_size, limit, "bytes", name)
-        with Path(path).open("rb") as stream:
-            return Blob(name, read_stream(stream, name, limit))
+        limits.enforce(size := Path(path).stat().st_size, limit, "bytes", name)
+        with Path(path).open("rb") as stream:  # A pipe has no size beforehand.
+            return Blob(name, stream.read(size) if Path(path).is_file() else read_stream(stream, name, limit))
     except OSError as error:
         raise refuse(f"cannot be read: {error.strerror}", file=name) from error
 

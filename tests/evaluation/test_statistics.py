@@ -232,3 +232,10 @@ def test_work_past_the_limit_is_refused():
     gold, runs = made(400, [0.5] * 5)
     assert "fewer --resamples" in refusal(compare, TASK, gold, runs, resamples=10**7)
     assert "resamples must be" in refusal(compare, TASK, gold, runs, resamples=10**9)
+
+
+def test_the_sparse_product_for_many_labels_changes_nothing(monkeypatch):
+    gold, runs = made(2000, [0.6, 0.58], size=300)
+    sparse = compare(task_of(labels=list(range(300))), gold, runs, resamples=200).pairs
+    monkeypatch.setattr(resampling, "SPARSE_SHARE", 0)
+    assert compare(task_of(labels=list(range(300))), gold, runs, resamples=200).pairs == sparse
