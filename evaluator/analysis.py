@@ -46,7 +46,7 @@ def analyse(standings: Standings) -> Analysis:
     """Baselines are left out of the vote, the oracle and the hard items, unless there is nothing else."""
     task = standings.population.task
     labelled = [each for each in standings.counted + standings.superseded if each.run.labels is not None]
-    counted = [each for each in labelled if each.row.file in {other.row.file for other in standings.counted}]
+    counted = [each for each in standings.counted if each.run.labels is not None]
     voters = [each.outcomes for each in counted if each.row.status != "baseline"] or [each.outcomes for each in counted]
     hard = Sheet(["id", "gold", "majority", "missed by", "of", "text"], [], "Items that nearly every run misses")
     combined = Sheet(["system", METRICS[task.metric].title], [], "Combining the runs")

@@ -13,14 +13,14 @@ from sharedtask.evaluator.population import population_of
 from sharedtask.evaluator.power import detectable_difference, majority_score
 from sharedtask.evaluator.reports.document import Document, Report
 from sharedtask.evaluator.scoring import THIN
-from sharedtask.submissions.run import Run
 from sharedtask.tasks.data.access import load_split, local_split
 from sharedtask.tasks.errors import SharedTaskError, count, listing
-from sharedtask.tasks.labels import label_names
+from sharedtask.tasks.labels import label_names, support
 from sharedtask.tasks.leaks import giveaways, leaked_rows
 from sharedtask.tasks.split import Split
 from sharedtask.tasks.task import Task
 
+TextLabels = dict[str, set[str]]
 LEVELS = ("error", "warning", "fact")
 FRAGILE_ID = re.compile(r"\d{16,}|0\d+|\d+(\.\d+)?[eE][+-]?\d+|\d+\.\d*0|\d{1,2}[-/]\d{1,2}|[=+@].*", re.ASCII)
 
@@ -68,10 +68,11 @@ def audit(task: Task) -> Audit:
         except SharedTaskError as error:
             findings += [Finding("error", "unreadable", name, None, str(problem)) for problem in error.problems]
     train = splits.get("train")
-    for split in splits.values():
-        findings += [*_ids(split), *_classes(task, split), *_two_labels(task, split)]
+    labels = {name: _labels_by_text(task, split) for name, split in splits.items()}
+    for name, split in splits.items():
+        findings += [*_ids(split), *_classes(task, split), *_two_labels(split, labels[name])]
         if split is not train:
-            findings += [*_leaks(task, split), *(_shared(task, train, split) if train else ())]
+            findings += [*_leaks(task, split), *(_shared(train, labels["train"], split, labels[name]) if train else ())]
     if task.split in splits:
         try:
             findings += _facts(task, splits[task.split], train)
@@ -98,9 +99,8 @@ def _classes(task: Task, split: Split) -> Iterator[Finding]:
         return
     for part in sorted(set(split.parts or [""])):
         gold = split.labels[np.array(split.parts) == part] if part else split.labels
-        support = gold.sum(axis=0) if task.multilabel else np.bincount(gold, minlength=len(task.labels))
         where = f" in the {part} part" * bool(part)
-        for label, number in zip(task.labels, support.tolist(), strict=True):
+        for label, number in zip(task.labels, support(gold, len(task.labels)).tolist(), strict=True):
             if not number:
                 message = f"the label {label} is missing{where}: no item has it, so it adds 0 to a macro average"
                 yield Finding("warning", "missing_label", split.name, 0, message)
@@ -109,7 +109,7 @@ def _classes(task: Task, split: Split) -> Iterator[Finding]:
                 yield Finding("warning", "rare_label", split.name, number, message)
 
 
-def _labels_by_text(task: Task, split: Split) -> dict[str, set[str]]:
+def _labels_by_text(task: Task, split: Split) -> TextLabels:
     """Texts are compared without the spaces around them."""
     labels = map(str, label_names(task, split.labels)) if split.labels is not None else [""] * len(split)
     found = defaultdict(set)
@@ -119,14 +119,12 @@ def _labels_by_text(task: Task, split: Split) -> dict[str, set[str]]:
     return dict(found)
 
 
-def _two_labels(task: Task, split: Split) -> Iterator[Finding]:
-    labels = _labels_by_text(task, split)
+def _two_labels(split: Split, labels: TextLabels) -> Iterator[Finding]:
     rows = [row for row, text in enumerate(split.texts or ()) if len(labels.get(text.strip(), ())) > 1]
     yield from _warn("two_labels", split, rows, "whose text also occurs with another label")
 
 
-def _shared(task: Task, train: Split, split: Split) -> Iterator[Finding]:
-    theirs, ours = _labels_by_text(task, train), _labels_by_text(task, split)
+def _shared(train: Split, theirs: TextLabels, split: Split, ours: TextLabels) -> Iterator[Finding]:
     shared = {row: text.strip() for row, text in enumerate(split.texts or ()) if text.strip() in theirs}
     yield from _warn("shared_texts", split, list(shared), "whose text is also in train")
     if split.labels is not None:
@@ -160,7 +158,6 @@ def _facts(task: Task, split: Split, train: Split | None) -> Iterator[Finding]:
         yield Finding("warning", "no_gold", split.name, None, "its gold labels are not here, so they were not checked")
         return
     population, metric = population_of(task, split), METRICS[task.metric].title
-    population.outcomes(Run("", split.labels, np.zeros((len(split), 1 if task.kind == "binary" else len(task.labels)))))
     answer, score = majority_score(
         population, population.gold if train is None or train.labels is None else train.labels
     )

@@ -44,8 +44,8 @@ def roc_plot(task: Task, split: Split, run: Run) -> Plot:
     scores, gold = run.take(population.rows).scores, population.gold
     present = gold if task.multilabel else gold[:, None] == np.arange(len(task.labels))
     lines = {}
-    for column, label in enumerate([task.positive or task.labels[1]] if task.kind == "binary" else task.labels):
-        truth = present[:, task.labels.index(label)]
+    for column, code in enumerate(task.score_columns):
+        label, truth = task.labels[code], present[:, code]
         if scores is not None and 0 < truth.sum() < len(truth):
             false, true, _ = roc_curve(truth, scores[:, column])
             lines[f"label {label} (AUC {auc(false, true):.3f})"] = (false, true)

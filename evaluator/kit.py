@@ -40,7 +40,7 @@ def kit_files(task: Task, name: str) -> dict[str, bytes]:
         splits=specs,
         data=Data(licence=task.data.licence),
         format=replace(task.format, group=task.group),
-        ranking=replace(task.ranking, part=task.ranking.part or ("private" if task.deciding_part else None)),
+        ranking=replace(task.ranking, part=task.deciding_part),
         inferred={key: why for key, why in task.inferred.items() if not key.startswith(("splits.", "data."))},
         phases=tuple(replace(phase, split="") for phase in task.phases),
     )
@@ -63,8 +63,9 @@ def _released(task: Task, split: Split, training: list[Split]) -> Split:
         for why, mend in giveaways(task, split)
     ]:
         raise SharedTaskError(*found)
+    ours = _rows(task, split) if training else set()
     for other in training:
-        if 2 * len(_rows(task, split) & _rows(task, other)) > len(split) and (split.texts or len(split) == len(other)):
+        if 2 * len(ours & _rows(task, other)) > len(split) and (split.texts or len(split) == len(other)):
             raise refuse(f"the {other.name} split holds most of {split.name}, with its labels", "Remove those rows")
     if split.labels is not None and sorted_by_label(split.labels):
         if task.format.align == "position":

@@ -9,6 +9,7 @@ import numpy as np
 from sharedtask.evaluator.counts import Outcomes
 from sharedtask.evaluator.metrics import metric_names, outcomes_of
 from sharedtask.evaluator.settings import PART_CHOICES
+from sharedtask.evaluator.stats.blocks import unit_count
 from sharedtask.submissions.run import Run
 from sharedtask.tasks.errors import choose, count, refuse
 from sharedtask.tasks.split import Array, Split
@@ -38,7 +39,7 @@ class Population:
 
     @property
     def units(self) -> int:
-        return len(self.rows) if self.groups is None else int(self.groups[-1]) + 1
+        return unit_count(len(self.rows), self.groups)
 
     @property
     def official(self) -> bool:
@@ -89,7 +90,7 @@ def population_of(task: Task, split: Split, part: str | None = None, unit: str =
         notes.append(f"items are treated as independent, which ignores the {task.group}s and understates the noise")
     if groups is None and not task.multilabel:  # Items of one class together make the resampled counts sparse.
         rows = rows[np.argsort(split.labels[rows], kind="stable")]
-    if (len(rows) if groups is None else groups[-1] + 1) < 2:
+    if unit_count(len(rows), groups) < 2:
         obstacle = obstacle or f"there is only {count(1, 'item' if groups is None else task.group)}"
     notes += [f"no intervals or tests: {obstacle}"] * bool(obstacle)
     return Population(

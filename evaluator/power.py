@@ -6,6 +6,7 @@ from sharedtask.evaluator.counts import Outcomes
 from sharedtask.evaluator.metrics import outcomes_of, scorer_for
 from sharedtask.evaluator.population import Population
 from sharedtask.evaluator.stats.jackknife import critical_value, jackknife
+from sharedtask.submissions.run import Run
 from sharedtask.tasks.split import Array
 
 INFORMED = 0.6
@@ -16,13 +17,11 @@ POWER_QUANTILE = 0.8416  # The normal quantile of 80%.
 
 def majority_score(population: Population, known: Array) -> tuple[Array, float]:
     """The commonest answer among the `known` labels, and the score of always giving it."""
-    task, gold = population.task, population.gold
+    task = population.task
     answer = known.mean(axis=0) > 0.5 if task.multilabel else np.bincount(known).argmax()
-    scores = (
-        np.zeros((len(gold), 1 if task.kind == "binary" else len(task.labels))) if task.metric == "roc_auc" else None
-    )
-    outcomes = outcomes_of(task, gold, np.broadcast_to(answer, gold.shape), scores)
-    return np.asarray(answer)[None], scorer_for(task, task.metric).score(outcomes)
+    labels = np.broadcast_to(answer, (len(population.split), *answer.shape))
+    run = Run("majority", labels, np.zeros((len(labels), len(task.score_columns))))
+    return np.asarray(answer)[None], scorer_for(task, task.metric).score(population.outcomes(run))
 
 
 def detectable_difference(population: Population) -> tuple[float, float]:
@@ -36,8 +35,9 @@ def detectable_difference(population: Population) -> tuple[float, float]:
         return np.where(generator.random(len(gold)) < INFORMED, np.arange(len(gold)), generator.permutation(len(gold)))
 
     def outcomes(rows: Array) -> Outcomes:
-        columns = [task.labels.index(task.positive)] if task.positive else list(range(len(task.labels)))
-        scores = (gold[rows] if task.multilabel else gold[rows, None] == columns) if task.metric == "roc_auc" else None
+        if task.metric != "roc_auc":
+            return outcomes_of(task, gold, gold[rows], None)
+        scores = gold[rows] if task.multilabel else gold[rows, None] == task.score_columns
         return outcomes_of(task, gold, gold[rows], scores)
 
     for _ in range(SIMULATED_PAIRS):

@@ -15,6 +15,7 @@ from sharedtask.evaluator.settings import Settings
 from sharedtask.evaluator.stats.intervals import score_interval
 from sharedtask.submissions.run import Run
 from sharedtask.tasks.errors import listing
+from sharedtask.tasks.labels import support
 from sharedtask.tasks.split import Split
 from sharedtask.tasks.task import PARTS, Task
 from sharedtask.tasks.version import VERSION
@@ -92,9 +93,9 @@ def _confusion(task: Task, outcomes: Outcomes) -> dict[str, dict[str, int]]:
 
 
 def thin_label_notes(population: Population) -> list[str]:
-    gold, labels = population.gold, population.task.labels
-    support = gold.sum(axis=0) if gold.ndim == 2 else np.bincount(gold, minlength=len(labels))
-    thin = [f"{label} ({number})" for label, number in zip(labels, support.tolist(), strict=True) if number < THIN]
+    labels = population.task.labels
+    sizes = support(population.gold, len(labels)).tolist()
+    thin = [f"{label} ({number})" for label, number in zip(labels, sizes, strict=True) if number < THIN]
     return [f"intervals are less sure where a label has under {THIN} gold items: {listing(thin, 8)}"] * bool(thin)
 
 

@@ -22,7 +22,7 @@ from sharedtask.tasks.task import Format, SplitSpec, Task
 def given_gold(task: Task, gold: Source, name: str | None = None) -> Split:
     """A gold file. Groups and parts that it lacks are taken, by id, from a stored split that has its items."""
     spec = task.splits.get(name or task.split, SplitSpec()) if task.path else SplitSpec()
-    own = spec.gold_format if spec.gold_format != Format() else spec.format  # A corrected gold keeps its names.
+    own = spec.layout(gold=True) or Format()  # A corrected gold keeps its names.
     names = {role: getattr(own, role) for role in ROLES if getattr(own, role)}
     split = replace(read_split(replace(task, format=replace(task.format, **names)), gold), given=True)
     wanted = [column for column, declared in [("groups", task.group), ("parts", task.deciding_part)] if declared]

@@ -12,5 +12,5 @@ def random_run(task: Task, split: Split) -> Run:
     scores = np.random.default_rng(1).random((len(split), len(task.labels))).round(3)
     if task.kind != "binary":
         return Run("sample run", scores > 0.5 if task.multilabel else scores.argmax(axis=1), scores)
-    positive = task.labels.index(task.positive or task.labels[1])
+    [positive] = task.score_columns
     return Run("sample run", np.where(scores[:, 0] > 0.5, positive, 1 - positive), scores[:, :1])

@@ -19,6 +19,7 @@ from sharedtask.systems.settings import Value, spell
 from sharedtask.systems.system import Setup, System
 from sharedtask.tasks.data.store import data_home
 from sharedtask.tasks.errors import choose, listing, refuse
+from sharedtask.tasks.labels import support
 from sharedtask.tasks.split import Array, Split
 from sharedtask.tasks.task import Task
 
@@ -102,8 +103,7 @@ class Trained:
         task = self.plan.task
         scores = np.zeros((len(split), len(task.labels)))
         scores[:, self.classifier.classes_] = probabilities
-        if task.kind == "binary":
-            scores = scores[:, [task.labels.index(task.positive or task.labels[1])]]
+        scores = scores[:, task.score_columns]
         return Run(self.plan.title, labels.astype(bool if task.multilabel else np.int16), scores, tuple(notes))
 
     def _predict(self, posts: list[Post]) -> tuple[Array, Array]:
@@ -123,7 +123,7 @@ def learnable_labels(training: Split) -> Array:
 
 
 def absent_labels(task: Task, labels: Array) -> list[str]:
-    sizes = labels.sum(axis=0) if task.multilabel else np.bincount(labels, minlength=len(task.labels))
+    sizes = support(labels, len(task.labels))
     return [label for label, size in zip(task.labels, sizes, strict=True) if not size]
 
 

@@ -16,10 +16,6 @@ class Post:
     group: str = ""
 
     @property
-    def context(self) -> str:
-        return " ".join(self.ancestors)
-
-    @property
     def thread(self) -> str:
         return " ".join((*self.ancestors, self.text))
 

@@ -5,7 +5,10 @@ import unicodedata
 from collections.abc import Mapping
 from typing import Any
 
+import numpy as np
+
 from sharedtask.tasks.errors import refuse, suggest
+from sharedtask.tasks.split import Array
 from sharedtask.tasks.task import Task
 
 MISSING = -1
@@ -87,3 +90,8 @@ def label_names(task: Task, labels: Any) -> list[Any]:
     if task.multilabel:
         return [[name for name, present in zip(task.labels, row, strict=True) if present] for row in labels.tolist()]
     return [task.labels[code] if code != MISSING else "" for code in labels.tolist()]
+
+
+def support(labels: Array, size: int) -> Array:
+    """How many items have each of `size` labels."""
+    return labels.sum(axis=0) if labels.ndim == 2 else np.bincount(labels, minlength=size)

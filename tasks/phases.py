@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from datetime import UTC, date, datetime, time, timedelta, timezone, tzinfo
+from functools import cache
 from itertools import pairwise
 
 from sharedtask.tasks.errors import Problem, SharedTaskError, refuse, suggest
@@ -10,6 +11,7 @@ from sharedtask.tasks.task import Phase, Task
 ZONES: dict[str, tzinfo] = {"utc": UTC, "aoe": timezone(timedelta(hours=-12))}
 
 
+@cache  # Listing the zones reads hundreds of files.
 def zone(name: str) -> tzinfo:
     """UTC, AoE (Anywhere on Earth) or a name from the time zone database."""
     if name.casefold() in ZONES:

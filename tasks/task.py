@@ -4,11 +4,12 @@ import re
 from dataclasses import dataclass, field
 from datetime import date, datetime
 from pathlib import Path
-from typing import Literal
+from typing import Literal, get_args
 
 FORMAT_VERSION = 1
 PLAIN_NAME = re.compile(r'(?![. ])[^\x00-\x1f/\\:*?"<>|]{1,60}')
-PARTS = ("public", "private")
+Part = Literal["public", "private"]
+PARTS = get_args(Part)
 
 
 @dataclass(frozen=True)
@@ -39,7 +40,7 @@ class Ranking:
     run: Literal["best", "last", "chosen", "all"] = "best"
     decimals: int | None = None
     max_runs: int | None = None
-    part: Literal["public", "private"] | None = None
+    part: Part | None = None
 
 
 @dataclass(frozen=True)
@@ -59,6 +60,11 @@ class SplitSpec:
     leaks_labels: bool = False
     id_pattern: str = ""
     note: str = ""
+
+    def layout(self, *, gold: bool = False) -> Format | None:
+        """The form of `file`, or of `gold`, where it is not the task's. A gold file's defaults to that of `file`."""
+        layouts = (self.gold_format, self.format) if gold else (self.format,)
+        return next((layout for layout in layouts if layout != Format()), None)
 
 
 @dataclass(frozen=True)
@@ -135,6 +141,13 @@ class Task:
         return self.kind == "multilabel"
 
     @property
+    def score_columns(self) -> list[int]:
+        """The labels, by position, for which a run has scores: the positive one of a binary task, or else all."""
+        if self.kind == "binary":
+            return [self.labels.index(self.positive or self.labels[1])]
+        return list(range(len(self.labels)))
+
+    @property
     def group(self) -> str:
         """What the task calls a group of items that are not independent, such as "thread"; empty if it has none."""
         return self.format.group or next((spec.group for spec in self.splits.values() if spec.group), "")
@@ -144,7 +157,7 @@ class Task:
         return self.format.part or next((spec.part for spec in self.splits.values() if spec.part), "")
 
     @property
-    def deciding_part(self) -> str | None:
+    def deciding_part(self) -> Part | None:
         """The part whose score decides the ranks, or None for a task without parts."""
         return self.ranking.part or ("private" if self.part_column else None)
 

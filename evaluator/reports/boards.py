@@ -69,9 +69,9 @@ def ranking_sheet(board: "Board", secondary: list[str]) -> Sheet:
             cells | {"95% interval": interval_text(row.interval)} | {name: row.metrics.get(name) for name in secondary}
         )
     keys = ["rank", "position", "rank interval", "team", "score", "", "95% interval", *secondary]
-    keys = [key for key in keys if any(row.get(key) not in (None, "") for row in rows)]
     titles = {"score": METRICS[board.metric].title} | {name: METRICS[name].title for name in secondary}
-    return Sheet([titles.get(key, key) for key in keys], [[row.get(key) for key in keys] for row in rows])
+    sheet = Sheet([titles.get(key, key) for key in keys], [[row.get(key) for key in keys] for row in rows])
+    return sheet.without_empty_columns()
 
 
 def _beats_baseline(board: "Board") -> set[str]:

@@ -25,6 +25,10 @@ class Sheet:
     def records(self) -> list[dict[str, object]]:
         return [dict(zip(self.header, row, strict=True)) for row in self.rows]
 
+    def without_empty_columns(self) -> "Sheet":
+        used = [n for n in range(len(self.header)) if any(row[n] not in (None, "") for row in self.rows)]
+        return Sheet([self.header[n] for n in used], [[row[n] for n in used] for row in self.rows], self.title)
+
 
 class Verbatim(str):
     """Lines of a file, to be shown as they are."""

@@ -30,12 +30,13 @@ def write_site(boards: Sequence[Board], folder: Path, *, title: str = "", figure
 
 
 def _tables(board: Board) -> dict[str, bytes]:
+    table, method = paper_table(board), [methods(board)]
     texts = {
         "results.csv": as_csv(results_sheet(board)),
-        "results.md": as_markdown(paper_table(board)) + "\n",
-        "results.tex": as_latex(paper_table(board)) + "\n",
-        "methods.md": as_markdown([methods(board)]) + "\n",
-        "methods.tex": as_latex([methods(board)]) + "\n",
+        "results.md": as_markdown(table) + "\n",
+        "results.tex": as_latex(table) + "\n",
+        "methods.md": as_markdown(method) + "\n",
+        "methods.tex": as_latex(method) + "\n",
     }
     return {name: text.encode() for name, text in texts.items()}
 

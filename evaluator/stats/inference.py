@@ -9,6 +9,7 @@ import numpy as np
 from sharedtask.evaluator.counts import Outcomes
 from sharedtask.evaluator.metrics import Scorer
 from sharedtask.evaluator.settings import Settings
+from sharedtask.evaluator.stats.blocks import unit_count
 from sharedtask.evaluator.stats.intervals import jackknife_intervals, percentiles
 from sharedtask.evaluator.stats.jackknife import Jackknife, critical_value, jackknife, widened
 from sharedtask.evaluator.stats.pvalues import holm, mcnemar, resampled_p
@@ -93,7 +94,7 @@ def _tests(
 
         p, adjusted = resampled_p(null, differences, errors, resamples, step_down=settings.correction == "max-t")
     if settings.test == "bootstrap":  # No paired test of so many units can give less, though their bootstrap may.
-        least = 2.0 ** (1 - min(len(runs[0]) if groups is None else int(groups[-1]) + 1, 64))
+        least = 2.0 ** (1 - min(unit_count(len(runs[0]), groups), 64))
         p, adjusted = np.maximum(p, least), None if adjusted is None else np.maximum(adjusted, least)
     return p, holm(p) if settings.correction == "holm" else p if adjusted is None else adjusted, resamples
 

@@ -8,7 +8,7 @@ from sharedtask.evaluator.counts import Outcomes, Totals
 from sharedtask.evaluator.metrics import Scorer
 from sharedtask.evaluator.stats.blocks import unit_blocks
 from sharedtask.evaluator.stats.student import t_quantile
-from sharedtask.tasks.labels import MISSING
+from sharedtask.tasks.labels import MISSING, support
 from sharedtask.tasks.split import Array
 
 ADDED_ITEMS = 3
@@ -81,7 +81,7 @@ def _moves(scorer: Scorer, outcomes: Outcomes, totals: Totals, score: float) -> 
 def _auc_moves(outcomes: Outcomes, score: float) -> Array:
     """The added items join the rarest class, ranked first or last of all."""
     gold = outcomes.gold
-    support = gold.sum(axis=0) if gold.ndim == 2 else np.bincount(gold, minlength=outcomes.size)
+    sizes = support(gold, outcomes.size)
     columns = 1 if gold.ndim == 1 and outcomes.size == 2 else outcomes.size
-    weight = ADDED_ITEMS / (np.minimum(support, len(gold) - support).min() + ADDED_ITEMS) / columns
+    weight = ADDED_ITEMS / (np.minimum(sizes, len(gold) - sizes).min() + ADDED_ITEMS) / columns
     return np.array([-score * weight, (1 - score) * weight])

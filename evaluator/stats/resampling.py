@@ -7,7 +7,7 @@ import numpy as np
 
 from sharedtask.evaluator.counts import FRACTIONAL, SHARED, Outcomes, Totals
 from sharedtask.evaluator.metrics import Scorer
-from sharedtask.evaluator.stats.blocks import unit_blocks
+from sharedtask.evaluator.stats.blocks import unit_blocks, unit_count
 from sharedtask.tasks import limits
 from sharedtask.tasks.progress import track
 from sharedtask.tasks.split import Array
@@ -18,9 +18,13 @@ Weights = Callable[[int], Array]
 """Gives the next so many units' weights, shape (units, resamples)."""
 
 
+def _enumerable(units: int, resamples: int) -> bool:
+    return units < 31 and 2**units - 1 <= resamples
+
+
 def swap_masks(units: int, resamples: int, seed: int) -> tuple[Weights, int]:
     """Whether each unit is swapped, and the number of resamples: every possible swap, if there are no more."""
-    if units < 31 and 2**units - 1 <= resamples:
+    if _enumerable(units, resamples):
         rows = iter(range(units))
         patterns = np.arange(1, 2**units)  # The identity is the "+ 1" in each p-value.
         return lambda count: np.array([patterns >> next(rows) & 1 for _ in range(count)]), len(patterns)
@@ -108,7 +112,7 @@ def swaps(scorer: Scorer, runs: Sequence[Outcomes], groups: Array | None, resamp
     each = [scorer.totals(run) for run in runs]
     totals = {field: np.hstack([sums[field] for sums in each]) for field in each[0]}
     runs, groups = _contested(runs, groups, resamples) if "auc" not in totals else (runs, groups)
-    masks, resamples = swap_masks(len(runs[0]) if groups is None else int(groups[-1]) + 1, resamples, seed)
+    masks, resamples = swap_masks(unit_count(len(runs[0]), groups), resamples, seed)
     fields = [field for field in totals if field not in SHARED]
     return Swaps(scorer, totals, weighted_totals(scorer, runs, groups, fields, masks, resamples), resamples)
 
@@ -122,7 +126,7 @@ def _contested(
         differs |= (run.predicted != runs[0].predicted).reshape(len(run), -1).any(axis=1)
     units = (np.arange(len(differs)) if groups is None else groups)[differs]
     contested, renumbered = np.unique(units, return_inverse=True)
-    if not 0 < len(contested) < 31 or 2 ** len(contested) - 1 > resamples:
+    if not (len(contested) and _enumerable(len(contested), resamples)):
         return runs, groups
     return [run.take(differs) for run in runs], renumbered
 
@@ -131,7 +135,7 @@ def bootstrap_scores(
     scorer: Scorer, runs: Sequence[Outcomes], groups: Array | None, resamples: int, seed: int
 ) -> Array:
     """Each run's score on the same resamples of the units, shape (runs, resamples)."""
-    weights = bootstrap_weights(len(runs[0]) if groups is None else int(groups[-1]) + 1, resamples, seed)
+    weights = bootstrap_weights(unit_count(len(runs[0]), groups), resamples, seed)
     totals = weighted_totals(scorer, runs, groups, scorer.metric.fields, weights, resamples)
     each = ({field: sums[:, run].astype(np.float64) for field, sums in totals.items()} for run in range(len(runs)))
     return np.array([scorer.metric.formula(sums) for sums in each])

@@ -49,7 +49,8 @@ def data_status(task: TaskLike | None = None) -> Report:
 
 def export_data(task: TaskLike, split: str, output: PathLike, *, labels: bool | None = None) -> Report:
     """Write a split's ids and texts. Labels are written too for a split to train on, and otherwise only if asked."""
-    loaded, items = load_task(task), load_split(task, split)
+    loaded = load_task(task)
+    items = load_split(loaded, split)
     if labels and items.labels is None:
         raise refuse(f"the {split} split has no labels here")
     labelled = items.labels is not None and (split in ("train", "sample-train") if labels is None else labels)

@@ -90,9 +90,7 @@ class Reproduction(Report):
 def _section(task: str, findings: list[Finding]) -> Document:
     """A table without its empty columns, then each reason why something cannot be checked, once."""
     header = ["system", "figure", "reported", "rank", "ours", "95% interval", "by seed", "our rank", "verdict"]
-    rows = [finding.row() for finding in findings]
-    used = [column for column in range(len(header)) if any(row[column] not in (None, "") for row in rows)]
-    sheet = Sheet([header[column] for column in used], [[row[column] for column in used] for row in rows], task)
+    sheet = Sheet(header, [finding.row() for finding in findings], task).without_empty_columns()
     blocked: dict[str, dict[str, None]] = {}
     for finding in findings:
         if finding.verdict == UNCHECKED:

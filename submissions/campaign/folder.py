@@ -28,8 +28,8 @@ def collect(
 ) -> Campaign:
     """`ignored` are files and folders that are never runs. A first subfolder named in `tasks` is a subtask."""
     files, notes = _files(folder, ignored), []
+    downloaded = any(DOWNLOADED.fullmatch(name) for name in files)
     if manifest is None:
-        downloaded = any(DOWNLOADED.fullmatch(name) for name in files)
         found = [
             name for name in files if name.casefold() == MANIFEST or (downloaded and is_submissions_list(name, files))
         ]
@@ -38,7 +38,7 @@ def collect(
     lines = None if manifest is None else read_list(manifest, "manifest", ("file", "team"), ("number", "account"))
     if not files:
         raise refuse("holds no runs", file=str(folder))
-    if "number" in lines[0].cells if lines else any(DOWNLOADED.fullmatch(name) for name in files):
+    if "number" in lines[0].cells if lines else downloaded:
         campaign = codabench_campaign(files, lines, teams)
     elif teams is not None:
         raise refuse("--teams maps the accounts of a Codabench download", "Give --manifest instead", usage=True)
@@ -82,7 +82,8 @@ def _files(folder: Path, ignored: Collection[Path]) -> Members:
     never = {path.resolve() for path in [*ignored, *written_reports(folder)]} - {root, *root.parents}
     files: Members = {}
     for name, path in walk(folder).items():
-        if never.isdisjoint([path.resolve(), *path.resolve().parents]):
+        real = path.resolve()
+        if never.isdisjoint([real, *real.parents]):
             bulk = BULK_NAME.fullmatch(name)
             files |= _files(path, ()) if bulk else {unicodedata.normalize("NFC", name): partial(read_file, path, name)}
     return files
@@ -109,9 +110,10 @@ def _by_folder(files: Members, tasks: Collection[str]) -> Campaign:
 
 def _by_manifest(files: Members, lines: list[Line], tasks: Collection[str], folder: Path) -> Campaign:
     spelling = one_spelling(line.required("team") for line in lines)
+    top = folder.stem if folder.is_file() else folder.name
     entries: dict[tuple[str, str], Entry] = {}
     for line in lines:
-        name = _listed_file(line, files, folder)
+        name = _listed_file(line, files, top)
         if (name, line["task"]) in entries:
             raise line.fault("the file is listed twice", "Keep one row", "file")
         entry = Entry(
@@ -125,16 +127,13 @@ def _by_manifest(files: Members, lines: list[Line], tasks: Collection[str], fold
     return Campaign([*entries.values(), *unlisted])
 
 
-def _listed_file(line: Line, files: Members, folder: Path) -> str:
+def _listed_file(line: Line, files: Members, top: str) -> str:
     """The file that a row means: by its path, else the only one whose path agrees with it at the end, in any case."""
     name = PurePosixPath(line.required("file").replace("\\", "/")).as_posix()
     if name in files:
         return name
     typed = f"/{name.casefold()}"
-    places = {
-        file: (f"/{file}".casefold(), f"/{folder.stem if folder.is_file() else folder.name}/{file}".casefold())
-        for file in files
-    }
+    places = {file: (f"/{file}".casefold(), f"/{top}/{file}".casefold()) for file in files}
     fitting = [file for file, (inner, outer) in places.items() if inner.endswith(typed) or typed.endswith(outer)]
     if len(fitting) > 1:
         raise line.fault(f"{len(fitting)} files have this name", "Give its path from the folder of runs", "file")

@@ -10,8 +10,8 @@ from sharedtask.tasks.progress import showing, track
 from sharedtask.tasks.task import Task
 
 
-def fetch_data(task: Task) -> list[str]:
-    """Download the files that are missing or fail their SHA-256, import them, and return the splits' names."""
+def fetch_data(task: Task) -> None:
+    """Download the files that are missing or fail their SHA-256, and import them."""
     if not task.data.url:
         raise refuse(f"the data of {task.name} is not open, so it is never downloaded", task.how_to_obtain)
     import pooch
@@ -30,4 +30,4 @@ def fetch_data(task: Task) -> list[str]:
             cause = f"the download failed ({type(error).__name__})" if isinstance(error, OSError) else "wrong SHA-256"
             mend = f"Nothing stored was changed. {task.how_to_obtain}. SHAREDTASK_MIRROR names another server"
             raise refuse(cause, mend, url) from error
-    return import_data(task, folder)
+    import_data(task, folder)

@@ -14,8 +14,8 @@ from sharedtask.tasks.split import Split
 from sharedtask.tasks.task import Task
 
 
-def import_data(task: Task, path: PathLike) -> list[str]:
-    """Store the splits found under `path` beside those stored earlier, and return their names."""
+def import_data(task: Task, path: PathLike) -> None:
+    """Store the splits found under `path` beside those stored earlier."""
     shipment = Shipment(Path(path))
     found = {name: split for name in task.splits if (split := build_split(task, name, shipment))}
     if not found:
@@ -24,7 +24,6 @@ def import_data(task: Task, path: PathLike) -> list[str]:
         raise refuse(f"holds none of the files of {task.name}", mend, str(path))
     splits = {name: _merged(store.stored_split(task, name), found.get(name)) for name in task.splits}
     store.save(task, {name: split for name, split in splits.items() if split}, _runs(task, shipment))
-    return list(found)
 
 
 def _merged(old: Split | None, new: Split | None) -> Split | None:

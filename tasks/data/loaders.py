@@ -13,7 +13,7 @@ from sharedtask.tasks.errors import refuse, suggest
 from sharedtask.tasks.labels import label_names
 from sharedtask.tasks.reading.source import Blob, decode
 from sharedtask.tasks.split import Split
-from sharedtask.tasks.task import Format, SplitSpec, Task
+from sharedtask.tasks.task import SplitSpec, Task
 
 
 def build_split(task: Task, name: str, shipment: Shipment) -> Split | None:
@@ -34,16 +34,12 @@ def build_split(task: Task, name: str, shipment: Shipment) -> Split | None:
     return split and replace(split, name=name)
 
 
-def _layout(*layouts: Format) -> Format | None:
-    return next((layout for layout in layouts if layout != Format()), None)
-
-
 def _table(task: Task, name: str, spec: SplitSpec, shipment: Shipment) -> Split | None:
     """`file` holds the items, and their labels too unless `gold` does or the split has none."""
     files = [shipment.file(pattern) if pattern else None for pattern in (spec.file, spec.gold)]
     labelled = spec.labelled and not spec.gold
-    items = read_split(task, files[0], labelled=labelled, name=name, layout=_layout(spec.format)) if files[0] else None
-    gold = read_split(task, files[1], name=name, layout=_layout(spec.gold_format, spec.format)) if files[1] else None
+    items = read_split(task, files[0], labelled=labelled, name=name, layout=spec.layout()) if files[0] else None
+    gold = read_split(task, files[1], name=name, layout=spec.layout(gold=True)) if files[1] else None
     return join(items, gold) if items and gold else items or gold
 
 

@@ -46,7 +46,7 @@ class Clues:
         if not values:
             return len(names)
         labels = {fold(cell) for cell in values if self.is_label(cell)}
-        if any(self.is_name(cell) for cell in names if role_of(cell, self.layout) in ("id", "label")) and (
+        if any(role_of(cell, self.layout) in ("id", "label") for cell in names) and (
             len(labels) == len(values) > 1 or all(map(self.is_name, values))
         ):
             return len(names) + len(values)  # A column for each label, or a label that is called "id".

@@ -51,10 +51,10 @@ class Values:
             self.notes.append("trimmed the ids")
         if "" in ids:
             self.report(np.array([not value for value in ids]), "row", "without an id", "Give every row its id")
-        if max(map(len, ids), default=0) > limits.ID_BYTES:
-            long = np.array([len(value) > limits.ID_BYTES for value in ids])
-            self.report(long, "id", f"over the limit of {limits.ID_BYTES} characters", "Is this the id column?")
-            ids = [value[: limits.ID_BYTES] for value in ids]
+        if max(map(len, ids), default=0) > limits.ID_CHARACTERS:
+            long = np.array([len(value) > limits.ID_CHARACTERS for value in ids])
+            self.report(long, "id", f"over the limit of {limits.ID_CHARACTERS} characters", "Is this the id column?")
+            ids = [value[: limits.ID_CHARACTERS] for value in ids]
         return ids
 
     def single_labels(self, column: int) -> Array:
