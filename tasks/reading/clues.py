@@ -46,10 +46,9 @@ class Clues:
         if not values:
             return len(names)
         labels = {fold(cell) for cell in values if self.is_label(cell)}
-        if any(role_of(cell, self.layout) in ("id", "label") for cell in names) and (
-            len(labels) == len(values) > 1 or all(map(self.is_name, values))
-        ):
-            return len(names) + len(values)  # A column for each label, or a label that is called "id".
+        roles = {role_of(cell, self.layout) for cell in names} & {"id", "label"}
+        if roles and (len(roles) == 2 or len(labels) == len(values) > 1 or all(map(self.is_name, values))):
+            return len(names) + len(values)  # Columns named after labels, or a label that is called "id".
         if self.multilabel and self.labels and len(labels) == len(values) == len(self.labels.names):
             return len(values) if labels - FLAGS.keys() else 0
         return 0

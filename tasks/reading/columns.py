@@ -76,7 +76,7 @@ class Columns:
         if any(self.table.columns[column] != first for column in candidates[1:]):
             titles = [self.table.title(column) for column in candidates]
             option = "format.{} in the task file" if self.gold else "--{}-column"
-            mend = "Keep one" + f", or name it with {option.format(what)}" * bool(self.table.header)
+            mend = "Keep one" + f", or name it with {option.format(what)}" * bool(self.table.header and what != "score")
             cause = f"{len(candidates)} columns could each be the {what}"
             raise SharedTaskError(Problem(cause, mend, self.table.name, examples=titles))
         return self.take(candidates[0])

@@ -33,13 +33,13 @@ def find_header(rows: list[Row], total: int, clues: Clues, spaced: bool) -> tupl
         at = max(named)[-1] if records else max(named, key=lambda option: (option[0], -option[-1]))[-1]
         return rows[at], at + 1
     if first == len(rows):
-        return None, 0
+        return (rows[0], 1) if len(rows) > 1 and _pandas_numbers(rows[0]) else (None, 0)
     above = [n for n in range(first) if rows[n]]
     top = above[-1] if above else first
     numbers = list(map(str, range(len(rows[top]))))
     one_too_many = len(numbers) > 1 and rows[top] == numbers and total - 1 == clues.rows
-    if one_too_many or (top + 1 < len(rows) and rows[top] == ["", *numbers[:-1]]):
-        return rows[top], top + 1  # What pandas writes above a table whose columns have no names.
+    if one_too_many or (top + 1 < len(rows) and _pandas_numbers(rows[top])):
+        return rows[top], top + 1
     start = next((n for n in above if n in records or _resembles(rows[n], rows[first])), first)
     if not above or total == clues.rows:
         return None, 0
@@ -49,6 +49,11 @@ def find_header(rows: list[Row], total: int, clues: Clues, spaced: bool) -> tupl
         numbered = len(rows[top]) > 1 and all(re.fullmatch(r"\S*\d\S*", rows[n][0]) for n in records)
         return (rows[top], top + 1) if clues.rows is not None or numbered else (None, top)
     return None, start
+
+
+def _pandas_numbers(row: Row) -> bool:
+    """Whether it is what pandas writes above an index and columns that have no names."""
+    return row == ["", *map(str, range(len(row) - 1))]
 
 
 def _strength(rows: list[Row], at: int, records: list[int], clues: Clues, spaced: bool) -> int:

@@ -1,7 +1,7 @@
 """Which columns hold the labels. A run that also carries a copy of the gold must never be scored on the copy."""
 
 from sharedtask.tasks.errors import Problem, SharedTaskError
-from sharedtask.tasks.labels import MISSING, NUMBER, fold
+from sharedtask.tasks.labels import MISSING, fold
 from sharedtask.tasks.reading.columns import Columns
 from sharedtask.tasks.reading.names import GOLD_WORDS, is_prediction, plain, role_of
 
@@ -21,7 +21,7 @@ def label_column(columns: Columns, chosen: str = "") -> int | None:
     return column
 
 
-def _official(columns: Columns) -> list[int]:
+def official_columns(columns: Columns) -> list[int]:
     layout = columns.clues.layout
     declared = [name for name in layout.columns if role_of(name, layout) == "label"]
     return [column for name in [layout.label, *declared] for column in columns.named(name)]
@@ -40,7 +40,7 @@ def _unnamed(columns: Columns) -> list[int]:
 
 def _gold_candidates(columns: Columns) -> list[int]:
     named = [n for n in _holding_labels(columns, "label") if not is_prediction(columns.names[n])]
-    plainly = (_official(columns) + _holding_labels(columns, "gold")) or named
+    plainly = (official_columns(columns) + _holding_labels(columns, "gold")) or named
     if columns.clues.multilabel and plainly:  # A list of labels may have been spread over columns.
         plainly += _unnamed(columns) + named
     last = columns.with_role("label") or _holding_labels(columns, "score")
@@ -49,7 +49,7 @@ def _gold_candidates(columns: Columns) -> list[int]:
 
 def _run_candidates(columns: Columns) -> list[int]:
     """Whatever could be the predictions, in any coding."""
-    by_name, official = columns.with_role("label"), _official(columns)
+    by_name, official = columns.with_role("label"), official_columns(columns)
     named = [
         column
         for column in by_name
@@ -76,22 +76,6 @@ def _respells(columns: Columns, column: int, labels: int) -> bool:
     pairs = set(zip(columns.table.columns[column], columns.table.columns[labels], strict=True))
     one_for_one = len(pairs) == len({one for one, _ in pairs}) == len({other for _, other in pairs})
     return one_for_one and not is_prediction(columns.names[column]) and not columns.holds_labels(column)
-
-
-def score_columns(columns: Columns, task_labels: tuple[str, ...], positive: str | None, *, ranks: bool) -> list[int]:
-    """The column of the `positive` label's scores, or one for each label. `ranks`: the task ranks by scores."""
-    if positive is None:
-        found = [columns.named(f"score_{label}") for label in task_labels]
-        return [columns.take(column[0]) for column in found] if all(found) else []
-    named = columns.named(columns.clues.layout.score or "score") or columns.named(f"score_{positive}")
-    # A name such as prob_0 may be the other class's score, so only one-word names are taken unasked.
-    named = named or [n for n in columns.with_role("score") if "_" not in plain(columns.names[n]).removeprefix("y_")]
-    if not named and (ranks or columns.table.header is None):
-        samples = {n: columns.table.sample(n) for n in columns.with_role("label") * ranks + columns.with_role("")}
-        numbers = [n for n, sample in samples.items() if all(NUMBER.fullmatch(cell.lower()) for cell in sample)]
-        named = [n for n in numbers if not all(fold(cell).lstrip("-").isdigit() for cell in samples[n])]
-        named = named or [n for n in numbers if ranks and columns.role(n) == "label" and not _official(columns)]
-    return [columns.one_of(named, "score")] if named else []
 
 
 def flag_columns(columns: Columns) -> list[int] | None:

@@ -40,7 +40,7 @@ def plain(name: str) -> str:
 
 
 def mentions(text: str, name: str) -> bool:
-    return f"_{plain(name)}_" in f"_{plain(text)}_"
+    return bool(plain(name)) and f"_{plain(name)}_" in f"_{plain(text)}_"
 
 
 def same_name(one: str, other: str) -> bool:

@@ -10,8 +10,9 @@ from sharedtask.tasks.reading.clues import Clues
 from sharedtask.tasks.reading.columns import Columns, text_column
 from sharedtask.tasks.reading.id_columns import id_column
 from sharedtask.tasks.reading.idle import idle_rows
-from sharedtask.tasks.reading.label_columns import flag_columns, label_column, score_columns
+from sharedtask.tasks.reading.label_columns import flag_columns, label_column
 from sharedtask.tasks.reading.names import plain, role_of
+from sharedtask.tasks.reading.score_columns import score_columns
 from sharedtask.tasks.reading.table import Table
 from sharedtask.tasks.reading.values import Values
 from sharedtask.tasks.split import Array
@@ -62,11 +63,11 @@ def read_records(table: Table, task: Task, clues: Clues, reading: Reading, expec
     ranks = task.metric == "roc_auc" and expected is not None
     scores = []
     if ranks or (expected is not None and any(role_of(name, task.format) == "score" for name in task.format.columns)):
-        scores = score_columns(columns, task.labels, task.positive if task.kind == "binary" else None, ranks=ranks)
+        scores = score_columns(columns, task)
     label = label_column(columns, reading.label_column) if clues.labels and not flags else None
     text = text_column(columns)
     item = id_column(columns, expected, reading.id_column)
-    if clues.labels and not flags and label is None and not (ranks and scores):
+    if clues.labels and not flags and label is None and not ranks:
         label = _last_resort(task, columns, scores)
     if not clues.labels and text is None and len(table.columns) == 1 and columns.role(0) != "id":
         item, text = None, 0
