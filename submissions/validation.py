@@ -13,6 +13,7 @@ from sharedtask.tasks.split import Split
 from sharedtask.tasks.task import Task
 
 CONFIDENCES = "the scores look like the confidence in each predicted label, not the positive label's score"
+INVERTED = "the scores look like the negative label's: every item labelled positive has a lower one than the rest"
 MISS_NOTE = "this task counts them as false negatives, as its competition did, which rewards abstaining"
 
 
@@ -24,9 +25,9 @@ def read_run(task: Task, split: Split, source: Source, reading: Reading, *, stri
     alignment = align(task, split, records, reading.align)
     forgiven = _forgiven(task, records) and not strict
     problems = [*records.problems, *([] if forgiven else records.label_problems), *alignment.problems]
-    if doubtful := _confidences(task, records):
+    if doubt := _doubt(task, records):
         records = replace(records, scores=None)
-        problems += [Problem(CONFIDENCES, f"Give the score of {task.positive}", name)] * (task.metric == "roc_auc")
+        problems += [Problem(doubt, f"Give the score of {task.positive}", name)] * (task.metric == "roc_auc")
     elif task.metric == "roc_auc" and records.scores is None:
         wanted = "a column named score" if task.kind == "binary" else "a column score_LABEL for each label"
         problems.append(Problem("has no scores, and this task ranks by ROC-AUC", f"Add {wanted}", name))
@@ -34,7 +35,7 @@ def read_run(task: Task, split: Split, source: Source, reading: Reading, *, stri
         *departures(task, records),
         *records.notes,
         *alignment.notes,
-        *[f"{CONFIDENCES}, so they are left out"] * doubtful,
+        *[f"{doubt}, so they are left out"] * bool(doubt),
     ]
     if strict:
         problems += [Problem(f"not the official form: {note}", "`sharedtask pack` writes it", name) for note in notes]
@@ -53,11 +54,14 @@ def _forgiven(task: Task, records: Records) -> bool:
     return bool(records.labels.any() if task.multilabel else (records.labels != MISSING).any())
 
 
-def _confidences(task: Task, records: Records) -> bool:
-    """Whether all scores are from 0.5 to 1, and some item labelled negative outscores one labelled positive."""
+def _doubt(task: Task, records: Records) -> str:
+    """Why the run's own labels show that its scores are not the positive label's; empty if they do not."""
     if task.kind != "binary" or not task.positive or records.labels is None or records.scores is None:
-        return False
+        return ""
     scores, positive = records.scores[:, 0], records.labels == task.labels.index(task.positive)
-    return bool(
-        0.5 <= scores.min() <= scores.max() <= 1 and scores[~positive].max(initial=0) > scores[positive].min(initial=1)
-    )
+    if positive.all() or not positive.any():
+        return ""
+    if 0.5 <= scores.min() <= scores.max() <= 1 and scores[~positive].max() > scores[positive].min():
+        return CONFIDENCES
+    by_chance = min(positive.sum(), (~positive).sum()) < 5  # With so few of a label, random scores may do this too.
+    return INVERTED if scores[positive].max() < scores[~positive].min() and not by_chance else ""

@@ -29,7 +29,9 @@ def score_columns(columns: Columns, task: Task) -> list[int]:
     titled = [n for n in possible + by_label[1 - positive] if columns.names[n] != PANDAS_UNNAMED]
     negative = {n for n in titled if mentions(columns.names[n], other)}
     if not negative.issuperset(possible):
-        return [columns.one_of(possible, "score")]
+        column = columns.one_of(possible, "score")
+        columns.notes += [f"took column {column + 1} for the scores"] * (columns.role(column) != "score")
+        return [column]
     if negative and task.metric == "roc_auc":
         raise refuse(f"has the score of {other}, and needs that of {wanted}", "Add it as score", columns.table.name)
     return []
@@ -54,7 +56,11 @@ def _possible(columns: Columns, *, ranks: bool) -> list[int]:
     named = [n for n in columns.with_role("score") if "_" not in plain(columns.names[n]).removeprefix("y_")]
     if named or not (ranks or columns.table.header is None):
         return named
-    numbers = [n for n in columns.with_role("label") * ranks + columns.with_role("") if _holds_numbers(columns, n)]
+    others = columns.with_role("")
+    labelled = any(columns.holds_labels(n) and not _holds_fractions(columns, n) for n in columns.free)
+    if columns.table.header and labelled:  # Then a column of numbers may as well be a latency.
+        others = [n for n in others if SCORE_WORDS.intersection(plain(columns.names[n]).split("_"))]
+    numbers = [n for n in columns.with_role("label") * ranks + others if _holds_numbers(columns, n)]
     whole = [n for n in numbers if ranks and columns.role(n) == "label" and not official_columns(columns)]
     return [n for n in numbers if _holds_fractions(columns, n)] or whole
 

@@ -39,12 +39,28 @@ def test_one_column_must_be_the_positive_labels(tmp_path, name, labels):
     assert f"has the score of {labels[0]}, and needs that of {labels[1]}" in message
 
 
-@pytest.mark.parametrize("name", ["NOT", "p_NOT", "bert NOT output"])
+@pytest.mark.parametrize("name", ["NOT", "p_NOT", "bert NOT conf"])
 def test_the_other_labels_score_is_never_used(tmp_path, name):
     columns = {"label": np.where(SCORES > 0.5, "HOF", "NOT"), name: 1 - SCORES}
     assert "has the score of NOT" in refusal(score_file, tmp_path, ["NOT", "HOF"], columns)
     result = score_file(tmp_path, ["NOT", "HOF"], columns, metric="f1", secondary=["roc_auc"])
     assert list(result.metrics) == ["f1"]
+
+
+def test_scores_that_run_against_the_labels(tmp_path):
+    columns = {"label": np.where(SCORES > 0.5, "HOF", "NOT"), "score": 1 - SCORES}
+    assert "look like the negative label's" in refusal(score_file, tmp_path, ["NOT", "HOF"], columns)
+    result = score_file(tmp_path, ["NOT", "HOF"], columns, metric="f1", secondary=["roc_auc"])
+    assert list(result.metrics) == ["f1"]
+    assert any("so they are left out" in note for note in result.notes)
+
+
+def test_a_column_whose_name_says_nothing(tmp_path):
+    assert "took column 2 for the scores" in score_file(tmp_path, ["NOT", "HOF"], {"bert": SCORES}).notes[0]
+    beside = {"label": np.where(SCORES > 0.5, "HOF", "NOT"), "seconds": SCORES[::-1]}
+    assert "has no scores" in refusal(score_file, tmp_path, ["NOT", "HOF"], beside)
+    result = score_file(tmp_path, ["NOT", "HOF"], beside | {"conf": SCORES})
+    assert result.score == pytest.approx(roc_auc_score(TRUTH, SCORES))
 
 
 def test_positions_are_not_taken_for_numeric_labels(tmp_path):
