@@ -57,7 +57,7 @@ def test_the_api_and_the_command_line_agree(cli):
         (["score", "-t", "homomex", "absent.csv"], 1, "absent.csv: cannot be read"),
         (["score", "-t", "homomex", EXAMPLES], 1, "cannot be read"),
         (["score", "-t", "homomex", RUN, "--split", "heldout"], 1, "data import --task homomex"),
-        (["score", "-t", "x" * 5000, RUN], 1, "too long"),
+        (["score", "-t", "x" * 5000 + ".toml", RUN], 1, "too long"),
         (["compare", "-t", "homomex", RUN], 2, "two runs"),
         (["compare", "-t", "homomex", RUN, RUN, "--alpha", "nan"], 2, "alpha"),
         (["leaderboard", "-t", "homomex", RUN], 1, "not a folder"),
