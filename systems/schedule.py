@@ -10,7 +10,7 @@ class Schedule:
 
     `validation` is the share of the training items held back. With `warm_up`, the share of the steps over which the
     rate rises before it falls to zero, gradients are also clipped, as is usual for transformers. `balance` is the
-    power of the inverse frequency by which a label is weighted.
+    power of the inverse frequency by which a label is weighted. `bfloat16` allows mixed precision in training.
     """
 
     epochs: int = 10
@@ -21,6 +21,7 @@ class Schedule:
     patience: int = 0
     warm_up: float = 0.0
     balance: float = 0.0
+    bfloat16: bool = False
 
     def rate_at(self, epochs_done: float) -> float:
         if not self.warm_up:

@@ -1,9 +1,10 @@
 """The one training loop."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from copy import deepcopy
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 import torch
@@ -17,7 +18,11 @@ from sharedtask.tasks.progress import track
 PAD = -1
 """Fills the end of a short row of token ids. Each network maps it to its own padding."""
 BATCHES_SORTED_TOGETHER = 50
-OPTIMISERS = {"adam": torch.optim.Adam, "adamw": torch.optim.AdamW, "sgd": torch.optim.SGD}
+OPTIMISERS: dict[str, Callable[..., torch.optim.Optimizer]] = {
+    "adam": torch.optim.Adam,
+    "adamw": partial(torch.optim.AdamW, fused=True),  # Encoders have so many weights that the update itself is slow.
+    "sgd": torch.optim.SGD,
+}
 
 
 @dataclass(frozen=True)
@@ -33,6 +38,13 @@ def best_device() -> torch.device:
     if torch.cuda.is_available():
         return torch.device("cuda")
     return torch.device("mps" if torch.backends.mps.is_available() else "cpu")
+
+
+def has_bfloat16(device: torch.device) -> bool:
+    """Whether the hardware computes in it. Emulated, it is slower than float32."""
+    if device.type == "cuda":
+        return bool(torch.cuda.is_bf16_supported(including_emulation=False))
+    return device.type == "cpu" and bool(torch.cpu.get_capabilities().get("avx512_bf16"))
 
 
 @contextmanager
@@ -82,6 +94,7 @@ class Trainer:
     def __init__(self, network: nn.Module, loss: nn.Module, schedule: Schedule) -> None:
         self.device = best_device()
         self.network, self.loss, self.schedule = network.to(self.device), loss, schedule
+        self.mixed = schedule.bfloat16 and has_bfloat16(self.device)
         self.weights = {name: weight for name, weight in network.named_parameters() if weight.requires_grad}
         self.optimiser = OPTIMISERS[schedule.optimiser](self.weights.values(), lr=schedule.learning_rate)
 
@@ -112,7 +125,9 @@ class Trainer:
 
     def _step(self, batch: Examples) -> float:
         self.optimiser.zero_grad()
-        loss = self.loss(self.network(padded(batch.rows, self.device)), batch.targets.to(self.device))
+        with torch.autocast(self.device.type, torch.bfloat16, enabled=self.mixed):
+            logits = self.network(padded(batch.rows, self.device))
+        loss = self.loss(logits.float(), batch.targets.to(self.device))
         loss.backward()
         if self.schedule.warm_up:
             nn.utils.clip_grad_norm_(self.weights.values(), 1.0)

@@ -44,11 +44,12 @@ def bert(
     batch_size: int = 32,
     learning_rate: float = 2e-5,
     max_length: int = 128,
+    bfloat16: bool = True,
 ) -> Any:
     """BERT, fine-tuned on the cleaned text."""
     from sharedtask.systems.neural.finetuning import FineTuned
 
-    schedule = Schedule(epochs, batch_size, "adamw", learning_rate, warm_up=0.1)
+    schedule = Schedule(epochs, batch_size, "adamw", learning_rate, warm_up=0.1, bfloat16=bfloat16)
     return make_pipeline(cleaning.Clean(expanded(setup)), FineTuned(model, schedule, max_length, seed=setup.seed))
 
 

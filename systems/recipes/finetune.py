@@ -18,11 +18,14 @@ def finetune(
     learning_rate: float = 2e-5,
     max_length: int = 128,
     freeze_embeddings: bool = True,
+    bfloat16: bool = True,
 ) -> Any:
     """Any encoder, fine-tuned, with thresholds tuned on a held-out tenth."""
     from sharedtask.systems.neural.finetuning import FineTuned
 
-    schedule = Schedule(epochs, batch_size, "adamw", learning_rate, validation=0.1, warm_up=0.1, balance=0.5)
+    schedule = Schedule(
+        epochs, batch_size, "adamw", learning_rate, validation=0.1, warm_up=0.1, balance=0.5, bfloat16=bfloat16
+    )
     return make_pipeline(
         cleaning.lightly(), FineTuned(model, schedule, max_length, freeze_embeddings, setup.scorer, setup.seed)
     )

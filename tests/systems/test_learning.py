@@ -83,7 +83,7 @@ def test_majority_gives_the_commonest_label():
     assert baseline(task_of(), "majority", train=train, predict={"text": ["a", "d"]}).labels == ["NOT", "NOT"]
 
 
-@pytest.mark.parametrize("name", ["random", "raza-bagging", "raza-network"])
+@pytest.mark.parametrize("name", ["random", "raza-bagging", "raza-network", "finetune"])
 def test_a_seed_fixes_the_run(name, settings_for):
     first, again, other = (sample_run("binary", name, settings_for(name), seed=seed).scores for seed in (1, 1, 2))
     assert np.array_equal(first, again)

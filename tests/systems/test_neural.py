@@ -12,7 +12,7 @@ from tests.making import refusal, task_of, write
 pytest.importorskip("torch")
 transformers = pytest.importorskip("transformers")
 
-from sharedtask.systems.neural import embedding  # noqa: E402
+from sharedtask.systems.neural import embedding, training  # noqa: E402
 from sharedtask.systems.neural.networks import DenseNetwork  # noqa: E402
 from sharedtask.systems.neural.training import logits_of  # noqa: E402
 from sharedtask.systems.neural.vectors import read_vectors  # noqa: E402
@@ -162,6 +162,21 @@ def test_a_full_gpu_is_explained(torch, monkeypatch):
 
     monkeypatch.setattr(torch.Tensor, "backward", fail)
     assert "Lower batch_size" in refusal(DenseNetwork(Schedule(1)).fit, np.eye(2), [0, 1])
+
+
+@pytest.mark.parametrize(("asked", "native"), [(True, True), (True, False), (False, True)])
+def test_only_training_uses_bfloat16_and_only_where_it_is_native(tiny_model, torch, monkeypatch, asked, native):
+    monkeypatch.setattr(training, "has_bfloat16", lambda device: native)
+    seen = {True: set(), False: set()}
+
+    def record(module, inputs, output):
+        if isinstance(module, torch.nn.Linear):
+            seen[module.training].add(output.dtype)
+
+    settings = {"model": tiny_model("bert"), "epochs": 1, "bfloat16": asked}
+    with torch.nn.modules.module.register_module_forward_hook(record):
+        baseline(task_of(), "finetune", split="sample", settings=settings)
+    assert seen == {True: {torch.bfloat16 if asked and native else torch.float32}, False: {torch.float32}}
 
 
 def test_training_leaves_the_callers_random_state(torch):
