@@ -118,6 +118,14 @@ def test_progress_is_shown_only_on_request(capsys, monkeypatch):
     assert "Counting" in capsys.readouterr().err
 
 
+@pytest.mark.parametrize("terminal", [True, False])
+def test_a_command_draws_progress_only_on_a_terminal(capsys, monkeypatch, here, terminal):
+    monkeypatch.setattr(progress, "QUIET_SECONDS", -1)
+    monkeypatch.setattr(sys.stderr, "isatty", lambda: terminal)
+    main(["leaderboard", "-t", "homomex", str(EXAMPLES / "homomex/runs"), "-o", "site"], standalone_mode=False)
+    assert ("\r" in capsys.readouterr().err) == terminal
+
+
 def test_the_examples_are_what_their_generator_writes():
     files = runpy.run_path(str(EXAMPLES / "generate.py"))["example_files"]()
     del files["reviews/bulk_submissions.zip"]  # Its bytes depend on the version of zlib.

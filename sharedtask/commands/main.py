@@ -3,6 +3,7 @@
 import atexit
 import gc
 import sys
+from contextlib import nullcontext
 from importlib import import_module
 from typing import Any
 
@@ -43,8 +44,9 @@ class Verbs(click.Group):
         return command
 
     def invoke(self, ctx: click.Context) -> Any:
+        watched = sys.stderr and sys.stderr.isatty()  # A bar's redraws would flood a log.
         try:
-            with show_progress():
+            with show_progress() if watched else nullcontext():
                 return super().invoke(ctx)
         except SharedTaskError as error:
             report_error(error, also_as_json=ctx.meta.get("problems_as_json", False))

@@ -23,7 +23,7 @@ def fetch_data(task: Task) -> None:
     folder = task_folder(task) / "downloads"
     for path, digest in track(task.data.files.items(), "Fetching"):
         url, target = f"{base}/{quote(path)}", folder / path
-        downloader = pooch.HTTPDownloader(progressbar=showing.get() and os.isatty(2), timeout=30)
+        downloader = pooch.HTTPDownloader(progressbar=showing.get(), timeout=30)
         try:
             pooch.retrieve(url, f"sha256:{digest}", target.name, target.parent, downloader=downloader)
         except (OSError, ValueError) as error:
