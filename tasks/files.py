@@ -10,6 +10,16 @@ from sharedtask.tasks.errors import refuse
 PathLike = str | os.PathLike[str]
 
 
+def readable(name: str) -> str:
+    """A file's name, or a typed one, as text. Python keeps the bytes that its locale cannot read as surrogates."""
+    if name.isascii():
+        return name
+    try:
+        return name.encode(errors="surrogateescape").decode(errors="backslashreplace")
+    except UnicodeEncodeError:  # Half of a UTF-16 pair, which Windows and JSON allow.
+        return name.encode(errors="backslashreplace").decode()
+
+
 def write_files(files: Mapping[Path, bytes], *, inputs: Iterable[object] = ()) -> None:
     """Write every file beside its place first, then move them all in. Never overwrite one of `inputs`."""
     protected = {Path(path).resolve() for path in inputs if isinstance(path, str | os.PathLike)}

@@ -13,7 +13,7 @@ import pytest
 import sharedtask
 from sharedtask.commands.main import main
 from sharedtask.tasks import progress
-from tests.making import EXAMPLES, ROOT
+from tests.making import EXAMPLES, ROOT, campaign, task_file, write
 
 RUN = EXAMPLES / "homomex/sub.csv"
 CLI = [sys.executable, ROOT / "cli.py"]
@@ -62,6 +62,9 @@ def test_the_api_and_the_command_line_agree(cli):
         (["compare", "-t", "homomex", RUN, RUN, "--alpha", "nan"], 2, "alpha"),
         (["leaderboard", "-t", "homomex", RUN], 1, "not a folder"),
         (["pack", "-t", "homomex", RUN, "-o", RUN], 2, "overwrite an input"),
+        (["baseline", "-t", "homomex", "-s", "strong", "--set", "a=1", "--set", "a=2"], 2, "given twice"),
+        (["baseline", "-t", "homomex", "-s", "finetune", "--set", "model=a", "--model", "b"], 2, "one setting"),
+        (["data", "export", "--labels", "--no-labels"], 2, "--labels/--no-labels is given 2 times"),
     ],
 )
 def test_mistakes_get_a_message_and_an_exit_code(cli, arguments, code, words):
@@ -86,6 +89,48 @@ def test_no_heavy_imports(arguments, also):
     imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
     assert "click" in imported
     assert not imported & {"pandas", "scipy", "sklearn", "matplotlib", "torch", "jinja2", *also}
+
+
+@pytest.mark.parametrize("path", list(commands()), ids=" ".join)
+def test_no_option_with_one_value_is_taken_twice(cli, path):
+    command = main
+    for name in path:
+        command = command.get_command(None, name)
+    for option in command.params:
+        if isinstance(option, click.Option) and not (option.multiple or option.is_flag):
+            result = cli(*path, option.opts[0], "a", option.opts[-1], "b")
+            assert result.exit_code == 2
+            assert f"{option.opts[0]} is given 2 times" in result.stderr
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs a cap on memory")
+def test_running_out_of_memory_is_one_line(here):
+    import resource
+
+    write("big.csv", b"id,label\n" + b"1234567,HOF\n" * 4_000_000)
+    done = subprocess.run(
+        [*CLI, "score", "-t", task_file("t.toml"), "--gold", "big.csv", "big.csv"],
+        capture_output=True,
+        text=True,
+        env=os.environ | {"OPENBLAS_NUM_THREADS": "1"},
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_AS, (2**28 + 2**27, 2**28 + 2**27)),
+    )
+    assert (done.returncode, done.stderr.count("\n")) == (1, 1)
+    assert "out of memory" in done.stderr
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs the C locale")
+def test_names_are_kept_in_an_ascii_locale(here):
+    def run(*arguments):
+        locale = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+        return subprocess.run([*CLI, *arguments], capture_output=True, env=os.environ | locale, check=True).stdout
+
+    campaign(here, {"Équipe.csv": 0.9, "اردو.csv": 0.4})
+    assert "tâche".encode() in run("init", "tâche", "--gold", "gold.csv")
+    assert "Équipe".encode() in run("leaderboard", "-t", "tâche", "runs", "-o", "site", "--title", "Résultats")
+    results = json.loads((here / "site/results.json").read_bytes())
+    assert (results["task"], [row["team"] for row in results["rows"]]) == ("tâche", ["Équipe", "اردو"])
+    assert "<title>Résultats".encode() in (here / "site/index.html").read_bytes()
 
 
 def test_a_closed_pipe_ends_quietly():

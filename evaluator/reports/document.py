@@ -12,6 +12,7 @@ from functools import partial
 from typing import Any
 
 from sharedtask.tasks.errors import choose
+from sharedtask.tasks.files import readable
 
 
 @dataclass(frozen=True)
@@ -57,7 +58,11 @@ def plain(value: object) -> str:
     """One line, without the control characters that would move a terminal's cursor or reorder other text."""
     if isinstance(value, bool):
         return "yes" if value else "no"
-    return "" if value is None else CONTROL.sub(" ", f"{value:.4f}" if isinstance(value, float) else str(value))
+    if isinstance(value, float):
+        return f"{value:.4f}"
+    if value is None:
+        return ""
+    return CONTROL.sub(" ", readable(str(value)))
 
 
 def _markdown(text: str) -> str:

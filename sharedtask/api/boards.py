@@ -23,7 +23,7 @@ from sharedtask.submissions.campaign.subtasks import route
 from sharedtask.submissions.gold_choice import Chooser
 from sharedtask.submissions.validation import read_run
 from sharedtask.tasks.errors import SharedTaskError, refuse
-from sharedtask.tasks.files import PathLike
+from sharedtask.tasks.files import PathLike, readable
 from sharedtask.tasks.folders import write_folder
 from sharedtask.tasks.reading.reader import Source
 from sharedtask.tasks.task import Task
@@ -113,7 +113,7 @@ def _campaign(tasks: Sequence[Task], runs: PathLike | Runs, ours: Sequence[objec
 def _without_folders(runs: Mapping[str, Source]) -> dict[str, Source]:
     """Runs that go by their paths go by their file names, so that no path reaches the site."""
     named = {
-        Path(name).name if isinstance(run, str | os.PathLike) and os.fspath(run) == name else name: run
+        Path(name).name if isinstance(run, str | os.PathLike) and readable(os.fspath(run)) == name else name: run
         for name, run in runs.items()
     }
     if len(named) < len(runs):

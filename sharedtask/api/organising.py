@@ -12,7 +12,7 @@ from sharedtask.tasks.catalog import TASK_FILE
 from sharedtask.tasks.data.gold import read_split
 from sharedtask.tasks.drafting import draft_task
 from sharedtask.tasks.errors import refuse, suggest
-from sharedtask.tasks.files import PathLike, write_files, zipped
+from sharedtask.tasks.files import PathLike, readable, write_files, zipped
 from sharedtask.tasks.folders import write_folder
 from sharedtask.tasks.guessing import guess_task
 from sharedtask.tasks.reading.source import read_file
@@ -34,7 +34,9 @@ def init_task(
     root = Path(folder)
     blobs = {split: read_file(path) for split, path in [("test", gold), ("train", train)] if path is not None}
     guess = guess_task(blobs["test"], blobs.get("train"), label_column, text_column, multilabel)
-    name = root.resolve().name if PLAIN_NAME.fullmatch(root.resolve().name) else "task"
+    name = readable(root.resolve().name)
+    if not PLAIN_NAME.fullmatch(name):
+        name = "task"
     paths = {
         split: f"data/{'gold' if split == 'test' else split}{Path(blob.name).suffix}" for split, blob in blobs.items()
     }

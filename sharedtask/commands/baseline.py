@@ -6,16 +6,20 @@ import click
 
 from sharedtask.commands import options as shared
 from sharedtask.commands.output import emit, emit_all
+from sharedtask.commands.verb import Verb
 
 
 def _settings(ctx: click.Context, param: click.Parameter, values: tuple[str, ...]) -> dict[str, str]:
     pairs = [value.partition("=") for value in values]
     if not all(name and equals for name, equals, _ in pairs):
         raise click.BadParameter("write each as NAME=VALUE, like classifier=svm")
-    return {name.strip(): value for name, _, value in pairs}
+    settings = {name.strip(): value for name, _, value in pairs}
+    if len(settings) < len(pairs):
+        raise click.BadParameter("a setting is given twice, and takes one value")
+    return settings
 
 
-@click.command()
+@click.command(cls=Verb)
 @shared.task_choice(required=False)
 @click.option("--system", "-s", metavar="NAME", help="The system to train.")
 @click.option("--list", "listing", is_flag=True, help="List the systems and their settings.")
@@ -45,6 +49,8 @@ def baseline(
         raise click.UsageError("Give --task and --system, or --list to see the systems.")
     if options["predict"] and not options["output"] and output_format != "json":
         raise click.UsageError("Give -o FILE for the labels of --predict, or --format json to print them.")
+    if model is not None and "model" in options["settings"]:
+        raise click.UsageError("--model and --set model= are one setting, which takes one value.")
     from sharedtask.api import baselines, systems
 
     if listing:

@@ -8,9 +8,10 @@ import click
 import sharedtask
 from sharedtask.commands import options as shared
 from sharedtask.commands.output import emit, emit_all, note
+from sharedtask.commands.verb import TEXT, Verb
 
 
-@click.command()
+@click.command(cls=Verb)
 @shared.task_option
 @click.argument("runs", metavar="RUN RUN...", nargs=-1, required=True, type=shared.FILE)
 @shared.gold_option
@@ -27,7 +28,7 @@ def compare(task: str, runs: tuple[str, ...], output_format: str, **options: Any
     emit_all([sharedtask.compare(task, runs, **options)], output_format)
 
 
-@click.command()
+@click.command(cls=Verb)
 @shared.task_choice(multiple=True, help="A built-in task, or a task file. Repeat it for several subtasks.")
 @click.argument("folder", type=click.Path())
 @click.option("--output", "-o", type=click.Path(), help="The folder of the site. Without it, nothing is written.")
@@ -36,13 +37,13 @@ def compare(task: str, runs: tuple[str, ...], output_format: str, **options: Any
 )
 @click.option("--manifest", type=shared.FILE, help="A file,team list, or Codabench's list of submissions.")
 @click.option("--teams", type=shared.FILE, help="An account,team list, for a Codabench download.")
-@click.option("--phase", metavar="NAME", help="The phase whose runs count.  [default: the task's last]")
+@click.option("--phase", type=TEXT, metavar="NAME", help="The phase whose runs count.  [default: the task's last]")
 @click.option("--deadline", metavar="TIME", help='Such as "2027-01-31 AoE".  [default: the phase\'s end]')
 @click.option("--all-runs", is_flag=True, help="Rank every run, not one for each team.")
 @click.option("--published", is_flag=True, help="Set the runs among the competition's published rows.")
 @click.option("--figures", is_flag=True, help="Also write figures for a paper, as PDF and PNG.")
 @click.option("--analysis", metavar="FOLDER", type=click.Path(), help="Write the organisers' private analysis here.")
-@click.option("--title", default="", help="The title of the page.")
+@click.option("--title", type=TEXT, default="", help="The title of the page.")
 @shared.scoring_options
 @shared.test_options
 @shared.format_option
@@ -63,7 +64,7 @@ def leaderboard(task: tuple[str, ...], folder: str, output_format: str, **option
         note(f"wrote the analysis into {options['analysis']}; it holds gold labels, so keep it private")
 
 
-@click.command()
+@click.command(cls=Verb)
 @click.argument("old", type=click.Path())
 @click.argument("new", type=click.Path())
 @shared.format_option

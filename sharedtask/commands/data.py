@@ -5,9 +5,10 @@ import click
 import sharedtask
 from sharedtask.commands.options import format_option, task_choice, task_option
 from sharedtask.commands.output import emit
+from sharedtask.commands.verb import Verbs
 
 
-@click.group()
+@click.group(cls=Verbs)
 def data() -> None:
     """Fetch, import, list or export a task's data.
 

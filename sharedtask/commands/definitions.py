@@ -5,9 +5,10 @@ import click
 import sharedtask
 from sharedtask.commands.options import complete_task, format_option
 from sharedtask.commands.output import emit
+from sharedtask.commands.verb import Verb
 
 
-@click.command()
+@click.command(cls=Verb)
 @click.argument("name", required=False, shell_complete=complete_task)
 @format_option
 def tasks(name: str | None, output_format: str) -> None:

@@ -31,7 +31,7 @@ VERBS = {
 }
 
 
-class Verbs(click.Group):
+class AllVerbs(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(VERBS)
 
@@ -56,11 +56,19 @@ class Verbs(click.Group):
                 raise  # click ends quietly.
             report_error(refuse(error.strerror or str(error), file=str(error.filename or "")), also_as_json=False)
             ctx.exit(1)
+        except UnicodeEncodeError as error:
+            cause = f"a name has letters that this locale's encoding, {error.encoding}, lacks"
+            report_error(refuse(cause, "Set PYTHONUTF8=1"), also_as_json=False)
+            ctx.exit(1)
         except KeyboardInterrupt:
             ctx.exit(130)
+        except MemoryError:
+            pass  # Leaving this block lets go of the frames that hold the memory, so that there is room to report.
+        report_error(refuse("ran out of memory", "Free some, or use a machine that has more"), also_as_json=False)
+        raise click.exceptions.Exit(1)
 
 
-@click.group(cls=Verbs, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
+@click.group(cls=AllVerbs, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
 @click.version_option(VERSION, prog_name="sharedtask")
 def main() -> None:
     """Check, score, rank and reproduce NLP shared tasks.

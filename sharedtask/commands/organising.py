@@ -7,9 +7,10 @@ import click
 import sharedtask
 from sharedtask.commands.options import format_option, task_option
 from sharedtask.commands.output import emit
+from sharedtask.commands.verb import TEXT, Verb, Verbs
 
 
-@click.command()
+@click.command(cls=Verb)
 @click.argument("folder", metavar="DIR", type=click.Path())
 @click.option("--gold", type=click.Path(), required=True, help="The test set, with its labels.")
 @click.option("--train", type=click.Path(), help="The training set.")
@@ -30,7 +31,7 @@ def init(folder: str, output_format: str, **options: Any) -> None:
     emit(sharedtask.init_task(folder, **options), output_format)
 
 
-@click.command()
+@click.command(cls=Verb)
 @task_option
 @format_option
 def check(task: str, output_format: str) -> None:
@@ -47,7 +48,7 @@ def check(task: str, output_format: str) -> None:
     click.get_current_context().exit(int(not audit.usable))
 
 
-@click.group()
+@click.group(cls=Verbs)
 def export() -> None:
     """Make the starting kit or the Codabench bundle.
 
@@ -60,7 +61,7 @@ def export() -> None:
 @export.command()
 @task_option
 @click.option("--output", "-o", type=click.Path(), default="kit.zip", show_default=True, help="A zip, or a folder.")
-@click.option("--phase", metavar="NAME", help="Release this phase's split.  [default: the official split]")
+@click.option("--phase", type=TEXT, metavar="NAME", help="Release this phase's split.  [default: the official split]")
 @format_option
 def kit(task: str, output: str, phase: str | None, output_format: str) -> None:
     """Make the participants' starting kit, with no test label in it.

@@ -6,9 +6,10 @@ import click
 
 from sharedtask.commands import options as shared
 from sharedtask.commands.output import emit
+from sharedtask.commands.verb import Verb
 
 
-@click.command()
+@click.command(cls=Verb)
 @shared.task_choice(required=False, help="Only this task's claims.  [default: every task's]")
 @click.option("--neural", is_flag=True, help="Also run the neural systems, which are slow and download models.")
 @click.option(

@@ -7,11 +7,12 @@ import click
 import sharedtask
 from sharedtask.commands import options as shared
 from sharedtask.commands.output import emit_all
+from sharedtask.commands.verb import Verb
 
 items_option = click.option("--gold", type=shared.FILE, help="A file with the test ids; its labels are not needed.")
 
 
-@click.command()
+@click.command(cls=Verb)
 @shared.task_option
 @click.argument("run", type=shared.FILE)
 @click.option("--strict", is_flag=True, help="Accept only the official form, as before an upload elsewhere.")
@@ -30,7 +31,7 @@ def validate(task: str, run: str, output_format: str, **options: Any) -> None:
     emit_all([sharedtask.validate(task, run, **options)], output_format)
 
 
-@click.command()
+@click.command(cls=Verb)
 @shared.task_option
 @click.argument("runs", metavar="RUN...", nargs=-1, required=True, type=shared.FILE)
 @shared.gold_option
@@ -48,7 +49,7 @@ def score(task: str, runs: tuple[str, ...], output_format: str, **options: Any) 
     emit_all(sharedtask.score_each(task, runs, **options), output_format)
 
 
-@click.command()
+@click.command(cls=Verb)
 @shared.task_option
 @click.argument("run", type=shared.FILE)
 @click.option(

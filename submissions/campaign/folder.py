@@ -14,6 +14,7 @@ from sharedtask.submissions.campaign.lists import Line, one_spelling, read_list
 from sharedtask.tasks import limits
 from sharedtask.tasks.data.shipment import walk
 from sharedtask.tasks.errors import refuse
+from sharedtask.tasks.files import readable
 from sharedtask.tasks.folders import written_reports
 from sharedtask.tasks.reading.archives import Members, gunzip, is_archive, members_of
 from sharedtask.tasks.reading.reader import Source, opened
@@ -53,7 +54,7 @@ def by_name(runs: Runs) -> Mapping[str, Source]:
         return runs
     named, seen = {}, Counter[str]()
     for number, run in enumerate(runs, 1):
-        name = os.fspath(run) if isinstance(run, str | os.PathLike) else f"run {number}"
+        name = readable(os.fspath(run)) if isinstance(run, str | os.PathLike) else f"run {number}"
         seen[name] += 1
         named[name + f" ({seen[name]})" * (seen[name] > 1)] = run
     return named

@@ -7,6 +7,7 @@ from pathlib import Path, PurePosixPath
 
 from sharedtask.tasks import limits
 from sharedtask.tasks.errors import Problem, SharedTaskError, refuse
+from sharedtask.tasks.files import readable
 from sharedtask.tasks.reading.archives import Members, gunzip, is_archive, is_litter, is_workbook, members_of
 from sharedtask.tasks.reading.source import Blob, read_file
 
@@ -19,7 +20,7 @@ def walk(folder: Path) -> dict[str, Path]:
     for number, path in enumerate(folder.rglob("*"), 1):
         limits.enforce(number, 10 * limits.MEMBERS, "files in a folder", str(folder), "Give a smaller folder")
         if not is_litter(relative := path.relative_to(folder).as_posix()) and path.is_file():
-            files[relative] = path
+            files[readable(relative)] = path
     return dict(sorted(files.items()))
 
 

@@ -30,7 +30,8 @@ def task_folder(task: Task) -> Path:
     """A user's task is kept by the place of its file, so that two tasks of one name never share gold."""
     if task.path is None:
         return data_home() / task.name
-    return data_home() / f"{task.name}-{hashlib.sha256(os.fsencode(task.path.resolve())).hexdigest()[:12]}"
+    place = hashlib.sha256(os.fsencode(task.path.resolve())).hexdigest()[:12]
+    return data_home() / f"{task.name}-{place}"
 
 
 def runs_folder(task: Task) -> Path:
