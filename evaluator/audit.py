@@ -14,6 +14,7 @@ from sharedtask.evaluator.power import detectable_difference, majority_score
 from sharedtask.evaluator.reports.document import Document, Report
 from sharedtask.evaluator.scoring import THIN
 from sharedtask.tasks.data.access import load_split, local_split
+from sharedtask.tasks.data.gold import repeated_rows
 from sharedtask.tasks.errors import SharedTaskError, count, listing
 from sharedtask.tasks.labels import label_names, support
 from sharedtask.tasks.leaks import giveaways, leaked_rows
@@ -70,6 +71,7 @@ def audit(task: Task) -> Audit:
     train = splits.get("train")
     labels = {name: _labels_by_text(task, split) for name, split in splits.items()}
     for name, split in splits.items():
+        findings += [Finding("warning", "undeclared", name, None, str(doubt)) for doubt in split.doubts]
         findings += [*_ids(split), *_classes(task, split), *_two_labels(split, labels[name])]
         if split is not train:
             findings += [*_leaks(task, split), *(_shared(train, labels["train"], split, labels[name]) if train else ())]
@@ -88,6 +90,7 @@ def _warn(check: str, split: Split, rows: Sequence[int], message: str) -> Iterat
 
 
 def _ids(split: Split) -> Iterator[Finding]:
+    yield from _warn("repeated_ids", split, repeated_rows(split.ids), "with a repeated id")
     fragile = [row for row, value in enumerate(split.ids) if FRAGILE_ID.fullmatch(value)]
     yield from _warn("fragile_ids", split, fragile, "with an id that a spreadsheet will ruin. Put a letter in front")
     empty = [row for row, text in enumerate(split.texts or ()) if not text.strip()]
@@ -101,6 +104,8 @@ def _classes(task: Task, split: Split) -> Iterator[Finding]:
         gold = split.labels[np.array(split.parts) == part] if part else split.labels
         where = f" in the {part} part" * bool(part)
         for label, number in zip(task.labels, support(gold, len(task.labels)).tolist(), strict=True):
+            if task.scored_labels and label not in task.scored_labels:
+                continue
             if not number:
                 message = f"the label {label} is missing{where}: no item has it, so it adds 0 to a macro average"
                 yield Finding("warning", "missing_label", split.name, 0, message)

@@ -78,7 +78,7 @@ def _rounded(row: Standing | None) -> tuple[str, float, int] | None:
 def _read(path: Path) -> tuple[list[Standing], dict[str, str]]:
     blob = read_file(path / "results.json" if path.is_dir() else path)
     try:
-        results = json.loads(decode(blob)[0])
+        results = json.loads(decode(blob).text)
         if results["format_version"] > RESULTS_VERSION:
             raise refuse("was written by a newer release", "Upgrade sharedtask", blob.name)
         rows = [Standing(str(r["team"]), str(r["file"]), float(r["score"]), int(r["rank"])) for r in results["rows"]]

@@ -6,25 +6,23 @@ from pathlib import Path
 from sharedtask.evaluator.reports.document import Verbatim, as_markdown
 from sharedtask.evaluator.reports.tasks import format_page
 from sharedtask.submissions.items import items_bytes
-from sharedtask.submissions.official import official_bytes, official_name
+from sharedtask.submissions.official import for_split, official_bytes, official_name
 from sharedtask.submissions.samples import random_run
 from sharedtask.tasks.catalog import TASK_FILE
 from sharedtask.tasks.data.access import load_split
 from sharedtask.tasks.drafting import task_text
 from sharedtask.tasks.errors import Problem, SharedTaskError, count, refuse
 from sharedtask.tasks.labels import label_names
-from sharedtask.tasks.leaks import giveaways, leaked_rows, sorted_by_label
+from sharedtask.tasks.leaks import giveaways, is_reordered_in_kit, leaked_rows, sorted_by_label
 from sharedtask.tasks.split import Split
-from sharedtask.tasks.task import Data, Format, SplitSpec, Task
-
-TRAINING = ("train", "dev")
+from sharedtask.tasks.task import TRAINING, Data, Format, SplitSpec, Task
 
 
 def kit_files(task: Task, name: str) -> dict[str, bytes]:
     """The kit for predicting the named split. Only training splits, which no phase scores, carry labels."""
     test = load_split(task, name)
-    scored = {name, task.split, *(phase.split for phase in task.phases)}
-    training = [load_split(task, each) for each in TRAINING if each in task.splits and each not in scored]
+    names = [each for each in TRAINING if each in task.splits and each != name and task.is_training(each)]
+    training = [load_split(task, each) for each in names]
     splits = [_released(task, test, training), *training]
     specs = {
         split.name: SplitSpec(
@@ -39,12 +37,12 @@ def kit_files(task: Task, name: str) -> dict[str, bytes]:
         split=name,
         splits=specs,
         data=Data(licence=task.data.licence),
-        format=replace(task.format, group=task.group),
+        format=replace(for_split(task, test).format, group=task.group),
         ranking=replace(task.ranking, part=task.deciding_part),
         inferred={key: why for key, why in task.inferred.items() if not key.startswith(("splits.", "data."))},
         phases=tuple(replace(phase, split="") for phase in task.phases),
     )
-    sample = f"sample_run{Path(official_name(task)).suffix}"
+    sample = f"sample_run{Path(official_name(task, test)).suffix}"
     return {f"{split.name}.csv": items_bytes(task, split) for split in splits} | {
         TASK_FILE: task_text(theirs).encode(),
         sample: official_bytes(task, splits[0], random_run(task, splits[0])),
@@ -67,12 +65,10 @@ def _released(task: Task, split: Split, training: list[Split]) -> Split:
     for other in training:
         if 2 * len(ours & _rows(task, other)) > len(split) and (split.texts or len(split) == len(other)):
             raise refuse(f"the {other.name} split holds most of {split.name}, with its labels", "Remove those rows")
+    if is_reordered_in_kit(task, split):
+        return split.take(split.index.order).unlabelled()
     if split.labels is not None and sorted_by_label(split.labels):
-        if task.format.align == "position":
-            raise refuse(
-                f"the {split.name} split would give its labels away: its rows are sorted by label", "Shuffle them"
-            )
-        split = split.take(split.index.order)
+        raise refuse(f"the {split.name} split would give its labels away: its rows are sorted by label", "Shuffle them")
     return split.unlabelled()
 
 

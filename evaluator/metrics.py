@@ -1,4 +1,4 @@
-"""The metrics. Each is a function of summed counts, always over the task's whole label set, with 0/0 = 0."""
+"""The metrics. Each is a function of summed counts over the task's fixed label set, with 0/0 = 0."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
@@ -6,7 +6,7 @@ from functools import partial
 
 import numpy as np
 
-from sharedtask.evaluator.counts import Outcomes, Totals, auc_shares, ratio
+from sharedtask.evaluator.counts import PER_LABEL, Outcomes, Totals, auc_shares, ratio
 from sharedtask.tasks.errors import Problem, SharedTaskError, refuse, suggest
 from sharedtask.tasks.split import Array
 from sharedtask.tasks.task import Published, Task
@@ -163,7 +163,7 @@ class Scorer:
     """A metric bound to a task: it tallies only the counts that the metric reads."""
 
     metric: Metric
-    labels: slice
+    labels: slice | list[int]
 
     def tally(self, outcomes: Outcomes, units: Array | None = None, fields: Iterable[str] = ()) -> Totals:
         sums = outcomes.tally(fields or sorted(self.metric.fields), units)
@@ -177,8 +177,17 @@ class Scorer:
 
 
 def scorer_for(task: Task, name: str) -> Scorer:
-    code = task.labels.index(task.positive) if METRICS[name].positive else None
-    return Scorer(METRICS[name], slice(None) if code is None else slice(code, code + 1))
+    metric = METRICS[name]
+    if metric.positive:
+        return Scorer(metric, [task.labels.index(task.positive)])
+    if task.scored_labels and is_average(name):
+        return Scorer(metric, [code for code, label in enumerate(task.labels) if label in task.scored_labels])
+    return Scorer(metric, slice(None))
+
+
+def is_average(name: str) -> bool:
+    """Whether the metric is an average over labels, and so follows a task's `scored_labels`."""
+    return not METRICS[name].positive and set(METRICS[name].fields) <= set(PER_LABEL)
 
 
 def outcomes_of(task: Task, gold: Array, predicted: Array | None, scores: Array | None) -> Outcomes:

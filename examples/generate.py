@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from sharedtask.submissions.official import delimited, official_bytes, official_name
+from sharedtask.submissions.official import delimited, official_bytes
 from sharedtask.submissions.run import Run
 from sharedtask.tasks.catalog import find_task, task_names
 from sharedtask.tasks.data.sample import sample_split
@@ -52,7 +52,7 @@ def reviews(seed: str, size: int) -> list[list[str]]:
 def example_files() -> dict[str, bytes]:
     files = {}
     for task in map(find_task, task_names()):
-        files[f"{task.name}/sub{Path(official_name(task)).suffix}"] = run_bytes(task, task.name, 0.75)
+        files[f"{task.name}/sub{Path(task.format.file_name).suffix}"] = run_bytes(task, task.name, 0.75)
     teams = {f"{team}/run1.csv": skill for team, skill in DEMO_TEAMS.items()}
     teams |= {"aurora/run2.csv": 0.7, "comet/run2.csv": 0.62, "majority.csv": 0.0}
     files |= {f"homomex/runs/{file}": run_bytes(find_task("homomex"), file, skill) for file, skill in teams.items()}

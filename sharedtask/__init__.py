@@ -30,12 +30,12 @@ if TYPE_CHECKING:
     from sharedtask.api.organising import check_task as check_task
     from sharedtask.api.organising import export_codabench as export_codabench
     from sharedtask.api.organising import export_kit as export_kit
-    from sharedtask.api.organising import init_task as init_task
     from sharedtask.api.reproducing import reproduce as reproduce
     from sharedtask.api.scoring import pack as pack
     from sharedtask.api.scoring import score as score
     from sharedtask.api.scoring import score_each as score_each
     from sharedtask.api.scoring import validate as validate
+    from sharedtask.api.starting import init_task as init_task
     from sharedtask.api.systems import build_system as build_system
     from sharedtask.api.systems import list_systems as list_systems
     from sharedtask.evaluator.board import Board as Board
@@ -53,9 +53,10 @@ _MODULES = {
     "api.data": ("data_status", "export_data", "fetch_data", "import_data", "load_split"),
     "api.definitions": ("describe_task", "list_tasks", "load_task"),
     "api.findings": ("Reproduction",),
-    "api.organising": ("check_task", "export_codabench", "export_kit", "init_task"),
+    "api.organising": ("check_task", "export_codabench", "export_kit"),
     "api.reproducing": ("reproduce",),
     "api.scoring": ("pack", "score", "score_each", "validate"),
+    "api.starting": ("init_task",),
     "api.systems": ("build_system", "list_systems"),
     "evaluator.board": ("Board",),
     "evaluator.scoring": ("Result",),

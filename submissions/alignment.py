@@ -8,9 +8,11 @@ import numpy as np
 
 from sharedtask.tasks.errors import Problem, count
 from sharedtask.tasks.ids import IdIndex
-from sharedtask.tasks.labels import NUMBER, fold
-from sharedtask.tasks.reading.names import role_of
-from sharedtask.tasks.reading.records import Records
+from sharedtask.tasks.layouts.survey import counts_rows
+from sharedtask.tasks.leaks import is_reordered_in_kit
+from sharedtask.tasks.reading.cells import fold, is_number
+from sharedtask.tasks.records import Records
+from sharedtask.tasks.roles import column_roles
 from sharedtask.tasks.split import Array, Split
 from sharedtask.tasks.task import Task
 from sharedtask.tasks.texts import displaced_rows, unrelated_rows
@@ -29,44 +31,56 @@ class Alignment:
 
 def align(task: Task, split: Split, records: Records, asked: str | None) -> Alignment:
     """`asked` is the user's `--align`."""
-    positional = (asked or task.format.align) == "position"
     if split.numbered:
-        confirmed = bool(split.texts and records.texts and records.texts_named)
-        if not (positional or confirmed):
-            return _refused(records, "the gold file has no ids to join the run's rows on", BY_POSITION)
-        numbers_rows = asked is None or any(role_of(name, task.format) == "id" for name in task.format.columns)
-        if records.ids and numbers_rows:
-            return _by_number(split, records, asked)
-        return _by_position(split, records, noted=not positional or bool(records.ids))
+        return _with_numbered_gold(task, split, records, asked)
+    positional = (asked or task.format.align) == "position"
     if records.ids is None:
-        if not positional:
-            return _refused(records, "has no ids, and this task joins on ids", f"Add an id column. {BY_POSITION}")
-        return _by_position(split, records, noted=task.format.align == "id")
-    counter = records.id_column is not None and records.columns.counts_rows(records.id_column)
-    if counter and asked == "position":
-        return _by_position(split, records, noted=True)
+        if positional:
+            return _in_the_golds_order(task, split, records, noted=task.format.align == "id")
+        mend = "Add an id column" if is_reordered_in_kit(task, split) else f"Add an id column. {BY_POSITION}"
+        return _refused(records, "has no ids, and this task joins on ids", mend)
+    only_counts = counts_rows(records.ids)
+    if only_counts and asked == "position":
+        return _in_the_golds_order(task, split, records, noted=True)
     joined = _by_id(task, split, records, records.ids)
     if joined.problems and asked == "position" and _never_contradict(records.ids, split.ids):
-        return _by_position(split, records, noted=True)
-    # Ids that only count the rows match by accident after a shuffle, so the texts must agree too.
-    return _checked(split, records, joined, strictly=positional) if positional or counter else joined
+        return _in_the_golds_order(task, split, records, noted=True)
+    if positional or only_counts:  # Ids that only count the rows match by accident after a shuffle.
+        return _checked_by_texts(split, records, joined, strictly=positional)
+    return joined
 
 
-def _refused(records: Records, cause: str, mend: str, rows: list[int] | None = None) -> Alignment:
-    return Alignment(None, [Problem(cause, mend, records.table.name, records.table.lines[(rows or [])[:50]].tolist())])
+def _with_numbered_gold(task: Task, split: Split, records: Records, asked: str | None) -> Alignment:
+    positional = (asked or task.format.align) == "position"
+    texts_confirm = bool(split.texts and records.texts and records.texts_named)
+    if not positional and not texts_confirm:
+        return _refused(records, "the gold file has no ids to join the run's rows on", BY_POSITION)
+    ids_are_positions = asked is None or "id" in column_roles(task, task.format)
+    if records.ids and ids_are_positions:
+        return _by_number(split, records, asked)
+    return _by_position(split, records, noted=not positional or bool(records.ids))
+
+
+def _problem(records: Records, cause: str, mend: str, rows: Sequence[int] = ()) -> Problem:
+    return Problem(cause, mend, records.table.name, records.table.lines[list(rows[:50])].tolist())
+
+
+def _refused(records: Records, cause: str, mend: str, rows: Sequence[int] = ()) -> Alignment:
+    return Alignment(None, [_problem(records, cause, mend, rows)])
 
 
 def _by_id(task: Task, split: Split, records: Records, ids: Sequence[str]) -> Alignment:
-    if (rows := split.index.rows_in(IdIndex(ids))) is not None:
+    rows = split.index.rows_in(IdIndex(ids))
+    if rows is not None:
         return Alignment(rows)
     # Rounding cannot turn a set of numbers into itself, so numbers that match in full were written exactly.
     ids = list(ids)
-    ours, theirs = list(map(_whole_number, ids)), list(map(_whole_number, split.ids))
-    row_of = {value: row for row, value in enumerate(ours)} if len(ids) == len(split) else {}
+    ours = list(map(_whole_number, ids))
+    theirs = list(map(_whole_number, split.ids))
+    row_of = {value: row for row, value in enumerate(ours)}
     if len(row_of) == len(ids) == len(split) and row_of.keys() == set(theirs):
-        return Alignment(
-            np.array([row_of[value] for value in theirs]), notes=["read ids such as 12.0 as 12"] * (ours != ids)
-        )
+        notes = ["read ids such as 12.0 as 12"] if ours != ids else []
+        return Alignment(np.array([row_of[value] for value in theirs]), notes=notes)
     from sharedtask.submissions.mismatch import id_problems
 
     known = set(split.ids) if ours != ids else set()
@@ -76,7 +90,9 @@ def _by_id(task: Task, split: Split, records: Records, ids: Sequence[str]) -> Al
 
 def _whole_number(value: str) -> str:
     """12 for 12.0 or 1.2e1, if a float holds it exactly. Any other id is left as it is."""
-    return fold(value) if "." in value and NUMBER.fullmatch(value.lower()) else value
+    if "." in value and is_number(value):
+        return fold(value)
+    return value
 
 
 def _never_contradict(ids: Sequence[str], gold: Sequence[str]) -> bool:
@@ -92,51 +108,78 @@ def _by_number(split: Split, records: Records, asked: str | None) -> Alignment:
     order = np.argsort(numbers, kind="stable")
     first = 0 if numbers.min() == 0 and numbers.max() == len(split) - 1 else 1
     in_order = bool((np.diff(numbers) > 0).all())
-    unnamed = records.id_column is not None and records.columns.role(records.id_column) == "index"
-    if np.array_equal(numbers[order], np.arange(first, len(split) + first)) and (in_order or not unnamed):
-        notes = ["put the rows in the order of their ids"] * (not in_order) + ["read ids that start at 0"] * (not first)
-        return _checked(split, records, Alignment(order, notes=notes))
+    is_loose_index = records.layout.role_of(records.layout.id) == "index" and not in_order
+    if np.array_equal(numbers[order], np.arange(first, len(split) + first)) and not is_loose_index:
+        notes = []
+        if not in_order:
+            notes.append("put the rows in the order of their ids")
+        if first == 0:
+            notes.append("read ids that start at 0")
+        return _checked_by_texts(split, records, Alignment(order, notes=notes))
     if asked == "position":
         return _by_position(split, records, noted=True)
-    if unnamed and not in_order:
-        return _refused(records, "has an index that is out of order", f"Sort by it, or name it id. {BY_POSITION}")
-    inside = (numbers >= 1) & (numbers <= len(split))
-    seen = np.bincount(numbers[inside], minlength=len(split) + 1)
-    repeated = np.flatnonzero(inside & (seen[np.where(inside, numbers, 0)] > 1)).tolist()
-    outside, gaps = np.flatnonzero(~inside).tolist(), (np.flatnonzero(seen[1:] == 0) + 1).tolist()
-    mend = f"The ids must number the rows from 1 to {len(split):,}"
+    if is_loose_index:
+        mend = f"If it numbers the gold's rows, name it id. {BY_POSITION}"
+        return _refused(records, "has an index that is out of order", mend)
+    return Alignment(None, _numbering_problems(split, records, numbers))
+
+
+def _numbering_problems(split: Split, records: Records, numbers: Array) -> list[Problem]:
+    first = 0 if numbers.min() == 0 else 1
+    inside = (numbers >= first) & (numbers < len(split) + first)
+    places = np.where(inside, numbers - first, 0)
+    times = np.bincount(places[inside], minlength=len(split))
+    mend = f"Give one row for each item, numbered by its place in the test file from 1 to {len(split):,}"
+    faults = {"outside that range or not a number": ~inside, "repeated": inside & (times[places] > 1)}
     problems = []
-    for rows, cause in [(outside, "outside that range or not a number"), (repeated, "repeated")]:
-        problems += _refused(records, f"{count(len(rows), 'id')} {cause}", mend, rows).problems * bool(rows)
-    if gaps:
+    for fault, marked in faults.items():
+        if rows := np.flatnonzero(marked).tolist():
+            problems.append(_problem(records, f"{count(len(rows), 'id')} {fault}", mend, rows))
+    if gaps := (np.flatnonzero(times == 0) + first).tolist():
         cause = f"{count(len(gaps), 'id')} of the {len(split):,} missing"
         problems.append(Problem(cause, mend, records.table.name, (), list(map(str, gaps[:50]))))
-    return Alignment(None, problems)
+    return problems
+
+
+def _in_the_golds_order(task: Task, split: Split, records: Records, *, noted: bool) -> Alignment:
+    """By position, for a gold that has ids. Its kit may list the items in another order."""
+    texts_confirm = bool(split.texts and records.texts and records.texts_named)
+    if not texts_confirm and is_reordered_in_kit(task, split):
+        cause = "its rows could be in the order of the gold file or of the kit, and the two differ"
+        return _refused(records, cause, "Give each row the id of its item")
+    return _by_position(split, records, noted=noted)
 
 
 def _by_position(split: Split, records: Records, *, noted: bool) -> Alignment:
     if len(records.table) != len(split):
-        cause = f"has {count(len(records.table), 'row')}, and the {split.name} split has {len(split):,}"
-        mend = "Rows are paired by position, so give one for each item"
-        blank = [
-            row for row, cells in enumerate(zip(*records.table.columns, strict=True)) if not "".join(cells).strip()
-        ]
-        if blank:
-            return _refused(records, f"{cause}; a blank line counts as a row", mend, blank)
-        if len(records.table) == len(split) + 1 and records.table.row(0) == ["0"] and records.table.header is None:
-            return _refused(records, f"{cause}; the first may be the header 0 that pandas writes", "Name it label", [0])
-        moved = displaced_rows(records.texts, split.texts) if records.texts and split.texts else []
-        return _refused(records, cause + "; the texts are out of step from this line" * bool(moved), mend, moved[:1])
-    return _checked(split, records, Alignment(np.arange(len(split)), notes=["paired the rows by position"] * noted))
+        return _wrong_length(split, records)
+    notes = ["paired the rows by position"] if noted else []
+    return _checked_by_texts(split, records, Alignment(np.arange(len(split)), notes=notes))
 
 
-def _checked(split: Split, records: Records, alignment: Alignment, *, strictly: bool = True) -> Alignment:
+def _wrong_length(split: Split, records: Records) -> Alignment:
+    """Only texts can show which row is at fault, so without them no advice names one."""
+    table = records.table
+    cause = f"has {count(len(table), 'row')}, and the {split.name} split has {len(split):,}"
+    mend = "Rows are paired by position, so write it again with exactly one for each item"
+    if blank := [row for row, cells in enumerate(zip(*table.columns, strict=True)) if not "".join(cells).strip()]:
+        return _refused(records, f"{cause}; a blank line counts as a row", mend, blank)
+    if len(table) == len(split) + 1 and table.header is None and table.row(0) == ["0"]:
+        cause += "; either a row is one too many, or the first 0 is the header that pandas writes"
+        return _refused(records, cause, f"{mend} (in pandas, with header=False)")
+    if records.texts and split.texts and (moved := displaced_rows(records.texts, split.texts)):
+        return _refused(records, f"{cause}; the texts are out of step from this line", mend, moved[:1])
+    return _refused(records, cause, mend)
+
+
+def _checked_by_texts(split: Split, records: Records, alignment: Alignment, *, strictly: bool = True) -> Alignment:
     """The alignment, unless the run's own texts show that it is wrong. `strictly`, they must also be the gold's."""
     if not (records.texts and split.texts) or alignment.rows is None:
         return alignment
     rows = alignment.rows.tolist()
     texts = list(map(list(records.texts).__getitem__, rows))
-    if len(moved := displaced_rows(texts, split.texts)) > 1:
+    moved = displaced_rows(texts, split.texts)
+    if len(moved) > 1:
         cause = f"{count(len(moved), 'row')} with another row's text: the run is shifted or shuffled"
         return _refused(records, cause, "Put the rows in the order of the test file", [rows[n] for n in moved])
     if strictly and records.texts_named and (strangers := unrelated_rows(texts, split.texts)):

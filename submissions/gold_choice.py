@@ -1,37 +1,38 @@
-"""Which split a run is checked and scored against."""
+"""Which split a run is checked and scored against. A run is read once, and its ids then choose the split."""
 
 import re
-from collections.abc import Callable, Iterable
-from contextlib import suppress
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from functools import cache, partial
+from functools import cache, cached_property, partial
 
 from sharedtask.submissions.run import Run
-from sharedtask.submissions.validation import read_run
+from sharedtask.submissions.validation import checked_run
 from sharedtask.tasks.data.access import load_split, local_split, no_gold, split_names
-from sharedtask.tasks.data.gold import read_split
+from sharedtask.tasks.data.gold import read_split, repeated_rows
 from sharedtask.tasks.data.sample import SAMPLE_SIZES, sample_ids
 from sharedtask.tasks.errors import SharedTaskError, refuse
-from sharedtask.tasks.reading.names import ROLES
-from sharedtask.tasks.reading.reader import Source, opened, read_table
-from sharedtask.tasks.reading.records import Reading, clues_for, read_records
+from sharedtask.tasks.ids import IdIndex
+from sharedtask.tasks.layouts.expectation import Expectation, Reading, expect_run
+from sharedtask.tasks.reading.reader import Source, opened
+from sharedtask.tasks.records import Records, read_records
 from sharedtask.tasks.split import Split
-from sharedtask.tasks.task import Format, SplitSpec, Task
+from sharedtask.tasks.task import SplitSpec, Task
 
 
 def given_gold(task: Task, gold: Source, name: str | None = None) -> Split:
     """A gold file. Groups and parts that it lacks are taken, by id, from a stored split that has its items."""
     spec = task.splits.get(name or task.split, SplitSpec()) if task.path else SplitSpec()
-    own = spec.layout(gold=True) or Format()  # A corrected gold keeps its names.
-    names = {role: getattr(own, role) for role in ROLES if getattr(own, role)}
-    split = replace(read_split(replace(task, format=replace(task.format, **names)), gold), given=True)
-    wanted = [column for column, declared in [("groups", task.group), ("parts", task.deciding_part)] if declared]
-    if split.numbered or not (lacking := [column for column in wanted if getattr(split, column) is None]):
+    split = read_split(task, gold, layout=spec.layout(gold=True), given=True)  # A corrected gold keeps its form.
+    declared = {"groups": task.group, "parts": task.deciding_part}
+    lacking = [column for column, wanted in declared.items() if wanted and getattr(split, column) is None]
+    if split.numbered or not lacking:
         return split
     for candidate in [name] if name else dict.fromkeys([task.split, *split_names(task)]):
         known = local_split(task, candidate)
-        row_of = {value: row for row, value in enumerate(known.ids)} if known and not known.numbered else {}
-        if known and all(value in row_of for value in split.ids):
+        if known is None or known.numbered:
+            continue
+        row_of = {value: row for row, value in enumerate(known.ids)}
+        if all(value in row_of for value in split.ids):
             known = known.take([row_of[value] for value in split.ids])
             return replace(split, **{column: getattr(known, column) for column in lacking})
     return split
@@ -43,7 +44,7 @@ def _given_items(task: Task, items: Source) -> Split:
     try:
         return given_gold(task, items)
     except SharedTaskError:
-        return replace(read_split(task, items, labelled=False), given=True)
+        return read_split(task, items, labelled=False, given=True)
 
 
 class Chooser:
@@ -51,34 +52,46 @@ class Chooser:
 
     def __init__(self, task: Task, reading: Reading, gold: Source, name: str | None, *, labelled: bool) -> None:
         self.task, self.reading, self.labelled = task, reading, labelled
+        self._name = name or task.split
         self._at_hand = cache(partial(local_split, task))
-        self.fixed = self._load(name) if name and gold is None else None
+        self.fixed: Split | None = None
         if gold is not None:
+            if reading.flag_order and task.multilabel and not task.format.flag_order:
+                task = replace(task, format=replace(task.format, flag_order=tuple(reading.flag_order)))
             self.fixed = given_gold(task, gold, name) if labelled else _given_items(task, gold)
+        elif name:
+            self.fixed = self._load(name)
+
+    @cached_property
+    def _expectation(self) -> Expectation:
+        return expect_run(self.task, self.reading, self._name, self.fixed or self._at_hand(self._name))
+
+    def records(self, source: Source) -> Records:
+        return read_records(source, self._expectation, "run")
+
+    def checked(self, split: Split, records: Records, *, strict: bool = False) -> Run:
+        return checked_run(self.task, split, records, self.reading, strict=strict)
+
+    def split_of(self, records: Records) -> Split:
+        return self.fixed or self._load(self._name_for(records.ids))
 
     def read(self, source: Source, *, strict: bool = False) -> tuple[Split, Run]:
-        """A run and its split. The official split is tried first, so that the usual run is read only once."""
-        official = None if self.fixed else self._at_hand(self.task.split)
-        refusal = None
-        if official and not official.numbered and (official.labels is not None or not self.labelled):
-            try:
-                return official, read_run(self.task, official, source, self.reading, strict=strict)
-            except SharedTaskError as error:
-                refusal = error.with_traceback(None)
-        split = self.fixed or self._load(self._name_for(self._ids(source)))
-        if refusal and split is official:
-            raise refusal
-        return split, read_run(self.task, split, source, self.reading, strict=strict)
+        records = self.records(source)
+        split = self.split_of(records)
+        return split, self.checked(split, records, strict=strict)
 
-    def split_for(self, sources: Iterable[Callable[[], Source]]) -> Split:
+    def split_for(self, runs: Iterable[Records]) -> Split:
         """One split for many runs: the official one, unless no run is for it and some run is exactly another's."""
         if self.fixed:
             return self.fixed
         names = set()
-        for source in sources:
-            with suppress(SharedTaskError):
-                if ids := self._ids(source()):
-                    names.add(self._name_for(ids))
+        for records in runs:
+            if not records.ids:
+                continue
+            try:
+                names.add(self._name_for(records.ids))
+            except SharedTaskError:
+                continue  # Checking it will say what is wrong.
             if self.task.split in names:
                 break
         return self._load(names.pop() if len(names) == 1 else self.task.split)
@@ -90,16 +103,18 @@ class Chooser:
         split = split or load_split(self.task, name)
         if self.labelled and split.labels is None:
             raise no_gold(self.task, name)
+        if self.task.is_training(name) and split.index.may_repeat and repeated_rows(split.ids):
+            raise refuse(f"the {name} split repeats an id, so no run can be joined to it", "`check` lists the ids")
         return split
 
-    def _ids(self, source: Source) -> set[str]:
-        clues = clues_for(self.task, self.task.format, self.reading, rows=0)
-        return set(read_records(read_table(source, clues, "run"), self.task, clues, self.reading, []).ids or ())
-
-    def _name_for(self, ids: set[str]) -> str:
-        task, default = self.task, self._at_hand(self.task.split)
-        if not ids or (default and not default.numbered and not ids.isdisjoint(default.ids)):
+    def _name_for(self, run_ids: Sequence[str] | None) -> str:
+        task, official = self.task, self._at_hand(self.task.split)
+        if not run_ids:
             return task.split
+        has_ids = official is not None and not official.numbered
+        if official and has_ids and official.index.shares_any(IdIndex(run_ids)):
+            return task.split
+        ids = set(run_ids)
         for name in sorted(SAMPLE_SIZES.keys() - task.splits.keys()):
             if ids == set(sample_ids(name)):
                 return name
@@ -109,6 +124,11 @@ class Chooser:
             other = self._at_hand(name) if name != task.split else None
             if other and not other.numbered and ids == set(other.ids):
                 return name
-            if spec.id_pattern and not spec.labelled and all(re.fullmatch(spec.id_pattern, value) for value in ids):
+            if spec.id_pattern and not spec.labelled and _mostly_match(spec.id_pattern, ids):
                 return name
         return task.split
+
+
+def _mostly_match(pattern: str, ids: set[str]) -> bool:
+    """One broken id must not send a run to a split that it has nothing to do with."""
+    return 2 * sum(bool(re.fullmatch(pattern, value)) for value in ids) > len(ids)

@@ -6,12 +6,13 @@ from collections.abc import Sequence
 from sharedtask.tasks.data.access import local_split, split_names
 from sharedtask.tasks.data.gold import repeated_rows
 from sharedtask.tasks.errors import Problem, SharedTaskError, count
-from sharedtask.tasks.reading.records import Records
+from sharedtask.tasks.records import Records
 from sharedtask.tasks.split import Split
 from sharedtask.tasks.task import Task
 
 EXPONENT = re.compile(r"\d([.,]\d+)?e\+?\d+", re.IGNORECASE)
 AS_TEXT = "Write the run again from the original ids, keeping them as text"
+EXTRA_ROWS = "The run may be for another version of the data. If it is for this one, remove those rows"
 
 
 def id_problems(task: Task, split: Split, records: Records, ids: list[str]) -> list[Problem]:
@@ -34,7 +35,7 @@ def id_problems(task: Task, split: Split, records: Records, ids: list[str]) -> l
         return problem(extra, cause, "It may be for another task or split: check --task, --split and --gold")
     repeated = [row for row in repeated_rows(ids) if ids[row] in known] if len(given) < len(ids) else []
     problems += problem(repeated, f"{count(len({ids[row] for row in repeated}), 'id')} repeated", "Keep one row each")
-    problems += problem(extra, f"{count(len(extra), 'extra id')}, not in the {split.name} split", "Remove those rows")
+    problems += problem(extra, f"{count(len(extra), 'extra id')}, not in the {split.name} split", EXTRA_ROWS)
     if len(missing) > explained:
         cut_short = len(missing) > 1 and given.issuperset(split.ids[: len(split) - len(missing)])
         mend = "Predict every item" + ". They are the last ones, so the file may be truncated" * cut_short
@@ -76,7 +77,7 @@ def _other_ids(task: Task, split: Split, records: Records, given: set[str]) -> t
         if mostly(ids):
             return f"the ids are from the data's {name} column", f"Use its {task.format.id or 'id'} column instead"
     known = set(split.ids)
-    for column in records.columns.free:
+    for column in set(range(len(records.table.columns))) - {records.layout.id, *records.layout.answers}:
         if 2 * len(known.intersection(sample := records.table.sample(column))) > len(sample) > 2:
             return "its id column does not hold the gold's ids", f"Give --id-column {records.table.title(column)!r}"
     for name in split_names(task):

@@ -2,28 +2,60 @@
 
 import csv
 import io
+import json
+import re
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from typing import Any
 
 from sharedtask.submissions.run import Run
 from sharedtask.tasks.errors import listing, refuse
 from sharedtask.tasks.labels import label_names
+from sharedtask.tasks.lists import list_text
 from sharedtask.tasks.reading.dialect import DELIMITERS
-from sharedtask.tasks.reading.names import role_of
-from sharedtask.tasks.reading.records import Records
-from sharedtask.tasks.split import Split
-from sharedtask.tasks.task import Task
+from sharedtask.tasks.reading.table import Origin
+from sharedtask.tasks.records import Records
+from sharedtask.tasks.roles import column_roles
+from sharedtask.tasks.split import Array, Split
+from sharedtask.tasks.task import Format, Task
+
+FILE_TYPES = {
+    "delimited": "delimited text",
+    "xlsx": "an Excel workbook",
+    "jsonl": "JSON Lines",
+    "json": "JSON",
+    "json-by-id": "JSON keyed by id",
+}
 
 
-def official_name(task: Task) -> str:
-    return task.format.file or {",": "predictions.csv", "\t": "predictions.tsv"}.get(
-        task.format.delimiter, "predictions.txt"
-    )
+def for_split(task: Task, split: Split) -> Task:
+    """The task with the official form of runs on this split. A given file is told by its ids."""
+    for name, spec in task.splits.items():
+        if spec.run_format is None:
+            continue
+        if split.given:
+            applies = bool(spec.id_pattern) and all(re.fullmatch(spec.id_pattern, value) for value in split.ids)
+        else:
+            applies = name == split.name
+        if applies:
+            return replace(task, format=spec.run_format)
+    return task
+
+
+def official_name(task: Task, split: Split) -> str:
+    return for_split(task, split).format.file_name
 
 
 def official_bytes(task: Task, split: Split, run: Run) -> bytes:
+    task = for_split(task, split)
     layout = task.format
-    rows = zip(*(_column(task, split, run, name) for name in layout.columns), strict=True)
-    return delimited([*([layout.columns] if layout.header else []), *rows], layout.delimiter, layout.quoting)
+    roles = column_roles(task, layout)
+    columns = [_column(task, split, run, name, role) for name, role in zip(layout.columns, roles, strict=True)]
+    rows = zip(*columns, strict=True)
+    if layout.type != "delimited":
+        return _json_bytes(layout, roles, rows)
+    header = [layout.columns] if layout.header else []
+    return delimited([*header, *rows], layout.delimiter, layout.quoting)
 
 
 def delimited(rows: Iterable[Sequence[object]], delimiter: str = ",", quoting: bool = True) -> bytes:
@@ -40,40 +72,91 @@ def delimited(rows: Iterable[Sequence[object]], delimiter: str = ",", quoting: b
     return text.getvalue().encode(errors="replace")
 
 
-def _column(task: Task, split: Split, run: Run, name: str) -> Sequence[object]:
-    role = role_of(name, task.format)
-    if run.labels is None and (role == "label" or name in task.labels):
-        raise refuse(f"has no labels, and the official file has a {name} column", "Add them", run.name)
-    if run.labels is not None and task.multilabel and name in task.labels:
-        return [int(present) for present in run.labels[:, task.labels.index(name)]]
-    if role == "label" and run.labels is not None:
-        return [",".join(names) if task.multilabel else names for names in label_names(task, run.labels)]
+def _json_bytes(layout: Format, roles: list[str], rows: Iterable[Sequence[object]]) -> bytes:
+    encode = json.JSONEncoder(ensure_ascii=False).encode
+    records = [dict(zip(layout.columns, row, strict=True)) for row in rows]
+    if layout.type == "jsonl":
+        text = "".join(encode(record) + "\n" for record in records)
+    elif layout.type == "json":
+        text = "[\n" + ",\n".join(map(encode, records)) + "\n]\n"
+    else:
+        entries = []
+        for record in records:
+            item = record.pop(layout.columns[roles.index("id")])
+            value = record["label"] if list(record) == ["label"] else record
+            entries.append(f"{encode(item)}: {encode(value)}")
+        text = "{\n" + ",\n".join(entries) + "\n}\n"
+    return text.encode(errors="replace")
+
+
+def _column(task: Task, split: Split, run: Run, name: str, role: str) -> Sequence[object]:
+    if role in ("label", "flag"):
+        if run.labels is None:
+            raise refuse(f"has no labels, and the official file has a {name} column", "Add them", run.name)
+        if role == "flag":
+            return [int(is_set) for is_set in run.labels[:, task.labels.index(name)]]
+        return _label_cells(task, run.labels)
     if role == "score":
         if run.scores is None:
-            raise refuse(f"has no scores, and the official file has a {name} column", "Add them", run.name)
+            mend = "Add them, as the positive label's" if task.kind == "binary" else "Add them"
+            raise refuse(f"has no usable scores, and the official file has a {name} column", mend, run.name)
         label = name.removeprefix("score_")
-        return list(
-            run.scores[:, task.labels.index(label) if run.scores.shape[1] > 1 and label in task.labels else 0].tolist()
-        )
-    values = split.ids if role == "id" else split.texts if role == "text" else None
+        column = task.labels.index(label) if run.scores.shape[1] > 1 and label in task.labels else 0
+        return list(run.scores[:, column].tolist())
+    values = {"id": split.ids, "text": split.texts, "context": split.contexts}.get(role) or run.extras.get(name)
     return values or [task.format.filler] * len(split)
 
 
-def departures(task: Task, records: Records) -> Iterator[str]:
+def _label_cells(task: Task, labels: Array) -> list[Any]:
+    layout = task.format
+    if not task.multilabel:
+        return [layout.spellings.get(name, name) for name in label_names(task, labels)]
+    if layout.flag_order:
+        vectors = labels[:, [task.labels.index(name) for name in layout.flag_order]].astype(int).tolist()
+        return list(map(str, vectors) if layout.type == "delimited" else vectors)
+    lists = label_names(task, labels)
+    if layout.type != "delimited":
+        return lists
+    empty = "[]" if len(layout.columns) == 1 else ""  # A blank line is too easily lost.
+    return [list_text(names, task.labels) or empty for names in lists]
+
+
+def departures(layout: Format, records: Records) -> Iterator[str]:
     """How the file's form differs from the official one. A run held in memory has no form."""
-    table, layout = records.table, task.format
-    yield from table.form
-    if table.wrapping and (table.wrapping != (table.wrapping[0].rpartition("/")[2],) or table.wrapping == ("gzip",)):
-        yield f"unpacked from {listing(table.wrapping)}"
-    elif table.wrapping and layout.file and table.wrapping[0] != layout.file:
-        yield f"the file in the zip is not named {layout.file}"
-    if not table.delimiter:
+    origin = records.table.origin
+    if not origin.type:
         return
-    if table.delimiter != layout.delimiter and len(table.columns) > 1:
-        yield f"separated by {DELIMITERS[table.delimiter]}"
-    if table.header is None and layout.header:
+    if origin.type != layout.type:
+        yield FILE_TYPES[origin.type]
+    if origin.encoding:
+        yield f"encoded as {origin.encoding}"
+    yield from _packing(layout, origin)
+    if origin.type == layout.type:
+        yield from _columns(layout, records)
+
+
+def _packing(layout: Format, origin: Origin) -> Iterator[str]:
+    if not origin.wrapping:
+        return
+    member = origin.wrapping[0]
+    if origin.beside:
+        yield f"took {origin.wrapping[-1]} from the archive, and passed over {listing(origin.beside)}"
+    elif len(origin.wrapping) > 1 or "/" in member or member == "gzip":
+        yield f"unpacked from {listing(origin.wrapping)}"
+    elif layout.file and member != layout.file:
+        yield f"the file in the zip is not named {layout.file}"
+
+
+def _columns(layout: Format, records: Records) -> Iterator[str]:
+    table = records.table
+    dialect = table.origin.dialect
+    if dialect and dialect.delimiter != layout.delimiter and len(table.columns) > 1:
+        yield f"separated by {DELIMITERS.get(dialect.delimiter, dialect.delimiter)}"
+    if dialect and table.header is None and layout.header:
         yield "no header"
-    elif table.header is not None and not layout.header:
+    elif dialect and table.header is not None and not layout.header:
         yield "a header"
-    elif tuple(table.header or records.columns.names) != layout.columns:
+    elif not dialect and sorted(records.layout.names) == sorted(layout.columns):
+        return  # The keys of a JSON object have no order.
+    elif (table.header or records.layout.names) != layout.columns:
         yield f"columns other than {listing(layout.columns, 12)}"

@@ -1,6 +1,6 @@
 """A run, once it has been read and checked."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Self
 
 from sharedtask.tasks.split import Array
@@ -13,6 +13,7 @@ class Run:
     `labels` is coded as in `Split`, with MISSING for a forgiven prediction, and is None for a run of scores alone.
     `scores` has one column in a binary task, for the positive class, and otherwise one for each label.
     `misses` counts the forgiven predictions in words that, unlike `notes`, quote nothing from the file.
+    `extras` holds the cells of the format's `extra` columns, which are never scored.
     """
 
     name: str
@@ -20,9 +21,11 @@ class Run:
     scores: Array | None = None
     notes: tuple[str, ...] = ()
     misses: tuple[str, ...] = ()
+    extras: dict[str, list[str]] = field(default_factory=dict)
 
     def take(self, rows: Array) -> Self:
         labels, scores = (
             None if values is None else values.take(rows, axis=0) for values in (self.labels, self.scores)
         )
-        return replace(self, labels=labels, scores=scores)
+        extras = {name: [cells[row] for row in rows.tolist()] for name, cells in self.extras.items()}
+        return replace(self, labels=labels, scores=scores, extras=extras)

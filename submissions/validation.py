@@ -1,67 +1,103 @@
-"""Reading a run and checking it against a split. Gold labels are never looked at."""
+"""Checking a run's records against a split."""
 
 from dataclasses import replace
 
 from sharedtask.submissions.alignment import align
-from sharedtask.submissions.official import departures
+from sharedtask.submissions.doubts import UNRELATED, beside_a_copy_of_the_gold, doubt_about_scores
+from sharedtask.submissions.official import departures, for_split
 from sharedtask.submissions.run import Run
 from sharedtask.tasks.errors import Problem, SharedTaskError
 from sharedtask.tasks.labels import MISSING
-from sharedtask.tasks.reading.reader import Source, read_table
-from sharedtask.tasks.reading.records import Reading, Records, clues_for, read_records
+from sharedtask.tasks.layouts.expectation import Reading, expect_run
+from sharedtask.tasks.reading.reader import Source
+from sharedtask.tasks.records import Records, read_records
 from sharedtask.tasks.split import Split
 from sharedtask.tasks.task import Task
 
-CONFIDENCES = "the scores look like the confidence in each predicted label, not the positive label's score"
-INVERTED = "the scores look like the negative label's: every item labelled positive has a lower one than the rest"
 MISS_NOTE = "this task counts them as false negatives, as its competition did, which rewards abstaining"
+NO_SCORES = "has no scores, and this task ranks by ROC-AUC"
+UNORDERED_NOTE = "the run and the gold are both vectors of flags, which are taken to follow the task's list of labels"
 
 
 def read_run(task: Task, split: Split, source: Source, reading: Reading, *, strict: bool = False) -> Run:
+    """Read and check a run whose split is known."""
+    records = read_records(source, expect_run(task, reading, split.name, split), "run")
+    return checked_run(task, split, records, reading, strict=strict)
+
+
+def checked_run(task: Task, split: Split, records: Records, reading: Reading, *, strict: bool = False) -> Run:
     """The run in the split's order, or every problem with it. `strict` accepts only the official form."""
-    clues = clues_for(task, task.format, reading, rows=len(split))
-    records = read_records(read_table(source, clues, "run"), task, clues, reading, split.ids)
+    extras = {column: cells for column in task.format.extra if (cells := records.column(column))}
+    task = for_split(task, split)
     name = records.table.name
     alignment = align(task, split, records, reading.align)
-    forgiven = _forgiven(task, records) and not strict
-    problems = [*records.problems, *([] if forgiven else records.label_problems), *alignment.problems]
-    if doubt := _doubt(task, records):
-        records = replace(records, scores=None)
-        problems += [Problem(doubt, f"Give the score of {task.positive}", name)] * (task.metric == "roc_auc")
-    elif task.metric == "roc_auc" and records.scores is None:
-        wanted = "a column named score" if task.kind == "binary" else "a column score_LABEL for each label"
-        problems.append(Problem("has no scores, and this task ranks by ROC-AUC", f"Add {wanted}", name))
-    notes = [
-        *departures(task, records),
-        *records.notes,
-        *alignment.notes,
-        *[f"{doubt}, so they are left out"] * bool(doubt),
-    ]
+    problems = list(records.problems)
+    if strict or not _are_misses_forgiven(task, records):
+        problems += records.misses
+    problems += alignment.problems
+    problems += _order_of_flags(task, split, records)
+    doubt = doubt_about_scores(task, records)
+    problems += _lack_of_scores(task, records, doubt)
+    if alignment.rows is not None and (rivals := beside_a_copy_of_the_gold(records, split, alignment.rows)):
+        problems.append(rivals)
+
+    loose = [*departures(task.format, records), *records.skipped, *records.notes, *alignment.notes]
+    if doubt:
+        loose.append(f"{doubt}, so they are left out")
     if strict:
-        problems += [Problem(f"not the official form: {note}", "`sharedtask pack` writes it", name) for note in notes]
+        problems += [Problem(f"not the official form: {note}", "`sharedtask pack` writes it", name) for note in loose]
     if problems or alignment.rows is None:
         raise SharedTaskError(*problems)
-    misses = [f"{replace(problem, file='', mend='')}; {MISS_NOTE}" for problem in records.label_problems]
-    loosely = [f"read loosely: {'; '.join(notes)}"] if notes else []
-    causes = tuple(f"{problem.cause}; {MISS_NOTE}" for problem in records.label_problems)
-    return Run(name, records.labels, records.scores, (*loosely, *misses), causes).take(alignment.rows)
+
+    notes = [f"read loosely: {'; '.join(loose)}"] if loose else []
+    if records.unordered_flags:
+        notes.append(UNORDERED_NOTE)
+    notes += [f"{replace(miss, file='', mend='')}; {MISS_NOTE}" for miss in records.misses]
+    misses = tuple(f"{miss.cause}; {MISS_NOTE}" for miss in records.misses)
+    run = Run(name, records.labels, None if doubt else records.scores, tuple(notes), misses, extras)
+    return run.take(alignment.rows)
 
 
-def _forgiven(task: Task, records: Records) -> bool:
-    """Whether bad predictions count as misses. A run with none that is good is another scheme, not a poor run."""
+def _are_misses_forgiven(task: Task, records: Records) -> bool:
+    """A run with no good prediction at all is another scheme, not a poor run."""
     if task.format.invalid != "miss" or records.labels is None:
         return False
-    return bool(records.labels.any() if task.multilabel else (records.labels != MISSING).any())
+    if task.multilabel:
+        return bool(records.labels.any())
+    return bool((records.labels != MISSING).any())
 
 
-def _doubt(task: Task, records: Records) -> str:
-    """Why the run's own labels show that its scores are not the positive label's; empty if they do not."""
-    if task.kind != "binary" or not task.positive or records.labels is None or records.scores is None:
-        return ""
-    scores, positive = records.scores[:, 0], records.labels == task.labels.index(task.positive)
-    if positive.all() or not positive.any():
-        return ""
-    if 0.5 <= scores.min() <= scores.max() <= 1 and scores[~positive].max() > scores[positive].min():
-        return CONFIDENCES
-    by_chance = min(positive.sum(), (~positive).sum()) < 5  # With so few of a label, random scores may do this too.
-    return INVERTED if scores[positive].max() < scores[~positive].min() and not by_chance else ""
+def _order_of_flags(task: Task, split: Split, records: Records) -> list[Problem]:
+    """Vectors in no declared order can be compared with each other, but not with names."""
+    if records.labels is None or records.unordered_flags == split.unordered_flags:
+        return []
+    if split.unordered_flags:
+        cause = f"names its labels, and {split.name} has vectors of flags in an order that the task does not declare"
+        mend = "List the labels in the gold's order as flag_order, under [format] in the task file"
+        return [Problem(cause, mend, records.table.name)]
+    listed, alphabetical = (",".join(order) for order in (task.labels, sorted(task.labels)))
+    cause = "has vectors of flags, in an order that the task does not declare"
+    mend = "Write the labels' names, or give their order with --flag-order"
+    if len(listed) < 200 and listed != alphabetical:
+        mend += (
+            f": {listed} if it is the task's, or {alphabetical} if it is the alphabet's, as MultiLabelBinarizer has it"
+        )
+    return [Problem(cause, mend, records.table.name)]
+
+
+def _lack_of_scores(task: Task, records: Records, doubt: str) -> list[Problem]:
+    if task.metric != "roc_auc":
+        return []
+    name = records.table.name
+    if doubt and task.kind == "binary":
+        mend = f"Give the score of {task.positive}, which is low wherever the label is the other one"
+        if doubt == UNRELATED:
+            mend += f". If these are that already, call their column score_{task.positive}"
+        return [Problem(doubt, mend, name)]
+    if doubt:
+        return [Problem(doubt, "Give scores that are higher where their label is likelier", name)]
+    if records.scores is None and task.kind == "binary":
+        return [Problem(NO_SCORES, f"Add a column named score, with the score of {task.positive}", name)]
+    if records.scores is None:
+        return [Problem(NO_SCORES, "Add a column score_LABEL for each label", name)]
+    return []

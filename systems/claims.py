@@ -86,7 +86,7 @@ def pooled(splits: Sequence[Split]) -> Split:
 
 def read_claims(path: Path = BUILTIN) -> tuple[Claim, ...]:
     try:
-        table = tomllib.loads(decode(read_file(path))[0])
+        table = tomllib.loads(decode(read_file(path)).text)
     except tomllib.TOMLDecodeError as error:
         raise refuse(f"is not valid TOML: {error}", file=str(path)) from error
     problems: list[Problem] = []

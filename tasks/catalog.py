@@ -27,5 +27,5 @@ def find_task(name: PathLike) -> Task:
         path /= TASK_FILE
     elif not path.exists() and path.suffix != ".toml":
         raise refuse(f"unknown task {typed!r}", suggest(typed, [*task_names(), *SHORT_NAMES]), usage=True)
-    text, _ = decode(read_file(path))
+    text = decode(read_file(path)).text
     return parse_task(text, str(path), None if path.resolve().parent == BUILTIN else path)

@@ -1,15 +1,12 @@
 """Writing task files: a commented first draft, and a plain copy of a task."""
 
-from collections.abc import Mapping
-from dataclasses import replace
 from datetime import date
 from typing import Any
 
 import tomli_w
 
-from sharedtask.tasks.guessing import Guess
 from sharedtask.tasks.schema import as_table
-from sharedtask.tasks.task import FORMAT_VERSION, Task
+from sharedtask.tasks.task import FORMAT_VERSION, Format, Task
 
 DRAFT = """\
 # Drafted from the data by `sharedtask init`. Check each guess, then run `sharedtask check`.
@@ -17,7 +14,7 @@ DRAFT = """\
 # description = "What the task is. It opens the starting kit and the Codabench page."
 # terms = "What participants agree to."
 
-# "binary", "multiclass" or "multilabel". Every label counts in a macro average, even one absent from the test set.
+# "binary", "multiclass" or "multilabel". Every label counts in a macro average, unless scored_labels lists some.
 {labels}
 # Or accuracy, f1 (of the positive label), micro_f1, weighted_f1, mcc, roc_auc, ...
 {metric}
@@ -34,7 +31,8 @@ ties = "competition"  # 1, 2, 2, 4; or "dense" (1, 2, 2, 3); or "ordinal"
 run = "best"          # or "last", "chosen", "all"
 # max_runs = 5        # for each team
 
-# Paths are relative to this file. Keep the test file private: `sharedtask export kit` makes what participants get.
+# Each file's form is written down, so that it is never guessed again. Paths are relative to this file.
+# Keep the test file private: `sharedtask export kit` makes what participants get.
 {splits}
 # [[phases]]
 # name = "Evaluation"
@@ -45,28 +43,32 @@ run = "best"          # or "last", "chosen", "all"
 """
 
 
-def draft_task(name: str, guess: Guess, metric: str, files: Mapping[str, str]) -> str:
-    """The text of a task file. `files` gives each split's path."""
+def draft_task(task: Task) -> str:
+    """The text of a new task's file."""
 
     def toml(**table: Any) -> str:
         return tomli_w.dumps({key: value for key, value in table.items() if value})
 
-    test = guess.layouts["test"]
-    splits = {
-        split: {"file": file, "format": as_table(replace(guess.layouts[split], group="", part=""))}
-        for split, file in files.items()
-    }
-    splits["test"] |= {role: getattr(test, role) for role in ("group", "part") if getattr(test, role)}
-    labels = guess.labels if guess.kind == "multilabel" else ("label",)
-    scores = ["score"] if guess.kind == "binary" else [f"score_{label}" for label in guess.labels]
+    splits = {}
+    for name, spec in task.splits.items():
+        formats = {"format": spec.format, "gold_format": spec.gold_format} if spec.gold else {"format": spec.format}
+        splits[name] = as_table(spec) | {key: _spelled_out(layout) for key, layout in formats.items()}
     return DRAFT.format(
-        identity=toml(format_version=FORMAT_VERSION, name=name, title=name),
-        labels=toml(kind=guess.kind, labels=guess.labels, positive=guess.positive),
-        metric=toml(metric=metric),
-        run_format=toml(align=test.align, columns=["id", *labels, *scores * (metric == "roc_auc")]),
+        identity=toml(format_version=FORMAT_VERSION, name=task.name, title=task.name),
+        labels=toml(kind=task.kind, labels=task.labels, positive=task.positive, scored_labels=task.scored_labels),
+        metric=toml(metric=task.metric),
+        run_format=tomli_w.dumps(_spelled_out(task.format)),
         splits=toml(splits=splits),
         year=date.today().year + 1,
     )
+
+
+def _spelled_out(layout: Format) -> dict[str, Any]:
+    """A format's keys, with the ones that were found out written even where they have their default."""
+    found: dict[str, Any] = {"align": layout.align}
+    if layout.type == "delimited":
+        found |= {"header": layout.header, "delimiter": layout.delimiter}
+    return found | dict(as_table(layout))
 
 
 def task_text(task: Task) -> str:

@@ -24,6 +24,11 @@ class IdIndex:
         hashes = self.spans.hashes[self.order]
         return bool((hashes[1:] == hashes[:-1]).any())
 
+    def shares_any(self, other: "IdIndex") -> bool:
+        if self.spans[self.order[0]] == other.spans[other.order[0]]:  # As for any valid run.
+            return True
+        return not set(self.spans).isdisjoint(other.spans)
+
     def rows_in(self, other: "IdIndex") -> NDArray[np.intp] | None:
         """For each of these ids, its row in `other`; None unless the two hold the very same ids."""
         if len(self.order) != len(other.order):

@@ -1,88 +1,95 @@
 """Reading a label as people spell it, and writing it as the task does."""
 
-import re
-import unicodedata
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
 
 from sharedtask.tasks.errors import refuse, suggest
+from sharedtask.tasks.lists import Fault, Listed, most_pieces, read_list_cell
+from sharedtask.tasks.reading.cells import flag, fold
 from sharedtask.tasks.split import Array
 from sharedtask.tasks.task import Task
 
 MISSING = -1
 """The code of a prediction that is blank or unknown."""
-NUMBER = re.compile(r"[+-]?(\d{1,30}([.,]\d*)?|\.\d+)(e[+-]?\d{1,3})?", re.ASCII)
-QUOTED_LIST = re.compile(r"""\[(\s*(np\.str_\()?('[^']*'|"[^"]*")\)?,?)+\s*\]""")
-FLAGS = {"0": False, "1": True, "false": False, "true": True}
-
-
-def fold(text: str) -> str:
-    """The form in which two spellings of one label are equal: no case, no padding, `1` for `1.0`."""
-    text = unicodedata.normalize("NFKC", text).strip().casefold()
-    if NUMBER.fullmatch(text) and "," not in text and float(text).is_integer() and abs(float(text)) < 1e15:
-        return str(int(float(text)))
-    return text
-
-
-def flag(text: str) -> bool | None:
-    return FLAGS[text] if text in FLAGS else FLAGS.get(fold(text)) if len(text) < 40 else None
+LONGEST_LIST = 20_000
 
 
 class Labels:
-    """A task's labels, coded by their position in its list. `mapping` is the user's `--map`, and comes first."""
+    """A task's labels, coded by their position in its list.
 
-    def __init__(self, task: Task, mapping: Mapping[str, str] | None = None) -> None:
+    `mapping` is the user's `--map`, and comes first. `flag_order` names the label of each place in a vector of flags.
+    """
+
+    def __init__(self, task: Task, mapping: Mapping[str, str] | None = None, flag_order: Sequence[str] = ()) -> None:
+        mapping = mapping or {}
         self.names = task.labels
+        self.several = task.multilabel
         self._exact = {label: code for code, label in enumerate(task.labels)}
         self._exact |= {alias: self._exact[label] for alias, label in task.aliases.items()}
         self._folded: dict[str, int] = {}
-        for spelling, code in self._exact.items():  # Labels that differ in case alone must be spelled exactly.
-            self._folded[fold(spelling)] = code if self._folded.get(fold(spelling), code) == code else MISSING
-        self._mapped: dict[str, int] = {}
-        self._seen: dict[str, int] = {}
-        self._longest = 40 + max(map(len, [*self._exact, *map(str, mapping or ())]))
-        mapped = {fold(str(spelling)): self._target(str(label)) for spelling, label in (mapping or {}).items()}
-        self._mapped, self._seen = mapped, {}
-        for known in (self._folded, self._mapped):
-            if {"0", "1"} <= known.keys() and (known is self._mapped or task.kind == "binary"):
-                known.setdefault("false", known["0"])
-                known.setdefault("true", known["1"])
+        for spelling, code in self._exact.items():
+            if self._folded.setdefault(fold(spelling), code) != code:
+                self._folded[fold(spelling)] = MISSING  # Labels that differ in case alone must be spelled exactly.
+        if task.kind == "binary":
+            _add_booleans(self._folded)
+        self._mapped = {fold(str(theirs)): self._named(str(ours), "--map") for theirs, ours in mapping.items()}
+        _add_booleans(self._mapped)
+        spellings = [*self._exact, *map(str, mapping)]
+        self.most_pieces = most_pieces(spellings)
+        self._longest = 40 + max(map(len, spellings))
+        self._codes: dict[str, int] = {}
+        self._lists: dict[str, Listed] = {}
+        self.flag_order = [self._named(name, "--flag-order") for name in flag_order]
+        if flag_order and sorted(self.flag_order) != list(range(len(self.names))):
+            raise refuse("--flag-order must name every label once", usage=True)
 
-    def _target(self, label: str) -> int:
-        if (code := self.code(label)) == MISSING:
-            raise refuse(f"--map names {label!r}, which is not a label", suggest(label, self.names), usage=True)
+    def _spelled(self, text: str) -> int:
+        return self._exact.get(text, self._folded.get(fold(text), MISSING))
+
+    def _named(self, label: str, option: str) -> int:
+        code = self._spelled(label.strip())
+        if code == MISSING:
+            raise refuse(f"{option} names {label!r}, which is not a label", suggest(label, self.names), usage=True)
         return code
 
     def code(self, text: str) -> int:
         text = text.strip()
         if len(text) > self._longest:
             return MISSING
-        if text not in self._seen:
-            folded = fold(text)
-            self._seen[text] = self._mapped.get(folded, self._exact.get(text, self._folded.get(folded, MISSING)))
-        return self._seen[text]
+        if text not in self._codes:
+            self._codes[text] = self._mapped.get(fold(text), self._spelled(text))
+        return self._codes[text]
 
-    def codes(self, text: str) -> list[int]:
-        """The labels in one cell of a multi-label file: names, a list of names, or a list of flags."""
-        if (whole := self.code(text)) != MISSING:
-            return [whole]
-        inner = "" if text.strip() == "set()" else text.strip()
-        quoted = (
-            [match[2] for match in re.finditer(r"""(['"])(.*?)\1""", inner)] if QUOTED_LIST.fullmatch(inner) else []
-        )
-        pieces = quoted or [piece.strip(" \t'\"") for piece in re.split(r"[,;|]", inner.strip("[](){}"))]
-        words = [
-            word.strip("'\"")
-            for piece in pieces
-            for word in ([piece] if self.code(piece) != MISSING else piece.split())
-        ]
-        flags = [flag(word) for word in words] if len(words) == len(self.names) else [None]
-        codes = [self.code(word) for word in words]
-        if None not in flags and (MISSING in codes or len(set(codes)) < len(codes)):
-            return [code for code, present in enumerate(flags) if present]
-        return codes
+    def listed(self, cell: str) -> Listed:
+        """The labels in one cell of a multi-label file."""
+        if cell not in self._lists:
+            self._lists[cell] = read_list_cell(cell, self)
+        return self._lists[cell]
+
+    def is_label(self, cell: str) -> bool:
+        return self.code(cell) != MISSING
+
+    def names_labels(self, cell: str) -> bool:
+        """Whether a cell is a label or, in a multi-label task, a list of them."""
+        if not self.several:
+            return self.is_label(cell)
+        if not cell.strip() or len(cell) > LONGEST_LIST:
+            return False
+        return self.listed(cell).fault is not Fault.UNKNOWN
+
+    def is_answer(self, cell: str) -> bool:
+        """Whether a cell could be a prediction, or one of its flags."""
+        if self.several and flag(cell) is not None:
+            return True
+        return self.names_labels(cell)
+
+
+def _add_booleans(codes: dict[str, int]) -> None:
+    if {"0", "1"} <= codes.keys():
+        codes.setdefault("false", codes["0"])
+        codes.setdefault("true", codes["1"])
 
 
 def label_names(task: Task, labels: Any) -> list[Any]:

@@ -60,6 +60,13 @@ def sorted_by_label(labels: Array) -> bool:
     )
 
 
+def is_reordered_in_kit(task: Task, split: Split) -> bool:
+    """Whether a kit lists the items in another order than their file, since that order would give the labels away."""
+    if split.labels is None or split.numbered or split.given or task.format.align == "position":
+        return False
+    return not task.is_training(split.name) and sorted_by_label(split.labels)
+
+
 def giveaways(task: Task, split: Split) -> Iterator[tuple[str, str]]:
     """The cause and the mend for each column that participants get and that determines the labels."""
     if split.labels is None:

@@ -8,6 +8,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from sharedtask.tasks.errors import Problem, SharedTaskError
 from sharedtask.tasks.ids import IdIndex
 
 Array = NDArray[Any]
@@ -21,6 +22,10 @@ class Split:
     multi-label task. It is None where the gold is not at hand. `contexts` is the text of an item's ancestors in
     its thread. `numbered` means that the file had no ids, so they are its row numbers, from 1.
     `given` marks a gold file that the user named, which is not known to be one of the task's splits.
+
+    `columns` gives the role of each named column of its files, which a run in their form has too. `unordered_flags`
+    means that its labels were vectors whose order nobody declared. `doubts` holds what does not affect a score, but
+    must be settled before the items are released or learnt from.
     """
 
     name: str
@@ -34,6 +39,9 @@ class Split:
     numbered: bool = False
     given: bool = False
     notes: tuple[str, ...] = ()
+    columns: dict[str, str] = field(default_factory=dict)
+    unordered_flags: bool = False
+    doubts: tuple[Problem, ...] = ()
 
     def __len__(self) -> int:
         return len(self.ids)
@@ -55,6 +63,12 @@ class Split:
             other_ids={name: pick(values) for name, values in self.other_ids.items()},
             **{name: pick(getattr(self, name)) for name in ("ids", "texts", "contexts", "groups", "parts")},
         )
+
+    def confirmed(self) -> Self:
+        """The split, if nothing in it rests on a guess."""
+        if self.doubts:
+            raise SharedTaskError(*self.doubts)
+        return self
 
     def unlabelled(self) -> Self:
         return replace(self, labels=None)

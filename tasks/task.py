@@ -10,15 +10,19 @@ FORMAT_VERSION = 1
 PLAIN_NAME = re.compile(r'(?![. ])[^\x00-\x1f/\\:*?"<>|]{1,60}')
 Part = Literal["public", "private"]
 PARTS = get_args(Part)
+TRAINING = ("train", "dev")
 
 
 @dataclass(frozen=True)
 class Format:
     """The official form of a run, or the form of a split's files."""
 
+    type: Literal["delimited", "jsonl", "json", "json-by-id"] = "delimited"
     align: Literal["id", "position"] = "id"
     columns: tuple[str, ...] = ()
     extra: tuple[str, ...] = ()
+    ignore: tuple[str, ...] = ()
+    encoding: str = ""
     delimiter: str = ","
     quoting: bool = True
     header: bool = True
@@ -32,6 +36,20 @@ class Format:
     part: str = ""
     filler: str = ""
     file: str = ""
+    flag_order: tuple[str, ...] = ()
+    spellings: dict[str, str] = field(default_factory=dict)
+    where: dict[str, tuple[str, ...]] = field(default_factory=dict)
+
+    @property
+    def file_name(self) -> str:
+        """What a run in this form is called inside its zip."""
+        if self.file:
+            return self.file
+        if self.type != "delimited":
+            return "predictions.jsonl" if self.type == "jsonl" else "predictions.json"
+        return {",": "predictions.csv", ";": "predictions.csv", "\t": "predictions.tsv"}.get(
+            self.delimiter, "predictions.txt"
+        )
 
 
 @dataclass(frozen=True)
@@ -51,6 +69,7 @@ class SplitSpec:
     gold: str = ""
     format: Format = field(default_factory=Format)
     gold_format: Format = field(default_factory=Format)
+    run_format: Format | None = None
     group: str = ""
     part: str = ""
     loader: str = ""
@@ -65,6 +84,11 @@ class SplitSpec:
         """The form of `file`, or of `gold`, where it is not the task's. A gold file's defaults to that of `file`."""
         layouts = (self.gold_format, self.format) if gold else (self.format,)
         return next((layout for layout in layouts if layout != Format()), None)
+
+    @property
+    def file_names(self) -> list[str]:
+        """Every file that the split is built from."""
+        return list(filter(None, [self.file, self.gold, self.options.get("without")]))
 
 
 @dataclass(frozen=True)
@@ -122,6 +146,7 @@ class Task:
     languages: tuple[str, ...] = ()
     citation: str = ""
     positive: str = ""
+    scored_labels: tuple[str, ...] = ()
     secondary: tuple[str, ...] | None = None
     split: str = "test"
     ended: bool = False
@@ -160,6 +185,11 @@ class Task:
     def deciding_part(self) -> Part | None:
         """The part whose score decides the ranks, or None for a task without parts."""
         return self.ranking.part or ("private" if self.part_column else None)
+
+    def is_training(self, split: str) -> bool:
+        """Whether the split is for learning from, and no phase scores it."""
+        scored = {self.split, *(phase.split for phase in self.phases)}
+        return split in TRAINING and split not in scored
 
     @property
     def files(self) -> list[Path]:

@@ -10,9 +10,10 @@ from typing import Any
 from sharedtask.tasks import limits
 from sharedtask.tasks.errors import Problem, SharedTaskError, refuse, suggest
 from sharedtask.tasks.phases import phase_problems
-from sharedtask.tasks.reading.names import role_of
+from sharedtask.tasks.reading.source import is_encoding
+from sharedtask.tasks.roles import column_roles
 from sharedtask.tasks.schema import convert, keys_of
-from sharedtask.tasks.task import FORMAT_VERSION, PLAIN_NAME, Format, Task
+from sharedtask.tasks.task import FORMAT_VERSION, PLAIN_NAME, Format, SplitSpec, Task
 
 
 def parse_task(text: str, file: str, path: Path | None = None) -> Task:
@@ -25,16 +26,26 @@ def parse_task(text: str, file: str, path: Path | None = None) -> Task:
     problems: list[Problem] = []
     task: Task = convert(table, Task, "", problems)
     if not problems:
-        task = replace(task, path=path, format=replace(task.format, columns=task.format.columns or _columns(task)))
+        splits = {name: _with_run_columns(task, spec) for name, spec in task.splits.items()}
+        task = replace(task, path=path, format=_with_columns(task, task.format), splits=splits)
         problems += [*_labels(task), *_formats(task), *_rest(task, "split" in table), *phase_problems(task)]
     if problems:
         raise SharedTaskError(*(replace(problem, file=file) for problem in problems))
     return task
 
 
-def _columns(task: Task) -> tuple[str, ...]:
+def _with_run_columns(task: Task, spec: SplitSpec) -> SplitSpec:
+    if spec.run_format is None:
+        return spec
+    return replace(spec, run_format=_with_columns(task, spec.run_format))
+
+
+def _with_columns(task: Task, layout: Format) -> Format:
+    return replace(layout, columns=layout.columns or _columns(task, layout))
+
+
+def _columns(task: Task, layout: Format) -> tuple[str, ...]:
     """The official columns of a task that does not list them."""
-    layout = task.format
     ids = (layout.id or "id",) if layout.align == "id" else ()
     labels = task.labels if task.multilabel and not layout.label else (layout.label or "label",)
     if not (layout.score or "roc_auc" in (task.metric, *(task.secondary or ()))):
@@ -59,6 +70,9 @@ def _labels(task: Task) -> Iterator[Problem]:
         yield Problem("positive is only for a binary task", 'Remove it, or set kind = "binary"')
     elif task.positive and task.positive not in task.labels:
         yield Problem(f"positive is {task.positive!r}, which is not a label", suggest(task.positive, task.labels))
+    for label in task.scored_labels:
+        if label not in task.labels:
+            yield Problem(f"scored_labels holds {label!r}, which is not a label", suggest(label, task.labels))
     for alias, label in task.aliases.items():
         if label not in task.labels:
             yield Problem(f"aliases.{alias} is {label!r}, which is not a label", suggest(label, task.labels))
@@ -67,21 +81,40 @@ def _labels(task: Task) -> Iterator[Problem]:
 
 
 def _formats(task: Task) -> Iterator[Problem]:
-    layouts: dict[str, Format] = {"format": task.format}
+    of_runs = {"format": task.format}
+    of_files: dict[str, Format] = {}
     for name, spec in task.splits.items():
-        layouts |= {f"splits.{name}.format": spec.format, f"splits.{name}.gold_format": spec.gold_format}
-    for key, layout in layouts.items():
-        if not re.fullmatch(r"[\t !#-/:-@\\^|~]", layout.delimiter):
-            yield Problem(f"{key}.delimiter must be one punctuation mark, a space or a tab", r'Write a tab as "\t"')
-        if len(set(layout.columns)) < len(layout.columns):
-            yield Problem(f"{key}.columns holds a name twice")
-    roles = {role_of(column, task.format) for column in task.format.columns}
-    if task.format.align == "id" and "id" not in roles:
-        yield Problem("format.columns has no id column", 'Add "id", name it in format.id, or set align = "position"')
-    if not (roles & {"label", "score"} or (task.multilabel and set(task.labels) <= set(task.format.columns))):
-        yield Problem("format.columns has no label column", 'Add "label", or name it in format.label')
-    if task.format.file and not PLAIN_NAME.fullmatch(task.format.file):
-        yield Problem("format.file must be a plain file name, without a folder")
+        of_files |= {f"splits.{name}.format": spec.format, f"splits.{name}.gold_format": spec.gold_format}
+        if spec.run_format:
+            of_runs[f"splits.{name}.run_format"] = spec.run_format
+    for key, layout in (of_runs | of_files).items():
+        yield from _any_format(task, key, layout)
+    for key, layout in of_runs.items():
+        yield from _run_format(task, key, layout)
+
+
+def _any_format(task: Task, key: str, layout: Format) -> Iterator[Problem]:
+    if not re.fullmatch(r"[\t !#-/:-@\\^|~]", layout.delimiter):
+        yield Problem(f"{key}.delimiter must be one punctuation mark, a space or a tab", r'Write a tab as "\t"')
+    if len(set(layout.columns)) < len(layout.columns):
+        yield Problem(f"{key}.columns holds a name twice")
+    if layout.flag_order and not (task.multilabel and sorted(layout.flag_order) == sorted(task.labels)):
+        yield Problem(f"{key}.flag_order must name every label of a multi-label task once")
+    if layout.encoding and not is_encoding(layout.encoding):
+        yield Problem(f"{key}.encoding cannot be {layout.encoding!r}", 'Write it like "windows-1252" or "gbk"')
+
+
+def _run_format(task: Task, key: str, layout: Format) -> Iterator[Problem]:
+    roles = set(column_roles(task, layout))
+    if "id" not in roles and (layout.align == "id" or layout.type == "json-by-id"):
+        yield Problem(f"{key}.columns has no id column", f'Add "id", name it in {key}.id, or set align = "position"')
+    if not (roles & {"label", "score"} or (task.multilabel and set(task.labels) <= set(layout.columns))):
+        yield Problem(f"{key}.columns has no label column", f'Add "label", or name it in {key}.label')
+    if layout.file and not PLAIN_NAME.fullmatch(layout.file):
+        yield Problem(f"{key}.file must be a plain file name, without a folder")
+    for label, spelling in layout.spellings.items():
+        if task.aliases.get(spelling) != label:
+            yield Problem(f"{key}.spellings.{label} must be one of that label's aliases", "Add it under [aliases]")
 
 
 def _rest(task: Task, names_split: bool) -> Iterator[Problem]:

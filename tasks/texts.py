@@ -1,15 +1,32 @@
-"""Whether two lists of texts are in the same order."""
+"""Comparing the texts of two files."""
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 SAMPLED = 2_000
+BEYOND_SHARED_PUNCTUATION = re.compile(r"[^\x00-\x7f\xa0‘’“”•–—…™«»°©®]")
 
 
 def comparable(text: str) -> str:
     """A text without what copying changes: case, spacing, quote marks and Unicode form."""
     return " ".join(unicodedata.normalize("NFKC", text).casefold().replace('"', "").split())
+
+
+def depends_on_code_page(texts: Iterable[str]) -> bool:
+    """Whether texts from a Windows code page would read otherwise in another. They all share some punctuation."""
+    return any(map(BEYOND_SHARED_PUNCTUATION.search, texts))
+
+
+def same_texts(texts: Sequence[str], gold: Sequence[str]) -> bool:
+    """Whether a column is the gold's texts, perhaps cleaned, and not a few words that happen to occur in them."""
+    rows = range(0, len(texts), len(texts) // SAMPLED + 1)
+    shared = total = 0
+    for row in rows:
+        ours, theirs = (set(re.findall(r"\w+", comparable(side[row][:2000]))) for side in (texts, gold))
+        shared += len(ours & theirs)
+        total += len(ours | theirs)
+    return 2 * shared > total
 
 
 def displaced_rows(texts: Sequence[str], gold: Sequence[str]) -> list[int]:

@@ -45,9 +45,9 @@ def bundle_files(task: Task, logo: Blob | None) -> tuple[dict[str, bytes], dict[
             raise refuse(f"the {name} split does not say which items are private", "Give it a part column")
         reference, sample = reference_files(task, split), random_run(task, split)
         expected = score_run(task, split, sample, part=visible_part(split)).score
-        sample_scores[name] = dry_run(program, reference, official_name(task), official_bytes(task, split, sample))[
-            task.metric
-        ]
+        sample_scores[name] = dry_run(
+            program, reference, official_name(task, split), official_bytes(task, split, sample)
+        )[task.metric]
         if abs(sample_scores[name] - expected) > 1e-12:
             raise refuse(
                 f"the bundle's scorer gave the sample run {sample_scores[name]}, where `score` gives {expected}"

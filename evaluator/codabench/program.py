@@ -10,13 +10,14 @@ from importlib import import_module
 from importlib.metadata import files as distribution_files
 from pathlib import Path
 
+from sharedtask.submissions.official import for_split
 from sharedtask.tasks.catalog import TASK_FILE
 from sharedtask.tasks.data.store import split_bytes
 from sharedtask.tasks.drafting import task_text
 from sharedtask.tasks.errors import refuse
 from sharedtask.tasks.files import write_files
 from sharedtask.tasks.split import Split
-from sharedtask.tasks.task import Data, Published, Task
+from sharedtask.tasks.task import Data, Format, Published, SplitSpec, Task
 
 CARRIED = ("sharedtask.tasks", "sharedtask.submissions", "sharedtask.evaluator", "charset_normalizer")
 LAUNCHER = b"from sharedtask.evaluator.codabench.scorer import main\n\nraise SystemExit(main())\n"
@@ -43,9 +44,20 @@ def visible_part(split: Split) -> str:
 def reference_files(task: Task, split: Split) -> dict[str, bytes]:
     """Every item, to check runs against, and the labels of the visible part alone."""
     texts = split.texts if split.numbered or task.format.align == "position" else None
-    items = Split(split.name, split.ids, texts=texts, other_ids=split.other_ids, numbered=split.numbered)
+    items = Split(
+        split.name, split.ids, texts=texts, other_ids=split.other_ids, numbered=split.numbered, columns=split.columns
+    )
     visible = [row for row in range(len(split)) if not split.parts or split.parts[row] == "public"]
-    bare = replace(task, split=split.name, splits={}, phases=(), inferred={}, data=Data(), published=Published())
+    own = task.splits.get(split.name, SplitSpec()).layout(gold=True) or Format()  # A run may have the gold's form.
+    bare = replace(
+        for_split(task, split),
+        split=split.name,
+        splits={split.name: SplitSpec(format=own)},
+        phases=(),
+        inferred={},
+        data=Data(),
+        published=Published(),
+    )
     return {
         TASK_FILE: task_text(bare).encode(),
         "items.json": split_bytes(task, items),

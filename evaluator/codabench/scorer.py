@@ -17,8 +17,8 @@ from sharedtask.tasks.catalog import TASK_FILE
 from sharedtask.tasks.data.shipment import walk
 from sharedtask.tasks.data.store import split_from
 from sharedtask.tasks.errors import SharedTaskError
+from sharedtask.tasks.layouts.expectation import Reading
 from sharedtask.tasks.reading.archives import only_table
-from sharedtask.tasks.reading.records import Reading
 from sharedtask.tasks.reading.source import read_file
 from sharedtask.tasks.taskfile import parse_task
 
@@ -29,7 +29,7 @@ def scores_of(reference: Path, submission: Path) -> tuple[dict[str, float], tupl
         split_from(task, task.split, (reference / name).read_bytes()) for name in ("items.json", "gold.json")
     )
     files = {name: path for name, path in walk(submission).items() if not path.is_symlink()}
-    name = only_table("the submission", list(files), [task.format.file, task.name])
+    name, _ = only_table("the submission", list(files), task.format.file_name, task.name)
     run = read_run(task, items, read_file(files[name], name), Reading())
     row_of = {value: row for row, value in enumerate(items.ids)}
     run = run.take(np.array([row_of[value] for value in gold.ids]))

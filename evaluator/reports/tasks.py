@@ -2,10 +2,10 @@
 
 import json
 
-from sharedtask.evaluator.metrics import METRICS, metric_names
+from sharedtask.evaluator.metrics import METRICS, is_average, metric_names
 from sharedtask.evaluator.reports.document import Sheet, Summary, Verbatim
 from sharedtask.evaluator.reports.wording import RUN_RULES, TIE_RULES
-from sharedtask.submissions.official import official_bytes, official_name
+from sharedtask.submissions.official import FILE_TYPES, for_split, official_bytes
 from sharedtask.submissions.samples import random_run
 from sharedtask.tasks.data.sample import sample_split
 from sharedtask.tasks.phases import closes, opens
@@ -19,17 +19,26 @@ def rules(task: Task) -> list[tuple[str, str, str]]:
     """Each rule as its key in the task file, its name, and its value in words."""
     layout, ranking, (official, *secondary) = task.format, task.ranking, metric_names(task)
     form = f"{'a header' if layout.header else 'no header'}, {DELIMITERS.get(layout.delimiter, layout.delimiter)}"
+    if not layout.quoting:
+        form += ", no quoting"
+    if layout.type != "delimited":
+        form = FILE_TYPES[layout.type]
+    averaged = "all the labels"
+    if task.scored_labels and is_average(official):
+        averaged = f"the labels {', '.join(task.scored_labels)}"
     rows = [
         ("kind", "kind", task.kind + f"; the positive label is {task.positive}" * bool(task.positive)),
         ("labels", "labels", ", ".join(task.labels)),
         ("aliases", "also read", ", ".join(f"{alias} as {label}" for alias, label in task.aliases.items())),
-        ("metric", "official metric", f"{METRICS[official].title}, over all the labels, with 0/0 = 0"),
+        ("metric", "official metric", f"{METRICS[official].title}, over {averaged}, with 0/0 = 0"),
         ("secondary", "other metrics", ", ".join(METRICS[name].title for name in secondary)),
         (
             "format.columns",
             "columns",
-            f"{', '.join(layout.columns)} (UTF-8, {form}{', no quoting' * (not layout.quoting)})",
+            f"{', '.join(layout.columns)} (UTF-8, {form})",
         ),
+        ("format.flag_order", "order of flags", ", ".join(layout.flag_order)),
+        ("format.spellings", "written as", ", ".join(f"{one} as {other}" for one, other in layout.spellings.items())),
         ("format.align", "rows", f"paired with the gold by {layout.align}"),
         ("format.invalid", "bad labels", "count as misses" if layout.invalid == "miss" else "make a run invalid"),
         ("ranking.part", "deciding part", task.deciding_part or ""),
@@ -64,8 +73,9 @@ def phase_sheets(task: Task) -> list[Sheet]:
 
 
 def format_page(task: Task, split: Split) -> list[str | Sheet]:
+    task = for_split(task, split)
     return [
-        f"Send a zip that holds one file, {official_name(task)}, with a row for each test item.",
+        f"Send a zip that holds one file, {task.format.file_name}, with a row for each test item.",
         Sheet(["", "rule"], [[name, value] for _, name, value in rules(task)]),
         "A run starts like this (these labels are random):",
         sample_lines(task, split),

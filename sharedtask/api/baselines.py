@@ -23,12 +23,12 @@ from sharedtask.tasks.data.gold import read_split
 from sharedtask.tasks.errors import refuse
 from sharedtask.tasks.files import PathLike, write_files, zipped
 from sharedtask.tasks.labels import label_names
+from sharedtask.tasks.layouts.expectation import Reading
 from sharedtask.tasks.progress import track
 from sharedtask.tasks.reading.reader import Source
-from sharedtask.tasks.reading.records import Reading
 from sharedtask.tasks.reading.source import Blob
 from sharedtask.tasks.split import Split
-from sharedtask.tasks.task import Task
+from sharedtask.tasks.task import SplitSpec, Task
 
 
 def baseline(
@@ -98,7 +98,9 @@ def _splits(task: Task, name: str | None, train: Source, predict: Source, *, cro
 
 
 def _given(task: Task, source: Source, labelled: bool) -> Split:
-    return replace(read_split(task, source, labelled=labelled), given=True)
+    """A file to train on or to label. It may have the form of the task's own."""
+    spec = task.splits.get("train" if labelled else task.split, SplitSpec()) if task.path else SplitSpec()
+    return read_split(task, source, labelled=labelled, layout=spec.layout(), given=True, training=labelled).confirmed()
 
 
 def _scored(task: Task, items: Split, run: Run) -> Result:
@@ -114,7 +116,7 @@ def _content(kind: str, path: Path, plan: Plan, training: Split, items: Split, t
     if kind == "learning":
         return plot_bytes(learning_plot(plan, training, trial), path)
     content = official_bytes(plan.task, items, trial.run)
-    return zipped({official_name(plan.task): content}) if path.suffix.lower() == ".zip" else content
+    return zipped({official_name(plan.task, items): content}) if path.suffix.lower() == ".zip" else content
 
 
 def _report(

@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Unpack
@@ -18,11 +17,11 @@ from sharedtask.evaluator.reports.site import write_site
 from sharedtask.evaluator.standings import Standings, board_of, read_runs, standings_of
 from sharedtask.submissions.campaign.entries import Campaign, Entry
 from sharedtask.submissions.campaign.folder import Runs, by_name, collect, named_runs
+from sharedtask.submissions.campaign.inbox import Inbox
 from sharedtask.submissions.campaign.rules import admit, parse_deadline, phase_of
 from sharedtask.submissions.campaign.subtasks import route
 from sharedtask.submissions.gold_choice import Chooser
-from sharedtask.submissions.validation import read_run
-from sharedtask.tasks.errors import SharedTaskError, refuse
+from sharedtask.tasks.errors import refuse
 from sharedtask.tasks.files import PathLike, readable
 from sharedtask.tasks.folders import write_folder
 from sharedtask.tasks.reading.reader import Source
@@ -58,22 +57,18 @@ def leaderboards(tasks: Sequence[TaskLike], runs: PathLike | Runs, **options: Un
     if len(golds) != len(loaded) or len({task.name for task in loaded}) < len(loaded):
         raise refuse("give each task once, and either one --gold for each or none", usage=True)
     output, analysis = _folders(options)
-    choosers = {
-        task.name: Chooser(
-            task, reading, gold, options.get("split") or _phase_split(task, gold, options), labelled=True
-        )
-        for task, gold in zip(loaded, golds, strict=True)
-    }
+    inboxes = {}
+    for task, gold in zip(loaded, golds, strict=True):
+        split = options.get("split") or _phase_split(task, gold, options)
+        inboxes[task.name] = Inbox(Chooser(task, reading, gold, split, labelled=True))
 
     def is_valid(task: Task, entry: Entry) -> bool:
-        with suppress(SharedTaskError):
-            return bool(choosers[task.name].read(entry.read()))
-        return False
+        return inboxes[task.name].is_valid(entry)
 
     everything = _campaign(loaded, runs, [*golds, output, analysis], options)
     boards, analyses = [], dict[str, bytes]()
     for task, campaign in zip(loaded, route(everything, loaded, is_valid), strict=True):
-        standings, notes = _standings(choosers[task.name], campaign, settings.unit, options)
+        standings, notes = _standings(inboxes[task.name], campaign, settings.unit, options)
         board = board_of(standings, settings, notes)
         boards.append(_with_published(board, standings.population) if options.get("published") else board)
         if analysis:
@@ -121,10 +116,11 @@ def _without_folders(runs: Mapping[str, Source]) -> dict[str, Source]:
     return named
 
 
-def _standings(chooser: Chooser, campaign: Campaign, unit: str, options: BoardOptions) -> tuple[Standings, list[str]]:
-    task, deadline, phase = chooser.task, options.get("deadline"), phase_of(chooser.task, options.get("phase"))
+def _standings(inbox: Inbox, campaign: Campaign, unit: str, options: BoardOptions) -> tuple[Standings, list[str]]:
+    task = inbox.chooser.task
+    deadline, phase = options.get("deadline"), phase_of(task, options.get("phase"))
     campaign = admit(task, campaign, options.get("phase"), parse_deadline(deadline) if deadline else None)
-    split = chooser.split_for(entry.read for entry in campaign.entries if not entry.reason)
+    split = inbox.split_for(entry for entry in campaign.entries if not entry.reason)
     part, notes = options.get("part"), list(campaign.notes)
     if part is None and task.deciding_part and not task.ended:
         part = "public"
@@ -133,7 +129,7 @@ def _standings(chooser: Chooser, campaign: Campaign, unit: str, options: BoardOp
         )
     limit = None if options.get("all_runs") else (phase and phase.max_runs) or task.ranking.max_runs
     population = population_of(ranking_every_run(task) if options.get("all_runs") else task, split, part, unit)
-    runs, excluded = read_runs(campaign, lambda entry: read_run(task, split, entry.read(), chooser.reading))
+    runs, excluded = read_runs(campaign, lambda entry: inbox.run(entry, split))
     return standings_of(population, runs, excluded, limit), notes
 
 

@@ -13,8 +13,8 @@ from sharedtask.evaluator.ranking import ranking_every_run
 from sharedtask.evaluator.reports.document import Report
 from sharedtask.evaluator.standings import board_of, standings_of
 from sharedtask.submissions.campaign.folder import Runs, by_name, named_runs
+from sharedtask.submissions.campaign.inbox import Inbox
 from sharedtask.submissions.gold_choice import Chooser
-from sharedtask.submissions.validation import read_run
 from sharedtask.tasks.errors import Problem, SharedTaskError, refuse
 from sharedtask.tasks.files import PathLike
 from sharedtask.tasks.reading.reader import opened
@@ -36,13 +36,15 @@ def compare(task: TaskLike, runs: Runs, **options: Unpack[CompareOptions]) -> Bo
     entries = named_runs(
         {name: sources[run] if isinstance(run, str | os.PathLike) else run for name, run in named.items()}
     ).entries
-    chooser = Chooser(loaded, reading, options.get("gold"), options.get("split"), labelled=True)
-    split = chooser.split_for(entry.read for entry in entries)
+    inbox = Inbox(Chooser(loaded, reading, options.get("gold"), options.get("split"), labelled=True))
+    split = inbox.split_for(entries)
     valid, problems = {}, list[Problem]()
     for entry in entries:
         try:
-            valid[entry] = read_run(loaded, split, entry.read(), reading)
+            valid[entry] = inbox.run(entry, split)
         except SharedTaskError as error:
+            if error.usage:
+                raise
             problems += [replace(problem, file=entry.file) for problem in error.problems]
     if problems:
         raise SharedTaskError(*problems)

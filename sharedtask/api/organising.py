@@ -1,4 +1,4 @@
-"""Setting up a new task: its file, its audit, its starting kit and its Codabench bundle."""
+"""Launching a task: its audit, its starting kit and its Codabench bundle."""
 
 from pathlib import Path
 from shlex import quote
@@ -8,53 +8,10 @@ from sharedtask.evaluator.audit import Audit, audit
 from sharedtask.evaluator.kit import kit_files
 from sharedtask.evaluator.reports.document import Report, Summary
 from sharedtask.submissions.campaign.rules import phase_of
-from sharedtask.tasks.catalog import TASK_FILE
-from sharedtask.tasks.data.gold import read_split
-from sharedtask.tasks.drafting import draft_task
 from sharedtask.tasks.errors import refuse, suggest
-from sharedtask.tasks.files import PathLike, readable, write_files, zipped
+from sharedtask.tasks.files import PathLike, write_files, zipped
 from sharedtask.tasks.folders import write_folder
-from sharedtask.tasks.guessing import guess_task
 from sharedtask.tasks.reading.source import read_file
-from sharedtask.tasks.task import PLAIN_NAME
-from sharedtask.tasks.taskfile import parse_task
-
-
-def init_task(
-    folder: PathLike,
-    gold: PathLike,
-    train: PathLike | None = None,
-    *,
-    label_column: str = "",
-    text_column: str = "",
-    multilabel: bool | None = None,
-    metric: str = "macro_f1",
-) -> Report:
-    """Write `folder/task.toml` from a labelled file, with a copy of the data beside it. Nothing is overwritten."""
-    root = Path(folder)
-    blobs = {split: read_file(path) for split, path in [("test", gold), ("train", train)] if path is not None}
-    guess = guess_task(blobs["test"], blobs.get("train"), label_column, text_column, multilabel)
-    name = readable(root.resolve().name)
-    if not PLAIN_NAME.fullmatch(name):
-        name = "task"
-    paths = {
-        split: f"data/{'gold' if split == 'test' else split}{Path(blob.name).suffix}" for split, blob in blobs.items()
-    }
-    text = draft_task(name, guess, metric, paths)
-    task = load_task(parse_task(text, str(root / TASK_FILE), root / TASK_FILE))
-    sizes = {split: len(read_split(task, blob, layout=task.splits[split].format)) for split, blob in blobs.items()}
-    files = {root / paths[split]: blob.data for split, blob in blobs.items()} | {root / TASK_FILE: text.encode()}
-    for path, content in files.items():
-        if path.is_file() and read_file(path).data != content:
-            raise refuse("exists already, and is kept", "Choose another folder", str(path))
-    write_files(files)
-    guesses = [*guess.said, f"runs are ranked by {metric}"]
-    parts = [
-        f"Wrote {root / TASK_FILE}, for {' and '.join(f'{size:,} {split} items' for split, size in sizes.items())}.",
-        "\n".join(["Guessed, so check:", *(f"  {line}" for line in guesses)]),
-        f"Next: sharedtask check --task {task.handle}",
-    ]
-    return Summary({"file": str(root / TASK_FILE), "items": sizes, "guesses": guesses}, parts)
 
 
 def check_task(task: TaskLike) -> Audit:

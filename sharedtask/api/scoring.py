@@ -11,20 +11,23 @@ from sharedtask.evaluator.scoring import Result, score_run
 from sharedtask.evaluator.settings import Settings
 from sharedtask.submissions.gold_choice import Chooser
 from sharedtask.submissions.official import official_bytes, official_name
+from sharedtask.submissions.validation import read_run
 from sharedtask.tasks.errors import Problem, SharedTaskError, refuse
 from sharedtask.tasks.files import PathLike, write_files, zipped
 from sharedtask.tasks.folders import write_folder
+from sharedtask.tasks.layouts.expectation import Reading
 from sharedtask.tasks.reading.reader import Source, opened
-from sharedtask.tasks.reading.records import Reading
+from sharedtask.tasks.reading.source import Blob
 
 
 class ReadingOptions(TypedDict, total=False):
-    """Answers for an ambiguous run: the command line's --map, --align, --id-column and --label-column."""
+    """Answers for an ambiguous run: the command line's --map, --align, --id-column and so on."""
 
     mapping: Mapping[Any, str]
     align: Literal["id", "position"] | None
     id_column: str
     label_column: str
+    flag_order: Sequence[str]
 
 
 class ScoreOptions(ReadingOptions, total=False):
@@ -123,7 +126,9 @@ def pack(
     items, checked = Chooser(loaded, Reading(**options), gold, split, labelled=False).read(opened(run))
     if checked.misses:
         raise refuse(checked.misses[0].partition(";")[0], "An official file has a label for every item", checked.name)
-    name, content = official_name(loaded), official_bytes(loaded, items, checked)
+    name, content = official_name(loaded, items), official_bytes(loaded, items, checked)
+    if checked.scores is not None:  # The official name of their column may say less than the run's own did.
+        read_run(loaded, items, Blob(f"{checked.name}, in the official form", content), Reading())
     archive = zipped({name: content})
     inputs, suffix = [run, gold, *loaded.files], target.suffix.casefold()
     if target.is_dir() or not suffix:

@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 import click
 from click.shell_completion import CompletionItem
 
+from sharedtask.commands.verb import TEXT
 from sharedtask.evaluator import settings
 from sharedtask.evaluator.reports.document import FORMATS
 
@@ -35,10 +36,23 @@ def task_choice(**attributes: Any) -> Callable[[F], F]:
 
 
 def _mapping(ctx: click.Context, param: click.Parameter, values: tuple[str, ...]) -> dict[str, str]:
-    pairs = [pair.partition("=") for value in values for pair in value.split(",")]
-    if not all(equals for _, equals, _ in pairs) or len({theirs.strip() for theirs, _, _ in pairs}) < len(pairs):
-        raise click.BadParameter("write each of the run's values once, like 1=HOF,0=NOT")
-    return {theirs.strip(): ours.strip() for theirs, _, ours in pairs}
+    """A comma ends a pair only where another follows, so a name may hold one if its pair has an option to itself."""
+    pairs = []
+    for value in values:
+        pieces = value.split(",") if value.count("=") > 1 else [value]
+        pairs += [piece.partition("=") for piece in pieces]
+    mapping = {theirs.strip(): ours.strip() for theirs, _, ours in pairs}
+    if not all(equals for _, equals, _ in pairs) or len(mapping) < len(pairs):
+        advice = "write each of the run's values once, like 1=HOF,0=NOT. A name with a comma needs a --map of its own"
+        raise click.BadParameter(advice)
+    return mapping
+
+
+def names_in(ctx: click.Context, param: click.Parameter, values: tuple[str, ...]) -> list[str]:
+    """One value is a list with commas. Repeated, the option gives one name each time, commas and all."""
+    if len(values) == 1:
+        return [name.strip() for name in values[0].split(",")]
+    return list(values)
 
 
 def _setting(name: str, choices: dict[str, str], text: str) -> Callable[[F], F]:
@@ -70,6 +84,7 @@ reading_options = together(
         "--map",
         "mapping",
         metavar="THEIRS=OURS,...",
+        type=TEXT,
         multiple=True,
         callback=_mapping,
         help="Read these values as labels, as in 1=HOF,0=NOT.",
@@ -77,8 +92,20 @@ reading_options = together(
     click.option(
         "--align", type=click.Choice(["position"]), help="Pair rows by position where a run has no usable ids."
     ),
-    click.option("--id-column", metavar="NAME", default="", help="The run's column of ids, where two could be."),
-    click.option("--label-column", metavar="NAME", default="", help="The run's column of labels, where two could be."),
+    click.option(
+        "--id-column", type=TEXT, metavar="NAME", default="", help="The run's column of ids, where two could be."
+    ),
+    click.option(
+        "--label-column", type=TEXT, metavar="NAME", default="", help="The run's column of labels, where two could be."
+    ),
+    click.option(
+        "--flag-order",
+        type=TEXT,
+        metavar="LABEL,...",
+        multiple=True,
+        callback=names_in,
+        help="The labels in the order of the run's vectors of flags, such as [1, 0, 1].",
+    ),
 )
 scoring_options = together(
     split_option,

@@ -1,34 +1,57 @@
 """`init`, `check`, `export kit` and `export codabench`."""
 
+from functools import partial
 from typing import Any
 
 import click
 
 import sharedtask
-from sharedtask.commands.options import format_option, task_option
+from sharedtask.commands.asking import ask, can_ask
+from sharedtask.commands.options import format_option, names_in, task_option
 from sharedtask.commands.output import emit
 from sharedtask.commands.verb import TEXT, Verb, Verbs
+
+column_option = partial(click.option, type=TEXT, metavar="NAME")
 
 
 @click.command(cls=Verb)
 @click.argument("folder", metavar="DIR", type=click.Path())
 @click.option("--gold", type=click.Path(), required=True, help="The test set, with its labels.")
 @click.option("--train", type=click.Path(), help="The training set.")
-@click.option("--label-column", metavar="NAME", default="", help="The column of labels, where two could be.")
-@click.option("--text-column", metavar="NAME", default="", help="The column of texts that participants get.")
-@click.option("--multilabel/--single-label", default=None, help="Whether a cell lists labels.  [default: guessed]")
+@click.option("--dev", type=click.Path(), help="The development set.")
+@click.option("--texts", type=click.Path(), help="The test set's texts, if --gold has only its labels.")
+@click.option("--train-texts", type=click.Path(), help="The same for --train.")
+@click.option("--dev-texts", type=click.Path(), help="The same for --dev.")
+@column_option("--label-column", multiple=True, help="The column of labels. Repeat it for columns of flags.")
+@column_option("--id-column", default="", help="The column of ids.")
+@click.option("--no-ids", is_flag=True, help="Pair rows by position, whatever the columns are called.")
+@column_option("--text-column", default="", help="The column of texts that participants get.")
+@column_option("--context-column", default="", help="A second input, such as a premise or a stance's target.")
+@click.option("--header/--no-header", default=None, help="Whether the first row names the columns.")
+@click.option("--encoding", metavar="NAME", default="", help="Of files that are not UTF-8, such as windows-1252.")
+@click.option("--multilabel/--single-label", default=None, help="Whether a cell lists labels.")
+@click.option(
+    "--labels",
+    type=TEXT,
+    metavar="LABEL,...",
+    multiple=True,
+    callback=names_in,
+    help="The labels, or the names of unnamed flags. Repeat it for names with commas.",
+)
+@click.option("--positive", type=TEXT, metavar="LABEL", default="", help="A binary task's positive label.")
 @click.option("--metric", metavar="NAME", default="macro_f1", show_default=True, help="The official metric.")
 @format_option
 def init(folder: str, output_format: str, **options: Any) -> None:
     """Start a new task from a labelled file.
 
-    Writes DIR/task.toml, with a copy of the data beside it, and says what it guessed.
+    Writes DIR/task.toml, with a copy of the data beside it, and says what it found. Where it is in doubt, it asks on
+    a terminal, and otherwise stops and names the option that answers.
 
     \b
     Example:
       sharedtask init reviews --gold examples/reviews/gold.csv --train examples/reviews/train.csv
     """
-    emit(sharedtask.init_task(folder, **options), output_format)
+    emit(sharedtask.init_task(folder, ask=ask if can_ask() else None, **options), output_format)
 
 
 @click.command(cls=Verb)

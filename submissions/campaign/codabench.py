@@ -7,8 +7,8 @@ from datetime import UTC, datetime
 from sharedtask.submissions.campaign.entries import Campaign, Entry
 from sharedtask.submissions.campaign.lists import Line, one_spelling, read_list
 from sharedtask.tasks.errors import listing, refuse
-from sharedtask.tasks.labels import fold
 from sharedtask.tasks.reading.archives import Members
+from sharedtask.tasks.reading.cells import fold
 from sharedtask.tasks.reading.reader import Source
 
 BULK_NAME = re.compile(r"bulk_submissions.*\.zip")

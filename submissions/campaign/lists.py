@@ -7,12 +7,11 @@ from datetime import UTC, datetime
 from difflib import get_close_matches
 
 from sharedtask.tasks.errors import Problem, SharedTaskError, refuse, suggest
-from sharedtask.tasks.labels import fold
-from sharedtask.tasks.reading.clues import Clues
-from sharedtask.tasks.reading.header import is_comment
+from sharedtask.tasks.reading.cells import fold, is_comment
+from sharedtask.tasks.reading.hints import Hints
 from sharedtask.tasks.reading.names import plain
 from sharedtask.tasks.reading.reader import Source, read_table
-from sharedtask.tasks.task import Format
+from sharedtask.tasks.texts import depends_on_code_page
 
 SPELLINGS = {
     "file": ("file", "file_name", "filename", "path", "run_file"),
@@ -76,7 +75,7 @@ class Line:
 def read_list(source: Source, what: str, *forms: Sequence[str]) -> list[Line]:
     """The rows of a list that has all the columns of one of `forms`."""
     key_of = {spelling: key for key, spellings in SPELLINGS.items() for spelling in spellings}
-    table = read_table(source, Clues(Format(), names=key_of), what)
+    table = read_table(source, Hints(names=key_of), what)
     keys = [key_of.get(plain(name), "") for name in table.header or ()]
     if not any(set(form) <= set(keys) for form in forms):
         raise refuse(f"is not a {what}", f"It needs a header with the columns {','.join(forms[0])}", table.name)
@@ -87,6 +86,10 @@ def read_list(source: Source, what: str, *forms: Sequence[str]) -> list[Line]:
             )
     if repeated := sorted({key for key in keys if key and keys.count(key) > 1}):
         raise refuse(f"has two columns that could each be the {repeated[0]}", "Keep one", table.name)
+    used = [column for column, key in zip(table.columns, keys, strict=True) if key]
+    if table.origin.encoding_guessed and any(map(depends_on_code_page, used)):
+        cause = "is not UTF-8, and its encoding decides how its names read: as Western, Arabic or other letters"
+        raise refuse(cause, "Save it as CSV in UTF-8, or as xlsx", table.name)
     rows = [[unicodedata.normalize("NFC", cell).strip() for cell in row] for row in zip(*table.columns, strict=True)]
     lines = [
         Line(table.name, number, dict(zip(keys, row, strict=True)))

@@ -45,6 +45,7 @@ def load_split(task: Task, name: str) -> Split:
         split = local_split(task, name)
     if split is None:
         raise _missing(task, name)
+    split = split.confirmed()
     if split.texts and name in task.splits and task.splits[name].leaks_labels:
         split = replace(split, texts=without_leaks(task, split.texts))
     return replace(split, ids=list(split.ids), texts=split.texts and list(split.texts))
@@ -55,7 +56,10 @@ def _missing(task: Task, name: str) -> SharedTaskError:
     if task.path and not task.data.obtain:
         expected = task.path.parent / (spec.file or spec.gold)
         return refuse(f"the {name} split's file is not there", "Correct its path in the task file", str(expected))
-    return refuse(f"the {name} split of {task.name} is not on this machine", task.how_to_obtain)
+    cause = f"the {name} split of {task.name} is not on this machine"
+    if spec.file_names:
+        cause += f": it needs {' and '.join(spec.file_names)}"
+    return refuse(cause, task.how_to_obtain)
 
 
 def no_gold(task: Task, name: str) -> SharedTaskError:

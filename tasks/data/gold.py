@@ -1,71 +1,155 @@
 """Reading one of the organisers' files as a split."""
 
+import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from sharedtask.tasks.errors import Problem, SharedTaskError, count, refuse, suggest
-from sharedtask.tasks.reading.names import same_name
-from sharedtask.tasks.reading.reader import Source, read_table
-from sharedtask.tasks.reading.records import Reading, Records, clues_for, read_records
+from sharedtask.tasks.layouts.expectation import Expectation, expect_items
+from sharedtask.tasks.reading.names import is_prediction, key_of
+from sharedtask.tasks.reading.reader import Source
+from sharedtask.tasks.records import Records, read_records
+from sharedtask.tasks.skipping import rows_elsewhere
 from sharedtask.tasks.split import Split
 from sharedtask.tasks.task import PARTS, Format, Task
-from sharedtask.tasks.texts import displaced_rows
+from sharedtask.tasks.texts import depends_on_code_page, displaced_rows
 
 
 def read_split(
-    task: Task, source: Source, *, labelled: bool = True, name: str = "", layout: Format | None = None
+    task: Task,
+    source: Source,
+    *,
+    labelled: bool = True,
+    name: str = "",
+    layout: Format | None = None,
+    given: bool = False,
+    training: bool = False,
 ) -> Split:
-    """The items of a gold, train or text file. `name` defaults to the file's name, without its folder."""
+    """The items of a gold, train or text file. `name` defaults to the file's name, without its folder.
+
+    `layout` is the format of the file's split. A file that the user has `given` need not follow it.
+    A `training` file may repeat an id.
+    """
     what = "gold" if labelled else "text"
+    if training:
+        what = "training"
     try:
-        clues = clues_for(task, layout or task.format, Reading(), labelled=labelled)
-        records = read_records(read_table(source, clues, what), task, clues, Reading(), expected=None)
-        if layout is not None:
+        expectation = expect_items(task, layout, labelled=labelled, given=given)
+        records = read_records(source, expectation, what)
+        if layout is not None and not given:
             _check_names(records, layout, labelled)
-        return _split(task, records, name or records.table.name.replace("\\", "/").rpartition("/")[2])
+        split = _split(records, expectation, name or re.split(r"[/\\]", records.table.name)[-1], given)
+        problems = [*records.problems, *records.misses, *_faults(task, records, split, training)]
+        if problems:
+            raise SharedTaskError(*problems)
     except SharedTaskError as error:
         blamed = (replace(problem, file=f"the {what} file {problem.file}".strip()) for problem in error.problems)
         raise SharedTaskError(*blamed, usage=error.usage) from error
+    return split
 
 
 def _check_names(records: Records, layout: Format, labelled: bool) -> None:
     """A column that a split's own format names must be there, or another would silently take its place."""
-    for role in ("label", "text", "context")[not labelled :]:
-        if (name := getattr(layout, role)) and not any(same_name(title, name) for title in records.columns.names):
-            mend = f"Correct format.{role} in the task file. {suggest(name, filter(None, records.columns.names))}"
-            raise refuse(f"has no column {name!r}", mend, records.table.name)
+    table = records.table
+    titles = [name or table.title(column) for column, name in enumerate(records.layout.names)]
+    needed = [("text", layout.text), ("context", layout.context), *(("where", name) for name in layout.where)]
+    if labelled:
+        needed.append(("label", layout.label))
+    for key, name in needed:
+        if name and key_of(name) not in map(key_of, titles):
+            mend = f"Correct format.{key} in the task file. {suggest(name, titles)}"
+            raise refuse(f"has no column {name!r}", mend, table.name)
+    if rows_elsewhere(table, records.layout, layout.where):
+        raise refuse("has no row that format.where asks for", "Correct it in the task file", table.name)
 
 
-def _split(task: Task, records: Records, name: str) -> Split:
-    table, columns = records.table, records.columns
-    parts = records.column(task.part_column or "part") if task.deciding_part else None
-    if task.deciding_part and parts is None:
-        named = [n for n in columns.with_role("part") if {cell.casefold() for cell in table.sample(n)} <= set(PARTS)]
-        parts = list(table.columns[named[0]]) if named else None
+def _split(records: Records, expectation: Expectation, name: str, given: bool) -> Split:
+    table, layout = records.table, records.layout
+    other_ids = [column for column, role in enumerate(layout.roles) if role == "id" and column != layout.id]
+    parts = _parts(records, expectation.task)
     split = Split(
         name,
         records.ids or list(map(str, range(1, len(table) + 1))),
         records.labels,
         texts=records.texts,
-        contexts=records.column(columns.clues.layout.context),
-        groups=records.column(task.group),
+        contexts=records.column(expectation.format.context),
+        groups=records.column(expectation.task.group),
         parts=parts and [part.strip().casefold() for part in parts],
-        other_ids={columns.names[n]: list(table.columns[n]) for n in columns.with_role("id")},
+        other_ids={layout.names[column]: list(table.columns[column]) for column in other_ids},
         numbered=records.ids is None,
-        notes=tuple(f"in {name}, {note}" for note in records.notes if note.startswith(("skipped", "put"))),
+        given=given,
+        notes=tuple(f"in {name}, {note}" for note in records.skipped),
+        columns=_column_roles(records, expectation, given),
+        unordered_flags=records.unordered_flags,
     )
-    problems = [*records.problems, *records.label_problems]
-    faults = {"a repeated id": repeated_rows(split.ids) if split.index.may_repeat else []}
-    faults[f"no {task.group}"] = [row for row, group in enumerate(split.groups or ()) if not group]
-    faults["a part other than public or private"] = [n for n, part in enumerate(split.parts or ()) if part not in PARTS]
-    for fault, rows in faults.items():
-        if rows:
-            lines = table.lines[rows[:50]].tolist()
-            problems.append(Problem(f"{count(len(rows), 'row')} with {fault}", "Correct it", table.name, lines))
-    if problems:
-        raise SharedTaskError(*problems)
-    return split
+    return replace(split, doubts=tuple(_doubts(records, split)))
+
+
+def _parts(records: Records, task: Task) -> list[str] | None:
+    if not task.deciding_part:
+        return None
+    if parts := records.column(task.part_column or "part"):
+        return parts
+    for column, role in enumerate(records.layout.roles):
+        values = {cell.casefold() for cell in records.table.sample(column)} if role == "part" else set()
+        if values and values <= set(PARTS):
+            return list(records.table.columns[column])
+    return None
+
+
+def _column_roles(records: Records, expectation: Expectation, given: bool) -> dict[str, str]:
+    """What each named column is, so that a run which carries it along is not asked about it."""
+    table, layout = records.table, records.layout
+    used = {layout.text: "text", layout.id: "id", layout.label: "label"}
+    is_declared = bool(expectation.format.label) and not given
+    roles = {}
+    for column, name in enumerate(table.header or ()):
+        if not name.strip() or column in layout.flags:
+            continue
+        if column in used:
+            roles[key_of(name)] = used[column]
+        elif layout.roles[column] in ("context", "group", "part"):
+            roles[key_of(name)] = layout.roles[column]
+        elif is_declared or not _could_be_predictions(records, column, expectation):
+            roles[key_of(name)] = "other"
+    return roles
+
+
+def _could_be_predictions(records: Records, column: int, expectation: Expectation) -> bool:
+    """A file with predictions in it may serve as its own gold, and must not excuse them."""
+    if is_prediction(records.layout.names[column]) or records.layout.roles[column] == "score":
+        return True
+    sample = records.table.sample(column)
+    return records.layout.label is not None and 2 * sum(map(expectation.hints.is_answer, sample)) > len(sample)
+
+
+def _doubts(records: Records, split: Split) -> Iterator[Problem]:
+    file = records.table.name
+    if records.table.origin.encoding_guessed:
+        columns = (split.ids, split.texts, split.contexts, split.groups)
+        if any(depends_on_code_page(cells or ()) for cells in columns):
+            cause = "is not UTF-8, and its encoding decides how its texts read: as Western, Arabic or other letters"
+            mend = 'Save it as UTF-8, or declare its encoding under [format], such as encoding = "windows-1256"'
+            yield Problem(cause, mend, file)
+    if split.unordered_flags:
+        cause = "has its labels as vectors of flags, in an order that the task does not declare"
+        yield Problem(cause, "List the labels in that order as flag_order, under [format]", file)
+
+
+def _faults(task: Task, records: Records, split: Split, training: bool) -> Iterator[Problem]:
+    def problem(rows: list[int], fault: str, mend: str = "Correct it") -> Problem:
+        lines = records.table.lines[rows[:50]].tolist()
+        return Problem(f"{count(len(rows), 'row')} with {fault}", mend, records.table.name, lines)
+
+    item = records.layout.id
+    if item is not None and not training and split.index.may_repeat and (rows := repeated_rows(split.ids)):
+        mend = 'Correct them. If the rows have no ids, set align = "position" and list that column under ignore'
+        yield problem(rows, f"a repeated id in the column {records.table.title(item)!r}", mend)
+    if rows := [row for row, group in enumerate(split.groups or ()) if not group]:
+        yield problem(rows, f"no {task.group}")
+    if rows := [row for row, part in enumerate(split.parts or ()) if part not in PARTS]:
+        yield problem(rows, "a part other than public or private")
 
 
 def repeated_rows(ids: Sequence[str]) -> list[int]:
@@ -76,16 +160,25 @@ def repeated_rows(ids: Sequence[str]) -> list[int]:
 
 def join(items: Split, gold: Split) -> Split:
     """`items` with the labels and whatever else `gold` adds: by id, or by row where one of them has no ids."""
+    both = f"the texts and the labels of the {items.name} split"
     if items.numbered or gold.numbered:
         moved = displaced_rows(items.texts, gold.texts) if items.texts and gold.texts else []
-        if len(items) != len(gold) or len(moved) > 1:
-            raise refuse(f"the texts and the labels of the {items.name} split are not the same rows in the same order")
-    elif (rows := items.index.rows_in(gold.index)) is None:
-        raise refuse(f"the texts and the labels of the {items.name} split do not have the same ids")
-    else:
+        if len(items) != len(gold):
+            raise refuse(f"{both} are paired by row, and have {len(items):,} and {len(gold):,} rows")
+        if len(moved) > 1:
+            raise refuse(f"{both} are not the same rows in the same order")
+    elif list(items.ids) != list(gold.ids):
+        rows = items.index.rows_in(gold.index)
+        if rows is None:
+            raise refuse(f"{both} do not have the same ids")
+        if items.index.may_repeat and repeated_rows(items.ids):
+            raise refuse(f"{both} repeat an id, and are not in the same order")
         gold = gold.take(rows)
     return replace(
         gold if items.numbered else items,
         labels=gold.labels,
+        columns=items.columns | gold.columns,
+        unordered_flags=gold.unordered_flags,
+        doubts=items.doubts + gold.doubts,
         **{name: getattr(items, name) or getattr(gold, name) for name in ("texts", "contexts", "groups", "parts")},
     )

@@ -17,9 +17,9 @@ from sharedtask.tasks.task import Task
 def import_data(task: Task, path: PathLike) -> None:
     """Store the splits found under `path` beside those stored earlier."""
     shipment = Shipment(Path(path))
-    found = {name: split for name in task.splits if (split := build_split(task, name, shipment))}
+    found = {name: split.confirmed() for name in task.splits if (split := build_split(task, name, shipment))}
     if not found:
-        wanted = dict.fromkeys(file for spec in task.splits.values() for file in (spec.file, spec.gold) if file)
+        wanted = dict.fromkeys(file for spec in task.splits.values() for file in spec.file_names)
         mend = f"It looks for {listing(wanted, 10)}" if wanted else "The task file names none under [splits]"
         raise refuse(f"holds none of the files of {task.name}", mend, str(path))
     splits = {name: _merged(store.stored_split(task, name), found.get(name)) for name in task.splits}

@@ -5,6 +5,7 @@ import json
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from sharedtask.tasks.data.gold import join, read_split
@@ -36,10 +37,13 @@ def build_split(task: Task, name: str, shipment: Shipment) -> Split | None:
 
 def _table(task: Task, name: str, spec: SplitSpec, shipment: Shipment) -> Split | None:
     """`file` holds the items, and their labels too unless `gold` does or the split has none."""
-    files = [shipment.file(pattern) if pattern else None for pattern in (spec.file, spec.gold)]
-    labelled = spec.labelled and not spec.gold
-    items = read_split(task, files[0], labelled=labelled, name=name, layout=spec.layout()) if files[0] else None
-    gold = read_split(task, files[1], name=name, layout=spec.layout(gold=True)) if files[1] else None
+    items_file, gold_file = (shipment.file(pattern) if pattern else None for pattern in (spec.file, spec.gold))
+    read = partial(read_split, task, name=name, training=task.is_training(name))
+    items = gold = None
+    if items_file:
+        items = read(items_file, labelled=spec.labelled and not spec.gold, layout=spec.layout())
+    if gold_file:
+        gold = read(gold_file, layout=spec.layout(gold=True))
     return join(items, gold) if items and gold else items or gold
 
 
@@ -101,7 +105,7 @@ def _tweets(blob: Blob) -> list[tuple[str, str, str, str]]:
             yield from walk(child, [*ancestors, node["tweet"]], thread)
 
     try:
-        root = json.loads(decode(blob)[0])
+        root = json.loads(decode(blob).text)
         return list(walk(root, [], str(root["tweet_id"])))
     except (ValueError, KeyError, TypeError, RecursionError) as error:
         raise refuse("is not a tree of tweets with tweet_id and tweet", "Download it again", blob.name) from error

@@ -1,6 +1,6 @@
 """The files of a folder or archive as the organisers ship it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from fnmatch import fnmatchcase
 from functools import cached_property, partial
 from pathlib import Path, PurePosixPath
@@ -70,6 +70,17 @@ class Beside(Shipment):
 
     def file(self, pattern: str) -> Blob | None:
         return read_file(self.path / pattern) if (self.path / pattern).is_file() else None
+
+
+class InMemory(Shipment):
+    """Files that have not been written yet, by the paths that they will have."""
+
+    def __init__(self, blobs: Mapping[str, Blob]) -> None:
+        self.path = Path()
+        self.blobs = blobs
+
+    def file(self, pattern: str) -> Blob | None:
+        return self.blobs.get(pattern)
 
 
 def _opened(name: str, read: Callable[[], Blob]) -> Members:

@@ -43,6 +43,7 @@ def split_bytes(task: Task, split: Split) -> bytes:
     """Labels are stored by name, so that reordering a task's labels cannot change them."""
     labels = None if split.labels is None else label_names(task, split.labels)
     content = {"format_version": STORE_VERSION, "labels": labels} | {name: getattr(split, name) for name in COLUMNS}
+    content["columns"] = split.columns
     return json.dumps(content, default=list, ensure_ascii=False).encode(errors="surrogatepass")
 
 
@@ -58,7 +59,8 @@ def split_from(task: Task, name: str, data: bytes) -> Split:
             labels[row, [codes[label] for label in names]] = True
     elif labels is not None:
         labels = np.array([codes[label] for label in labels], dtype=np.int16)
-    return Split(name, labels=labels, **{column: content[column] for column in COLUMNS})
+    stored = {column: content[column] for column in COLUMNS}
+    return Split(name, labels=labels, columns=content.get("columns", {}), **stored)
 
 
 def stored_split(task: Task, name: str) -> Split | None:

@@ -1,1 +1,1 @@
-"""The one reader of runs, gold files and manifests: bytes, then a grid of cells, a table, and records."""
+"""From bytes to a table of cells. Nothing here knows a task: it is told the declared forms and a few hints."""

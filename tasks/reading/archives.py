@@ -1,21 +1,24 @@
 """Looking inside gzip, zip and tar files. Members are read into memory and never written to disk."""
 
 import io
+import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from functools import partial
 from pathlib import PurePosixPath
 from typing import IO, Any
 
 from sharedtask.tasks import limits
 from sharedtask.tasks.errors import Problem, SharedTaskError, refuse
-from sharedtask.tasks.reading.names import mentions
+from sharedtask.tasks.reading.names import PREDICTION_WORDS, mentions, plain
 from sharedtask.tasks.reading.source import Blob, read_stream
 
 Members = dict[str, Callable[[], Blob]]
 LITTER = {"__macosx", "thumbs.db", "desktop.ini", "__pycache__"}
 PAPERWORK_STEMS = {"readme", "license", "licence", "description", "requirements"}
 PAPERWORK_SUFFIXES = {".md", ".pdf", ".doc", ".docx", ".py", ".ipynb", ".sh", ".log", ".png", ".jpg", ".yaml", ".yml"}
+WORDS_FOR_A_RUN = PREDICTION_WORDS | {"run", "submission", "sub", "task", "subtask", "output", "results", "final"}
 
 
 def is_litter(path: str) -> bool:
@@ -107,31 +110,63 @@ def _tar_entries(blob: Blob) -> Iterator[tuple[str, int, Callable[[], Any] | Non
         yield entry.name, entry.size, partial(archive.extractfile, entry) if entry.isfile() else None
 
 
-def only_table(name: str, paths: Sequence[str], wanted: Sequence[str]) -> str:
-    """Which of an archive's files holds the table: the one named for something `wanted`, or the only candidate."""
-    files = {path: PurePosixPath(path.casefold()) for path in paths}
-    names = {name.casefold() for name in wanted if name}
-    tables = [
-        path
-        for path, file in files.items()
-        if file.stem not in PAPERWORK_STEMS and file.suffix not in PAPERWORK_SUFFIXES
-    ]
-    exact = [path for path, file in files.items() if {file.name, file.stem} & names]
-    candidates = exact or [path for path in tables if any(mentions(files[path].stem, name) for name in names)] or tables
+def only_table(name: str, paths: Sequence[str], member: str, topic: str) -> tuple[str, tuple[str, ...]]:
+    """Which of an archive's files holds the table, and the others that might have.
+
+    `member` is the official file's name, and `topic` the task's.
+    """
+    declared = _called(paths, member)
+    tables = declared + [path for path in paths if path not in declared and not _is_paperwork(path)]
+    exact = declared + [path for path in _called(tables, topic) if path not in declared]
+    candidates = exact or _named_for(tables, topic) or tables
     if not candidates:
         raise refuse("holds no file that could be a table", "Pack the run itself", name)
     if len(candidates) > 1:
         cause = f"holds {len(candidates)} files that could each be the run"
         raise SharedTaskError(Problem(cause, "Pack only one", name, examples=sorted(candidates)))
-    return candidates[0]
+    return candidates[0], tuple(path for path in tables if path != candidates[0])
 
 
-def unwrap(blob: Blob, wanted: Sequence[str] = ()) -> Blob:
+def _is_paperwork(path: str) -> bool:
+    file = PurePosixPath(path.casefold())
+    return file.stem in PAPERWORK_STEMS or file.suffix in PAPERWORK_SUFFIXES
+
+
+def _called(paths: Sequence[str], name: str) -> list[str]:
+    """The files of this name, or else the tables that have it under another suffix."""
+    wanted = PurePosixPath(name.casefold())
+    files = {path: PurePosixPath(path.casefold()) for path in paths}
+    if same := [path for path, file in files.items() if file.name == wanted.name]:
+        return same
+    return [path for path, file in files.items() if file.stem in (wanted.stem, wanted.name) and not _is_paperwork(path)]
+
+
+def _named_for(paths: Sequence[str], topic: str) -> list[str]:
+    """The files that mention the task, if that is what sets them apart. A word such as "baseline" may be instead."""
+    stems = {path: plain(PurePosixPath(path).stem) for path in paths}
+    named = [path for path in paths if mentions(stems[path], topic)]
+    if len(named) != 1:
+        return []
+    before, _, after = stems[named[0]].partition(plain(topic))
+    further = set(re.findall(r"[^\W\d_]+", f"{before} {after}"))
+    if further <= WORDS_FOR_A_RUN:
+        return named
+    others = [stem for path, stem in stems.items() if path not in named]
+    if all(stem.startswith(before) and stem.endswith(after) for stem in others):  # One name for each subtask.
+        return named
+    return []
+
+
+def unwrap(blob: Blob, member: str = "", topic: str = "") -> Blob:
     """The one table inside any archives. A workbook is a zip too, and is returned whole."""
+    beside: tuple[str, ...] = ()
     while True:
         inner = gunzip(blob)
         if inner is blob:
-            if not is_archive(blob) or is_workbook(members := members_of(blob)):
-                return blob
-            inner = members[only_table(blob.name, list(members), wanted)]()
+            members = members_of(blob) if is_archive(blob) else None
+            if members is None or is_workbook(members):
+                return replace(blob, beside=blob.beside + beside)
+            path, others = only_table(blob.name, list(members), member, topic)
+            inner = members[path]()
+            beside += others
         blob = inner

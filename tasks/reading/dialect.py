@@ -1,46 +1,66 @@
-"""Choosing the delimiter: the one under which the first rows are regular and hold the task's labels."""
+"""Sniffing the delimiter: the one under which the first rows are regular, and hold answers or column names."""
 
+import re
 from collections import Counter
 
-from sharedtask.tasks.reading.clues import Clues
-from sharedtask.tasks.reading.grid import Dialect, Grid, cut
+from sharedtask.tasks.reading.forms import ONE_CELL_A_LINE, Dialect, Row
+from sharedtask.tasks.reading.grid import HEAD_ROWS, Grid, cut
+from sharedtask.tasks.reading.hints import Hints
 
 DELIMITERS = {",": "commas", "\t": "tabs", ";": "semicolons", "|": "pipes", " ": "spaces"}
-SAMPLE_LINES = 60
-SAMPLE_CHARACTERS = 100_000
+UNCUT_FLAGS = re.compile(r"[01]([,;|\t ][01])+")
+PERFECT_FIT = 2
+FIT_OF_PLAIN_LINES = 0.9
+"""With no answers or names to go by, a delimiter must cut nearly every line alike, or the lines are texts."""
 
 
-def cut_text(text: str, name: str, clues: Clues) -> tuple[Grid, Dialect]:
-    official = Dialect(clues.layout.delimiter, clues.layout.quoting)
-    others = [Dialect(mark, True) for mark in DELIMITERS if mark != " " or clues.labels]
-    sample = _sample(text)
-    best, best_fit = (official, -1.0) if clues.labels or clues.names else (Dialect("\n", False), 0.9)
-    # With no labels to go by, tabs come first: one on every row is less likely an accident than a comma is.
-    first = [] if clues.labels or official.delimiter == "\t" else [Dialect("\t", True)]
-    for dialect in dict.fromkeys([*first, official, *others]):
-        if (fit := _fit(cut(sample, dialect, name, clues.is_value), clues)) > best_fit:
+def sniff_dialect(sample: str, name: str, hints: Hints) -> Dialect:
+    candidates = _candidates(hints)
+    best, best_fit = ONE_CELL_A_LINE, FIT_OF_PLAIN_LINES
+    if hints.vocabulary or hints.names:
+        best, best_fit = candidates[0], -1.0
+    for dialect in candidates:
+        fit = _fit(cut(sample, dialect, name, hints.is_answer), hints)
+        if fit > best_fit:
             best, best_fit = dialect, fit
-        if best_fit >= 2:
+        if best_fit >= PERFECT_FIT:
             break
-    return cut(text, best, name, clues.is_value), best
+    return best
 
 
-def _sample(text: str) -> str:
-    end = 0
-    for line in range(SAMPLE_LINES):
-        if end == len(text) or (line > 2 and end > SAMPLE_CHARACTERS):
-            break
-        end = text.index("\n", end) + 1
-    return text[:end]
+def _candidates(hints: Hints) -> list[Dialect]:
+    """The likeliest first, since the earlier wins a tie."""
+    declared = [form.dialect for form in hints.forms]
+    usual = [Dialect(mark, True) for mark in DELIMITERS]
+    if hints.vocabulary:
+        return list(dict.fromkeys(declared + usual))
+    # A tab on every row is less likely an accident than a comma is, and a space says nothing at all.
+    tabs = [dialect for dialect in declared + usual if dialect.delimiter == "\t"]
+    others = [dialect for dialect in usual if dialect.delimiter != " "]
+    return list(dict.fromkeys(tabs + declared + others))
 
 
-def _fit(grid: Grid, clues: Clues) -> float:
-    """From 0 to 2: the share of rows that hold a label or column names, plus the share that have the usual width."""
-    rows = [row if len(row) < 3000 else row[:50] + row[-50:] for row in grid.head(SAMPLE_LINES) if "".join(row).strip()]
+def _fit(grid: Grid, hints: Hints) -> float:
+    """The share of rows that hold an answer or column names, plus the share that have the usual width."""
+    rows = [_ends(row) for row in grid.head(HEAD_ROWS) if "".join(row).strip()]
     if not rows:
         return 0.0
-    usual = Counter(map(len, rows)).most_common(1)[0][0]
-    known = [any(map(clues.is_value, row)) or sum(map(clues.is_name, row)) >= min(2, len(row)) for row in rows]
-    regular = [len(row) == usual and (usual > 1 or holds) for row, holds in zip(rows, known, strict=True)]
-    named = any(clues.header_strength(row) > 1 for row in rows[:10]) if not clues.labels else False
-    return (sum(known) + sum(regular)) / len(rows) + named
+    usual_width = Counter(map(len, rows)).most_common(1)[0][0]
+    points = 0
+    for row in rows:
+        is_known = any(map(hints.is_answer, row)) or sum(map(hints.is_name, row)) >= min(2, len(row))
+        if len(row) == 1 and UNCUT_FLAGS.fullmatch(row[0]):
+            is_known = False
+        is_regular = len(row) == usual_width and (usual_width > 1 or is_known)
+        points += is_known + is_regular
+    fit = points / len(rows)
+    if hints.vocabulary is None and any(hints.header_strength(row) > 1 for row in rows[:10]):
+        fit += 1  # A header is all the evidence that a file without answers has.
+    return fit
+
+
+def _ends(row: Row) -> Row:
+    """Enough of a row to judge it by. A long text that is cut at its spaces makes thousands of cells."""
+    if len(row) < 3000:
+        return row
+    return row[:50] + row[-50:]

@@ -9,20 +9,14 @@ import numpy as np
 
 from sharedtask.tasks import limits
 from sharedtask.tasks.errors import refuse
+from sharedtask.tasks.reading.forms import Dialect, Row
 from sharedtask.tasks.spans import PADDING, Spans
 from sharedtask.tasks.split import Array
 
-Row = list[str]
+HEAD_ROWS = 60
+HEAD_CHARACTERS = 100_000
 SCANNED_AT_ONCE = 2**18
 NEWLINE, QUOTE = ord("\n"), ord('"')
-
-
-@dataclass(frozen=True)
-class Dialect:
-    """A space stands for any run of spaces and tabs. A newline stands for no delimiter: each line is one cell."""
-
-    delimiter: str
-    quoting: bool
 
 
 @dataclass(frozen=True)
@@ -58,12 +52,22 @@ def unix_lines(text: str) -> str:
     return text if text.endswith("\n") else text + "\n"
 
 
-def cut(text: str, dialect: Dialect, name: str, is_value: Callable[[str], bool]) -> Grid:
+def first_lines(text: str) -> str:
+    """Enough of a text, in whole lines, to tell its form by."""
+    end = 0
+    for line in range(HEAD_ROWS):
+        if end == len(text) or (line > 2 and end > HEAD_CHARACTERS):
+            break
+        end = text.index("\n", end) + 1
+    return text[:end]
+
+
+def cut(text: str, dialect: Dialect, name: str, is_answer: Callable[[str], bool]) -> Grid:
     delimiter = dialect.delimiter
     if delimiter == " ":
         text = re.sub(r"[ \t]{2,}|\t", " ", text).replace(" \n", "\n").replace("\n ", "\n").removeprefix(" ")
     grid = _spanned(text, delimiter, name, quoted=dialect.quoting and '"' in text)
-    return grid or grid_of(_quoted_rows(text[:-1].split("\n"), delimiter, name, is_value))
+    return grid or grid_of(_quoted_rows(text[:-1].split("\n"), delimiter, name, is_answer))
 
 
 def _spanned(text: str, delimiter: str, name: str, *, quoted: bool) -> Grid | None:
@@ -97,7 +101,7 @@ def _positions(raw: Array, one: int, other: int, name: str, per_cell: int = 1) -
 
 
 def _quoted_rows(
-    lines: list[str], delimiter: str, name: str, is_value: Callable[[str], bool]
+    lines: list[str], delimiter: str, name: str, is_answer: Callable[[str], bool]
 ) -> Iterator[tuple[int, Row]]:
     """CSV rows, but a stray quote mark never swallows the lines after it.
 
@@ -115,7 +119,7 @@ def _quoted_rows(
         try:
             for row in reader:
                 end = start + reader.line_num
-                if end > done + 1 and _swallowed(row, literal(lines[done]), literal(lines[end - 1]), is_value):
+                if end > done + 1 and _swallowed(row, literal(lines[done]), literal(lines[end - 1]), is_answer):
                     break
                 yield done + 1, row or [""]
                 done = end
@@ -129,11 +133,11 @@ def _quoted_rows(
         done += 1
 
 
-def _swallowed(row: Row, first: Row, last: Row, is_value: Callable[[str], bool]) -> bool:
+def _swallowed(row: Row, first: Row, last: Row, is_answer: Callable[[str], bool]) -> bool:
     """Whether the first and last lines of a multi-line row each have its width and a label where it has one."""
     if min(len(first), len(last)) < len(row):
         return False
     field = next((n for n, cell in enumerate(row) if "\n" in cell), 0)
-    if after := [n - len(row) for n in range(field + 1, len(row)) if is_value(row[n])]:
-        return all(is_value(first[n]) for n in after)
-    return any(is_value(row[n]) and is_value(last[n]) for n in range(field))
+    if after := [n - len(row) for n in range(field + 1, len(row)) if is_answer(row[n])]:
+        return all(is_answer(first[n]) for n in after)
+    return any(is_answer(row[n]) and is_answer(last[n]) for n in range(field))

@@ -1,83 +1,121 @@
-"""Finding the header, if there is one, and where the records start."""
+"""Sniffing the header, if there is one, and where the records start."""
 
 import re
 
-from sharedtask.tasks.labels import flag
-from sharedtask.tasks.reading.clues import Clues
-from sharedtask.tasks.reading.grid import Row
+from sharedtask.tasks.reading.cells import digit_pattern, flag, is_comment, trimmed
+from sharedtask.tasks.reading.forms import Row
+from sharedtask.tasks.reading.hints import Hints
+
+Start = tuple[Row | None, int]
+"""The header, and the position of the first record."""
 
 
-def trimmed(row: Row) -> Row:
-    """A row without the empty cells at its end."""
-    end = len(row)
-    while end and not row[end - 1].strip():
-        end -= 1
-    return row[:end]
+def sniff_header(rows: list[Row], total: int, hints: Hints, spaced: bool) -> Start:
+    """`rows` are the first of `total`. With `spaced`, they were cut at spaces, and so was any sentence among them."""
+    rows = [_tidied(row, hints, spaced) for row in rows]
+    records = [position for position, row in enumerate(rows) if hints.is_record(row)]
+    first = _first_record(rows, records)
+    named = _named_header(rows, records, first, hints, spaced)
+    if named is not None:
+        return rows[named], named + 1
+    if records:
+        return _unnamed_header(rows, records, first, total, hints)
+    if len(rows) > 1 and is_pandas_header(rows[0]):
+        return rows[0], 1
+    return None, 0
 
 
-def is_comment(cell: str) -> bool:
-    return cell.lstrip().startswith(("#", "```"))
-
-
-def find_header(rows: list[Row], total: int, clues: Clues, spaced: bool) -> tuple[Row | None, int]:
-    """The header and the position of the first record, given the first of `total` rows."""
-    rows = [trimmed(row[1:] if spaced and row[:1] == ["#"] and clues.header_strength(row[1:]) else row) for row in rows]
-    records = [n for n, row in enumerate(rows) if clues.is_record(row)]
-    first = next((n for n in records if not is_comment(rows[n][0])), records[0] if records else len(rows))
-    named = [
-        (strength, n <= first, n if n <= first else -n, n)
-        for n in range(len(rows))
-        if (strength := _strength(rows, n, records, clues, spaced))
-    ]
-    if named:
-        at = max(named)[-1] if records else max(named, key=lambda option: (option[0], -option[-1]))[-1]
-        return rows[at], at + 1
-    if first == len(rows):
-        return (rows[0], 1) if len(rows) > 1 and _pandas_numbers(rows[0]) else (None, 0)
-    above = [n for n in range(first) if rows[n]]
-    top = above[-1] if above else first
-    numbers = list(map(str, range(len(rows[top]))))
-    one_too_many = len(numbers) > 1 and rows[top] == numbers and total - 1 == clues.rows
-    if one_too_many or (top + 1 < len(rows) and _pandas_numbers(rows[top])):
-        return rows[top], top + 1
-    start = next((n for n in above if n in records or _resembles(rows[n], rows[first])), first)
-    if not above or total == clues.rows:
-        return None, 0
-    if start == first and len(rows[top]) == len(rows[first]):
-        # With no known name it is a header, or a record with a bad label. A run's gold will tell which. In a gold
-        # file it is a header only if it stands above numbered ids.
-        numbered = len(rows[top]) > 1 and all(re.fullmatch(r"\S*\d\S*", rows[n][0]) for n in records)
-        return (rows[top], top + 1) if clues.rows is not None or numbered else (None, top)
-    return None, start
-
-
-def _pandas_numbers(row: Row) -> bool:
+def is_pandas_header(row: Row) -> bool:
     """Whether it is what pandas writes above an index and columns that have no names."""
     return row == ["", *map(str, range(len(row) - 1))]
 
 
-def _strength(rows: list[Row], at: int, records: list[int], clues: Clues, spaced: bool) -> int:
-    """How many column names a row holds, or 0 if its place or shape shows that it is not the header."""
-    row, below = rows[at], [row for row in rows[at + 1 : at + 12] if row]
-    if not (strength := clues.header_strength(row)):
-        return 0
-    widths = sorted(map(len, below)) or [len(row)]
-    if len(row) == 1 < widths[len(widths) // 2] and not clues.multilabel:
-        return 0  # A title.
+def _tidied(row: Row, hints: Hints, spaced: bool) -> Row:
+    if spaced and row[:1] == ["#"] and hints.header_strength(row[1:]):
+        row = row[1:]
+    return trimmed(row)
+
+
+def _first_record(rows: list[Row], records: list[int]) -> int:
+    for position in records:
+        if not is_comment(rows[position][0]):
+            return position
+    return records[0] if records else len(rows)
+
+
+def _named_header(rows: list[Row], records: list[int], first: int, hints: Hints, spaced: bool) -> int | None:
+    """The row with the most column names. Of equals, the one nearest the records, and above them if possible."""
+    strengths = {}
+    for position, row in enumerate(rows):
+        strength = hints.header_strength(row)
+        if not strength or not _has_header_shape(rows, position, hints, spaced):
+            continue
+        if _has_header_place(rows, position, strength, records, hints):
+            strengths[position] = strength
+    if not strengths:
+        return None
+    most = max(strengths.values())
+    strongest = [position for position, strength in strengths.items() if strength == most]
+    above = [position for position in strongest if position <= first]
+    if records and above:
+        return above[-1]
+    return strongest[0]
+
+
+def _has_header_shape(rows: list[Row], position: int, hints: Hints, spaced: bool) -> bool:
+    row = rows[position]
+    below = [other for other in rows[position + 1 : position + 12] if other]
+    if not below:
+        return True
+    widths = sorted(map(len, below))
+    if len(row) == 1 and widths[len(widths) // 2] > 1 and not hints.several:
+        return False  # A title.
     if (spaced or is_comment(row[0])) and len(row) > widths[-1]:
-        return 0  # A sentence.
-    if clues.multilabel and sum(map(clues.is_label, row)) > 1 and not any(map(clues.is_name, row[:1])):
-        flags = (cell for other in below[:1] for cell, name in zip(other, row, strict=False) if clues.is_label(name))
-        if any(map(clues.is_label, (cell for cell in flags if flag(cell) is None))):
-            return 0  # A record that carries every label.
-    earlier = [rows[n] for n in records if n < at and len(rows[n]) >= len(row) and not is_comment(rows[n][0])]
-    if not earlier and (records or at == 0 or strength > 1 or not any(rows[:at])):
-        return strength
-    numbered = any(re.search(r"\d", cell) for other in earlier for cell in other if not clues.is_value(cell))
-    return strength if strength > 1 and len(earlier) < 3 and not numbered else 0  # Such as "Version,1" above it.
+        return False  # A sentence.
+    if hints.several and sum(map(hints.is_label, row)) > 1 and not hints.is_name(row[0]):
+        under_labels = [cell for cell, name in zip(below[0], row, strict=False) if hints.is_label(name)]
+        if any(hints.is_label(cell) and flag(cell) is None for cell in under_labels):
+            return False  # A record that carries every label.
+    return True
+
+
+def _has_header_place(rows: list[Row], position: int, strength: int, records: list[int], hints: Hints) -> bool:
+    """Nothing but titles and remarks may stand above a header."""
+    earlier = [rows[record] for record in records if record < position]
+    earlier = [row for row in earlier if len(row) >= len(rows[position]) and not is_comment(row[0])]
+    if not earlier:
+        return bool(records) or strength > 1 or not any(rows[:position])
+    has_ids = any(re.search(r"\d", cell) for row in earlier for cell in row if not hints.is_answer(cell))
+    return strength > 1 and len(earlier) < 3 and not has_ids  # A remark such as "Version,1" reads as a record.
+
+
+def _unnamed_header(rows: list[Row], records: list[int], first: int, total: int, hints: Hints) -> Start:
+    """With no known name in it, what stands above the records is a title, a header, or a record with a bad label."""
+    above = [position for position in range(first) if rows[position]]
+    top = above[-1] if above else first
+    if top + 1 < len(rows) and is_pandas_header(rows[top]):
+        return rows[top], top + 1
+    is_numbers = len(rows[top]) > 1 and rows[top] == list(map(str, range(len(rows[top]))))
+    if is_numbers and total - 1 == hints.rows:  # pandas again, without its index.
+        return rows[top], top + 1
+    if not above or total == hints.rows:
+        return None, 0
+    for position in above:
+        if position in records or _resembles(rows[position], rows[first]):
+            return None, position
+    if len(rows[top]) != len(rows[first]):
+        return None, first
+    if hints.rows is not None:
+        return rows[top], top + 1  # If this run's row was a record, its item will be missed.
+    stands_above_ids = len(rows[top]) > 1 and all(re.fullmatch(r"\S*\d\S*", rows[n][0]) for n in records)
+    if stands_above_ids:
+        return rows[top], top + 1
+    return None, top
 
 
 def _resembles(row: Row, record: Row) -> bool:
     """Whether a row starts with an id like the record's, and so is a record with a bad label."""
-    shapes = [re.sub(r"\d+", "0", cells[0].strip()) for cells in (row, record)]
-    return "0" in shapes[0] and (shapes[0] == shapes[1] or (len(row) == len(record) and " " not in shapes[0]))
+    pattern = digit_pattern(row[0])
+    if "0" not in pattern:
+        return False
+    return pattern == digit_pattern(record[0]) or (len(row) == len(record) and " " not in pattern)

@@ -4,24 +4,11 @@ import re
 from collections.abc import Iterable
 from functools import lru_cache
 
-from sharedtask.tasks.task import Format
-
-ROLES = ("id", "label", "score", "text", "context", "group", "part")
 PREDICTION_WORDS = {"pred", "preds", "predict", "predicted", "prediction", "predictions", "guess", "yhat", "hat"}
 GOLD_WORDS = {"gold", "true", "truth", "actual", "reference", "expected"}
 TEXTS = (
-    "text",
-    "texts",
-    "tweet",
-    "tweets",
-    "sentence",
-    "utterance",
-    "content",
-    "post",
-    "body",
-    "message",
-    "review",
-    "comment",
+    *("text", "texts", "tweet", "tweets", "sentence", "utterance"),
+    *("content", "post", "body", "message", "review", "comment"),
 )
 USUAL = {
     "id": {"id", "ids", "uid", "guid", "uuid", "identifier", "tweetid", "textid", "commentid", "postid", "docid"},
@@ -31,6 +18,14 @@ USUAL = {
     "index": {"", "index", "idx", "unnamed_0", "level_0", "row"},
     "part": {"part", "split", "usage"},
 }
+ALSO_INPUTS = {"target", "class", "category", "y"}
+"""Names that a column of labels may have, but so may a topic or a stance's target."""
+CIRCUMSTANCES = {
+    *("lang", "language", "source", "domain", "dataset", "subset", "split", "part", "url", "file", "filename"),
+    *("fold", "seed", "epoch", "batch", "team", "version", "date", "time", "timestamp", "seconds", "ms", "latency"),
+    *("note", "notes", "comment", "comments", "remark", "remarks", "length", "conf", "confidence"),
+}
+"""Words for where an item or a run came from, and never for an answer."""
 
 
 @lru_cache(maxsize=1024)
@@ -39,28 +34,45 @@ def plain(name: str) -> str:
     return "_".join(re.findall(r"[^\W_]+", name[:200].casefold()))
 
 
+def words_of(name: str) -> list[str]:
+    return plain(name).split("_")
+
+
+def key_of(name: str) -> str:
+    """The form in which two names are the same column's."""
+    return name.strip().casefold()
+
+
+def title_of(name: str, column: int) -> str:
+    """What messages, options and task files call a column: its name, or else its place."""
+    return name.strip() or f"column{column + 1}"
+
+
 def mentions(text: str, name: str) -> bool:
     return bool(plain(name)) and f"_{plain(name)}_" in f"_{plain(text)}_"
 
 
-def same_name(one: str, other: str) -> bool:
-    return bool(other) and one.strip().casefold() == other.strip().casefold()
-
-
 def is_prediction(name: str) -> bool:
-    return bool(PREDICTION_WORDS.intersection(plain(name).split("_")) or re.match(r"pred[A-Z\d]", name))
+    return bool(PREDICTION_WORDS.intersection(words_of(name)) or re.match(r"pred[A-Z\d]", name))
+
+
+def is_circumstance(name: str) -> bool:
+    return words_of(name)[-1] in CIRCUMSTANCES and not is_prediction(name)
 
 
 def best_text(names: Iterable[str]) -> list[str]:
     """Names of text columns, the likeliest to be the item's own text first."""
-    return sorted(names, key=lambda name: TEXTS.index(plain(name)) if plain(name) in TEXTS else len(TEXTS) - 1.5)
+
+    def place(name: str) -> float:
+        if plain(name) in TEXTS:
+            return TEXTS.index(plain(name))
+        return TEXTS.index("comment") - 0.5
+
+    return sorted(names, key=place)
 
 
-def role_of(name: str, layout: Format) -> str:
-    """What a column of this name holds: one of ROLES, "index", "gold", or "" if the name does not say."""
-    for role in ROLES:
-        if same_name(name, getattr(layout, role)):
-            return role
+def usual_role(name: str) -> str:
+    """What a column of this name usually holds: a key of USUAL, "gold", or "" if the name does not say."""
     name = plain(name)
     for role, usual in USUAL.items():
         if name in usual:
@@ -76,6 +88,6 @@ def role_of(name: str, layout: Format) -> str:
         return "gold"
     if words[0] in ("label", "class") and words[-1] in ("id", "text", "name"):  # Another spelling of the labels.
         return "label"
-    if words[-1] == "id":
-        return "id"
-    return "text" if words[-1] == "text" else ""
+    if words[-1] in ("id", "text"):
+        return words[-1]
+    return ""

@@ -9,13 +9,15 @@ from typing import Any
 from sharedtask.tasks import limits
 from sharedtask.tasks.errors import refuse
 from sharedtask.tasks.reading.archives import is_zip, unwrap
-from sharedtask.tasks.reading.clues import Clues
-from sharedtask.tasks.reading.dialect import cut_text
-from sharedtask.tasks.reading.grid import Grid, unix_lines
-from sharedtask.tasks.reading.header import is_comment
-from sharedtask.tasks.reading.source import Blob, decode, read_file
+from sharedtask.tasks.reading.cells import is_comment
+from sharedtask.tasks.reading.forms import Dialect
+from sharedtask.tasks.reading.grid import HEAD_ROWS, Grid, cut, first_lines, unix_lines
+from sharedtask.tasks.reading.hints import Hints
+from sharedtask.tasks.reading.shape import Shape, declared_shape
+from sharedtask.tasks.reading.sniffer import Sniffer
+from sharedtask.tasks.reading.source import Blob, Decoded, decode, read_file
 from sharedtask.tasks.reading.structured import json_table, object_table
-from sharedtask.tasks.reading.table import Table, table_of
+from sharedtask.tasks.reading.table import Origin, Table, table_of
 
 Source = Any
 """A path, `-` for standard input, an open file, a Blob, a DataFrame, a Series, a dict, a list or an array."""
@@ -30,59 +32,86 @@ BINARY_FORMATS = {
     b"\x80\x05": "a pickle",
 }
 JSON_START = re.compile(r'\s*(\{\s*["}]|\[\s*\{)')
+BY_HINTS = Sniffer()
 
 
 def opened(source: Source) -> Source:
-    """A path as its bytes, so that it can be read more than once even if it is a pipe."""
+    """A path or an open file as its bytes. Anything else is returned as it is."""
     if isinstance(source, io.TextIOBase | io.BufferedIOBase):
         content = source.read(limits.FILE_BYTES + 1)
         limits.enforce(len(content), limits.FILE_BYTES, "bytes", "the open file")
         return Blob("the open file", content.encode() if isinstance(content, str) else content)
-    return read_file(source) if isinstance(source, str | os.PathLike) else source
+    if isinstance(source, str | os.PathLike):
+        return read_file(source)
+    return source
 
 
-def read_table(source: Source, clues: Clues, name: str = "the table") -> Table:
+def read_table(source: Source, hints: Hints, name: str = "the table", sniffer: Sniffer = BY_HINTS) -> Table:
     """`name` is what messages call a source that is not a file."""
     source = opened(source)
-    table = _file_table(source, clues) if isinstance(source, Blob) else object_table(name, source, clues)
+    table = _file_table(source, hints, sniffer) if isinstance(source, Blob) else object_table(name, source, hints)
     limits.enforce(len(table), limits.ROWS, "rows", table.name)
-    if not any(cell.strip() for column in table.columns for cell in column):
+    if not any(map(table.is_filled, range(len(table.columns)))):
         raise refuse("has a header but no rows" if table.header else "is empty", file=table.name)
     return table
 
 
-def _file_table(blob: Blob, clues: Clues) -> Table:
-    blob = unwrap(blob, clues.files)
+def _file_table(blob: Blob, hints: Hints, sniffer: Sniffer) -> Table:
+    blob = unwrap(blob, hints.member, hints.topic)
     if is_zip(blob):
         from sharedtask.tasks.reading.workbook import workbook_table
 
-        return replace(workbook_table(blob, clues), form=("an Excel workbook",), wrapping=blob.wrapping)
-    text, encoding = _text(blob)
-    form = (f"encoded as {encoding}",) if encoding else ()
+        table = workbook_table(blob, hints, sniffer)
+        return replace(table, origin=Origin("xlsx", wrapping=blob.wrapping, beside=blob.beside))
+    decoded = _text(blob, hints.encoding)
+    text = unix_lines(decoded.text)
+    limits.enforce(text.count("\n"), limits.ROWS + 1, "rows", blob.name)
     if _is_json(text, blob.name):
-        return replace(json_table(blob.name, text, clues), form=("JSON", *form), wrapping=blob.wrapping)
-    grid, dialect = cut_text(text, blob.name, clues)
-    if clues.multilabel and dialect.delimiter != " " and _cut_short(grid):  # It would read as an item with no label.
-        raise refuse("ends in a row that is cut short, so it may be truncated", "Write it again", blob.name)
-    return replace(table_of(blob.name, grid, clues, dialect.delimiter), form=form, wrapping=blob.wrapping)
+        table = json_table(blob.name, text, hints)
+    else:
+        table = _delimited_table(blob.name, text, hints, sniffer)
+    origin = Origin(table.origin.type, table.origin.dialect, decoded.encoding, decoded.guessed)
+    return replace(table, origin=replace(origin, wrapping=blob.wrapping, beside=blob.beside))
 
 
-def _cut_short(grid: Grid) -> bool:
+def _delimited_table(name: str, text: str, hints: Hints, sniffer: Sniffer) -> Table:
+    """Only the first lines are ever cut in more than one way. The whole text is cut once."""
+    sample = first_lines(text)
+    dialect, shape = _declared(name, sample, hints)
+    dialect = dialect or sniffer.dialect(sample, name, hints)
+    grid = cut(text, dialect, name, hints.is_answer)
+    if hints.several and dialect.delimiter != " " and _is_cut_short(grid):  # It would read as an item with no label.
+        raise refuse("ends in a row that is cut short, so it may be truncated", "Write it again", name)
+    shape = shape or sniffer.shape(grid, hints, dialect.delimiter)
+    table = table_of(name, grid, shape, hints.is_answer, dialect.delimiter)
+    return replace(table, origin=Origin("delimited", dialect))
+
+
+def _declared(name: str, sample: str, hints: Hints) -> tuple[Dialect, Shape] | tuple[None, None]:
+    """The dialect and shape of the first declared form that the file has."""
+    for form in hints.forms:
+        rows = cut(sample, form.dialect, name, hints.is_answer).head(HEAD_ROWS)
+        if shape := declared_shape(rows, form, hints):
+            return form.dialect, shape
+    return None, None
+
+
+def _is_cut_short(grid: Grid) -> bool:
+    if len(grid.widths) < 2 or grid.widths[-1] > 1 or not (grid.widths[:-1] > 1).all():
+        return False
     last = grid.cells[-1]
-    lone = len(grid.widths) > 1 and grid.widths[-1] == 1 and (grid.widths[:-1] > 1).all()
-    return bool(lone and last.strip() and not is_comment(last))
+    return bool(last.strip()) and not is_comment(last)
 
 
-def _text(blob: Blob) -> tuple[str, str]:
+def _text(blob: Blob, encoding: str) -> Decoded:
     for magic, kind in BINARY_FORMATS.items():
         if blob.data.startswith(magic):
             raise refuse(f"is a binary file ({kind})", "Save it as CSV", blob.name)
-    text, encoding = decode(blob)
-    if len(re.findall(r"[\x00-\x08\x0e-\x1a]", text[:4000])) > 2 + len(text[:4000]) / 25:
+    decoded = decode(blob, encoding)
+    start = decoded.text[:4000]
+    if len(re.findall(r"[\x00-\x08\x0e-\x1a]", start)) > 2 + len(start) / 25:
         raise refuse("is a binary file, or UTF-16 without a byte-order mark", "Save it as CSV in UTF-8", blob.name)
-    text = unix_lines(text)
-    limits.enforce(text.count("\n"), limits.ROWS + 1, "rows", blob.name)
-    return text, encoding
+    return decoded
 
 
 def _is_json(text: str, name: str) -> bool:

@@ -1,5 +1,6 @@
 """The bytes of a file, and their text."""
 
+import codecs
 import os
 import sys
 from dataclasses import dataclass
@@ -10,16 +11,31 @@ from sharedtask.tasks import limits
 from sharedtask.tasks.errors import refuse
 from sharedtask.tasks.files import PathLike
 
-ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252", "cp1256"]
+UNICODE = ["utf_8", "utf_16", "utf_32"]
+CODE_PAGES = ["cp1252", "cp1256"]
+"""The second has a letter for every byte, so a file in any code page opens and its ASCII ids and labels are right."""
 
 
 @dataclass(frozen=True)
 class Blob:
-    """A file's bytes. `name` is for messages, and `wrapping` lists what was unpacked to reach them."""
+    """A file's bytes. `name` is for messages.
+
+    `wrapping` lists what was unpacked to reach them, and `beside` the other tables that were passed over there.
+    """
 
     name: str
     data: bytes
     wrapping: tuple[str, ...] = ()
+    beside: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Decoded:
+    """`encoding` is empty for plain UTF-8. `guessed` marks a code page that nobody declared: bytes cannot say which."""
+
+    text: str
+    encoding: str
+    guessed: bool
 
 
 def read_stream(stream: IO[bytes], name: str, limit: int = limits.FILE_BYTES) -> bytes:
@@ -43,15 +59,33 @@ def read_file(path: PathLike, name: str = "", limit: int = limits.FILE_BYTES) ->
         raise refuse(f"cannot be read: {error.strerror}", file=name) from error
 
 
-def decode(blob: Blob) -> tuple[str, str]:
-    """The text, and the name of its encoding unless that is plain UTF-8."""
+def is_encoding(name: str) -> bool:
+    try:
+        b"a".decode(name, errors="ignore")
+    except (LookupError, ValueError):
+        return False
+    return True
+
+
+def decode(blob: Blob, declared: str = "") -> Decoded:
+    """The text of a file in Unicode, or else in the `declared` code page."""
     from charset_normalizer import from_bytes
 
+    encodings = UNICODE + ([codecs.lookup(declared).name] if declared else CODE_PAGES)
     # A one-character sample takes statistics out of the choice: valid UTF-8 is always read as UTF-8.
     match = from_bytes(
-        blob.data, steps=1, chunk_size=1, threshold=1.0, cp_isolation=ENCODINGS, preemptive_behaviour=False
+        blob.data, steps=1, chunk_size=1, threshold=1.0, cp_isolation=encodings, preemptive_behaviour=False
     ).best()
     if match is None:
-        raise refuse("is a binary file, or text in an unknown encoding", "Save it as CSV in UTF-8", blob.name)
-    encoding = match.encoding.upper().replace("_", "-") + " with a byte-order mark" * match.bom
-    return str(match), "" if encoding in ("UTF-8", "ASCII") else encoding
+        raise refuse(
+            f"is a binary file, or text in neither UTF-8 nor {declared or 'a known code page'}",
+            "Save it as CSV in UTF-8",
+            blob.name,
+        )
+    name = match.encoding.upper().replace("_", "-")
+    guessed = not declared and match.encoding in CODE_PAGES
+    if match.bom:
+        name += " with a byte-order mark"
+    elif guessed:
+        name = "a code page"
+    return Decoded(str(match), "" if name == "UTF-8" else name, guessed)

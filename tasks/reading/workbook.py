@@ -6,31 +6,33 @@ import re
 from sharedtask.tasks import limits
 from sharedtask.tasks.errors import Problem, SharedTaskError, refuse
 from sharedtask.tasks.reading.archives import members_of
-from sharedtask.tasks.reading.clues import Clues
 from sharedtask.tasks.reading.grid import grid_of
+from sharedtask.tasks.reading.hints import Hints
+from sharedtask.tasks.reading.sniffer import Sniffer
 from sharedtask.tasks.reading.source import Blob
 from sharedtask.tasks.reading.structured import cell
 from sharedtask.tasks.reading.table import Table, table_of
 
 
-def workbook_table(blob: Blob, clues: Clues) -> Table:
+def workbook_table(blob: Blob, hints: Hints, sniffer: Sniffer) -> Table:
     """The one sheet that holds labels. Sheets of notes beside it are ignored."""
-    tables = {
-        title: table_of(blob.name, grid_of((n, list(map(cell, row))) for n, row in enumerate(rows, 1)), clues)
-        for title, rows in _sheets(blob).items()
-        if rows
-    }
-    labelled = {
-        title: table
-        for title, table in tables.items()
-        if any(2 * sum(map(clues.is_value, table.sample(n))) > min(len(table), 100) for n in range(len(table.columns)))
-    }
+    tables = {}
+    for title, rows in _sheets(blob).items():
+        if rows:
+            grid = grid_of((line, list(map(cell, row))) for line, row in enumerate(rows, 1))
+            tables[title] = table_of(blob.name, grid, sniffer.shape(grid, hints), hints.is_answer)
+    labelled = {title: table for title, table in tables.items() if _has_answers(table, hints)}
     if not (candidates := labelled or tables):
         raise refuse("is empty", file=blob.name)
     if len(candidates) > 1:
         cause = f"has {len(candidates)} sheets that could each be the table"
         raise SharedTaskError(Problem(cause, "Keep only one", blob.name, examples=list(candidates)))
     return next(iter(candidates.values()))
+
+
+def _has_answers(table: Table, hints: Hints) -> bool:
+    most = max(sum(map(hints.is_answer, table.sample(column))) for column in range(len(table.columns)))
+    return 2 * most > min(len(table), 100)
 
 
 def _sheets(blob: Blob) -> dict[str, list[list[object]]]:

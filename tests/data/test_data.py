@@ -173,3 +173,30 @@ def test_a_split_is_never_chosen_by_its_row_count(here):
 )
 def test_a_run_for_a_test_set_without_public_gold_is_told_so(task, run):
     assert "gold labels are not public" in refusal(sharedtask.score, task, run)
+
+
+@pytest.mark.parametrize(
+    ("task", "track", "header", "answer"),
+    [("homomex", 2, "sub_id,L,G,B,T,O,NR", "0,1,0,0,0,0"), ("homomex-track1", 1, "sub_id,label", "NR")],
+)
+def test_a_homomex_2024_run_is_checked_and_packed_in_its_own_layout(here, task, track, header, answer):
+    size = sharedtask.load_task(task).splits["test"].items
+    ids = [f"{n}_Track{track}" for n in range(size)]
+    official = header + "\n" + "".join(f"{item},{answer}\n" for item in ids)
+    run = write("run.csv", official)
+    assert f"it needs track_{track}_public_test.csv" in refusal(sharedtask.validate, task, run)
+    items = write(
+        f"track_{track}_public_test.csv",
+        [("", "sub_id", "content"), *((n, i, "some words") for n, i in enumerate(ids))],
+    )
+    assert sharedtask.validate(task, run, gold=items, strict=True).notes == ()
+    sharedtask.import_data(task, items)
+    assert sharedtask.validate(task, run, strict=True).split == "test"
+    loose = write("loose.csv", official.replace("sub_id", "id").replace(",NR\n", ",NA\n" if track == 1 else ",NR\n"))
+    assert "not the official form" in refusal(sharedtask.validate, task, loose, strict=True)
+    sharedtask.pack(task, loose, "packed.csv")
+    assert Path("packed.csv").read_text() == official
+
+
+def test_a_missing_split_names_every_file_that_it_needs():
+    assert "needs track_2_train.csv and track_2_dev.csv" in refusal(sharedtask.load_split, "homomex", "heldout")

@@ -53,6 +53,11 @@ def test_every_task_works_offline(cli, name):
         ({"phases": [PHASE | {"timezone": "Asia/Kolkatta"}]}, ["'Asia/Kolkata'"]),
         ({"phases": [PHASE | {"timezone": ""}]}, ["no time zone"]),
         ({"phases": [PHASE, PHASE]}, ["must end before"]),
+        ({"format": {"encoding": "arabic-ish"}}, ["format.encoding", "windows-1252"]),
+        ({"format": {"flag_order": ["HOF"]}}, ["format.flag_order"]),
+        ({"format": {"spellings": {"NA": "NR"}}}, ["format.spellings.NA", "[aliases]"]),
+        ({"splits": {"test": {"run_format": {"columns": ["sub_id"]}}}}, ["run_format.columns has no label column"]),
+        ({"scored_labels": ["HOFF"]}, ["scored_labels", "'HOF'"]),
         ({"format_version": 2}, ["newer"]),
     ],
 )

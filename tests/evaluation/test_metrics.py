@@ -74,6 +74,19 @@ def test_the_per_label_table_and_the_confusion_matrix():
     assert any("NA (0)" in note for note in result.notes)
 
 
+@pytest.mark.parametrize("average", ["macro", "micro", "weighted"])
+def test_averages_run_over_the_scored_labels(average):
+    gold, run = np.random.default_rng(0).choice(["HOF", "NOT", "NA"], (2, 80)).tolist()
+    task = task_of(metric=f"{average}_f1", scored_labels=["NA", "HOF"])
+    result = sharedtask.score(task, by_id(run), gold=by_id(gold))
+    assert result.score == pytest.approx(oracle.f1_score(gold, run, labels=["HOF", "NA"], average=average))
+    assert result.metrics["accuracy"] == pytest.approx(oracle.accuracy_score(gold, run))
+    assert result.interval[0] < result.score < result.interval[1]
+    assert "|labels:HOF,NA|" in result.signature
+    board = sharedtask.compare(task, {"run": by_id(run), "perfect": by_id(gold)}, gold=by_id(gold))
+    assert (board.pairs[0].difference, board.pairs[0].significant) == (pytest.approx(1 - result.score), True)
+
+
 def test_a_task_whose_runs_hold_scores_alone():
     task = task_of(kind="binary", labels=[0, 1], positive=1, metric="roc_auc", format={"columns": ["id", "score"]})
     gold, scores = [0, 1, 1, 0, 1], [-2.5, 0.3, 9.0, 0.4, 0.1]

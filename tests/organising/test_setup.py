@@ -70,7 +70,7 @@ def test_init_gives_a_working_task(here, form):
     sharedtask.export_data(task, "test", "perfect.csv", labels=True)
     assert (sharedtask.score(task, "perfect.csv").score, len(read_rows("perfect.csv"))) == (1, 24)
     sharedtask.export_kit(task, "kit")
-    assert sharedtask.validate("kit", "kit/sample_run.csv", strict=True).items == 24
+    assert sharedtask.validate("kit", *Path("kit").glob("sample_run.*"), strict=True).items == 24
     assert sharedtask.check_task(task).usable
 
 

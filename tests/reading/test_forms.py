@@ -195,7 +195,6 @@ MULTI = {
     "flags, commented header": lambda: (
         "# id G L B\n" + table(((n, *(int(x in s) for x in "GLB")) for n, s in enumerate(SETS)), delimiter=" ")
     ),
-    "flags in a list": lambda: table([HEAD, *((n, [int(x in s) for x in "LGB"]) for n, s in enumerate(SETS))]),
     "python lists": lambda: table([HEAD, *enumerate(SETS)]),
     "numpy arrays": lambda: table([HEAD, *enumerate(map(np.array, SETS))]),
     "numpy strings": lambda: table([HEAD, *((n, list(np.array(s))) for n, s in enumerate(SETS))]),

@@ -18,7 +18,7 @@ from sharedtask.tasks.catalog import task_names
 from sharedtask.tasks.data.gold import read_split
 from sharedtask.tasks.files import zipped
 from sharedtask.tasks.ids import IdIndex
-from sharedtask.tasks.reading.records import Reading
+from sharedtask.tasks.layouts.expectation import Reading
 from sharedtask.tasks.reading.source import Blob
 from tests.making import table, task_of
 from tests.reading.test_forms import workbook

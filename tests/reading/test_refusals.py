@@ -212,7 +212,7 @@ def test_a_copy_of_the_gold_is_not_scored_beside_coded_predictions(here, header,
         ("id,hate_speech,spam,hate_speech_model,spam_model\n1,1,1,0,0\n2,0,1,0,0\n", "more columns"),
         ("id,hate_speech,spam,prediction\n1,1,1,\n2,0,1,\n", "more columns"),
         ("id,labels,\n1,hate_speech,spam\n2,spam,\n", "could each be the label"),
-        ('{"id": 1, "labels": ["spam"]}\n{"id": 2, "error": "timeout"}\n', "(absent)"),
+        ('{"id": 1, "labels": ["spam"]}\n{"id": 2, "error": "timeout"}\n', "null or absent"),
         ("id,labels\n1,spam\n2", "truncated"),
     ],
 )
@@ -240,7 +240,7 @@ def test_scores_come_from_the_right_column():
         task_of(kind="binary", labels=[0, 1], positive=1, metric="roc_auc"),
         {"id": [1, 2, 3, 4], "label": [1, 0, 1, 0]},
     )
-    assert sharedtask.score(task, gold | {"probability": [0.1, 0.9, 0.2, 0.8]}, gold=gold).score == 0
+    assert sharedtask.score(task, {"id": gold["id"], "probability": [0.1, 0.9, 0.2, 0.8]}, gold=gold).score == 0
     assert sharedtask.score(task, {1: 0.9, 2: 0.1, 3: 0.6, 4: 0.7}, gold=gold).score == 0.75
     assert "confidence" in refusal(sharedtask.score, task, gold | {"score": [0.6, 0.9, 0.7, 0.8]}, gold=gold)
     assert "probability" in refusal(

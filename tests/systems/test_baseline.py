@@ -131,7 +131,8 @@ def test_plots(cli, here):
     ],
 )
 def test_bad_usage(cli, here, options, message):
-    done = cli(*SAMPLE, *options)
+    usual = [word for pair in zip(SAMPLE[1::2], SAMPLE[2::2], strict=True) if pair[0] not in options for word in pair]
+    done = cli("baseline", *usual, *options)
     assert (done.exit_code, done.stdout) == (2, "")
     assert message in done.stderr
 

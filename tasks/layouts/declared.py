@@ -1,0 +1,80 @@
+"""Reading by a declared form: the columns mean what the task file says, whatever they hold."""
+
+from collections import Counter
+
+from sharedtask.tasks.layouts.expectation import Expectation
+from sharedtask.tasks.layouts.ids import is_foreign_key
+from sharedtask.tasks.layouts.labels import flag_columns
+from sharedtask.tasks.layouts.layout import Layout
+from sharedtask.tasks.layouts.orders import order_fits
+from sharedtask.tasks.layouts.scores import score_columns
+from sharedtask.tasks.layouts.survey import Survey
+from sharedtask.tasks.reading.forms import Form
+from sharedtask.tasks.reading.shape import titles
+from sharedtask.tasks.reading.table import Table
+
+
+def declared_layout(table: Table, expectation: Expectation) -> Layout | None:
+    """The layout of the first declared form that the table has, if any."""
+    if expectation.reading.id_column or expectation.reading.label_column:
+        return None
+    for form in expectation.hints.forms:
+        survey = _fitted(table, expectation, form)
+        if survey and _is_complete(survey):
+            return _layout(survey)
+    return None
+
+
+def _fitted(table: Table, expectation: Expectation, form: Form) -> Survey | None:
+    """Empty columns at the end of a table are no part of its form."""
+    if table.header is None:
+        fitted = form.with_width(len(table.columns))
+    else:
+        fitted = form.named_by(titles(list(table.header)))
+    if fitted is None:
+        return None
+    width = len(fitted.columns)
+    if any(map(table.is_filled, range(width, len(table.columns)))):
+        return None
+    blanks = ("",) * (len(table.columns) - width)
+    survey = Survey(table, expectation, fitted.columns + blanks, fitted.roles + blanks, tuple(range(width)))
+    is_own_file = not expectation.is_run and not form.header
+    if table.header is None and not order_fits(survey, texts_too=not is_own_file):
+        return None
+    return survey
+
+
+def _is_complete(survey: Survey) -> bool:
+    """Whether the form says where everything is, and says it once."""
+    roles = Counter(survey.roles)
+    expectation = survey.expectation
+    if any(roles[role] > 1 for role in ("id", "label", "text")) or roles["index"] or roles["gold"]:
+        return False
+    if expectation.needs_scores:
+        return roles["score"] > 0
+    if expectation.labels is None:
+        return True
+    return bool(roles["label"]) != bool(roles["flag"])
+
+
+def _layout(survey: Survey) -> Layout:
+    def column(role: str) -> int | None:
+        return next(iter(survey.with_role(role)), None)
+
+    expectation = survey.expectation
+    labelled = expectation.labels is not None
+    item = column("id")
+    if item is not None and is_foreign_key(survey, item):
+        item = None
+    scores = score_columns(survey) if expectation.takes_scores else ()
+    return Layout(
+        survey.names,
+        survey.roles,
+        id=item,
+        label=column("label") if labelled else None,
+        flags=flag_columns(survey) if labelled else (),
+        scores=scores,
+        text=column("text"),
+        unexplained=scores if survey.table.header is None else (),  # Without a header they may be predictions.
+        declared=True,
+    )

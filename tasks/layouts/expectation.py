@@ -1,0 +1,147 @@
+"""All that is known of a file before it is opened."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Literal
+
+from sharedtask.tasks.labels import Labels
+from sharedtask.tasks.reading.forms import Form
+from sharedtask.tasks.reading.hints import Hints
+from sharedtask.tasks.reading.names import key_of, plain, usual_role
+from sharedtask.tasks.roles import declared_roles, form_of
+from sharedtask.tasks.split import Split
+from sharedtask.tasks.task import Format, SplitSpec, Task
+
+
+@dataclass(frozen=True)
+class Reading:
+    """The user's answers where a run is ambiguous."""
+
+    mapping: Mapping[str, str] = field(default_factory=dict)
+    align: Literal["id", "position"] | None = None
+    id_column: str = ""
+    label_column: str = ""
+    flag_order: Sequence[str] = ()
+
+
+@dataclass(frozen=True)
+class Expectation:
+    """`format` is the file's own declaration, and `labels` is None for a file of texts alone.
+
+    For a run, `items` is the split that it is most likely for, if that is at hand. `where` picks the rows that count,
+    in a file that has those columns.
+    """
+
+    task: Task
+    format: Format
+    labels: Labels | None
+    hints: Hints
+    is_run: bool = False
+    reading: Reading = field(default_factory=Reading)
+    items: Split | None = None
+    where: Mapping[str, Sequence[str]] = field(default_factory=dict)
+
+    @property
+    def needs_scores(self) -> bool:
+        return self.is_run and self.task.metric == "roc_auc"
+
+    @property
+    def takes_scores(self) -> bool:
+        return self.needs_scores or (self.is_run and "score" in self.hints.order)
+
+    def is_declared(self, name: str) -> bool:
+        return key_of(name) in self.hints.roles
+
+
+def expect_items(task: Task, own: Format | None, *, labelled: bool, given: bool = False) -> Expectation:
+    """For one of the organisers' files. `own` is its split's format. A `given` file may have either form."""
+    layout = own or task.format
+    roles = declared_roles(task, layout)
+    forms = [form_of(layout, roles)]
+    if given and own:
+        official = declared_roles(task, task.format)
+        forms.append(form_of(task.format, official))
+        roles = official | _without_ignored_usuals(roles)
+    roles |= _task_wide_roles(task)
+    labels = Labels(task, flag_order=layout.flag_order or task.format.flag_order) if labelled else None
+    hints = Hints(
+        tuple(forms),
+        roles,
+        vocabulary=labels,
+        member=task.format.file,
+        topic=task.name,
+        encoding=layout.encoding or task.format.encoding,
+    )
+    return Expectation(task, layout, labels, hints, where=layout.where)
+
+
+def expect_run(task: Task, reading: Reading, name: str, items: Split | None) -> Expectation:
+    """For a run on the named split. It may have an official form, or the form of the split's own file."""
+    spec = task.splits.get(name, SplitSpec())
+    own = spec.layout(gold=True) or Format()
+    carried = declared_roles(task, own) | (items.columns if items else {})
+    has_ids = not (items and items.numbered)
+    formats = [task.format, *(each.run_format for each in task.splits.values() if each.run_format)]
+    forms, official = [], dict[str, str]()
+    for layout in formats:
+        roles = _without_foreign_keys(declared_roles(task, layout), carried, has_ids)
+        forms.append(form_of(layout, roles))
+        official = roles | official
+    own_form = form_of(own, carried)
+    if _cannot_be_mistaken(own_form, forms[0]):
+        forms.append(own_form)
+    roles = _in_a_run(carried, has_ids) | official | _task_wide_roles(task)
+    labels = Labels(task, reading.mapping, _flag_order(task, own, reading))
+    hints = Hints(
+        tuple(forms),
+        roles,
+        names=[plain(column) for column in (reading.id_column, reading.label_column) if column],
+        vocabulary=labels,
+        rows=len(items) if items else spec.items or 0,
+        member=task.format.file_name,
+        topic=task.name,
+        encoding=task.format.encoding or own.encoding,
+    )
+    return Expectation(task, task.format, labels, hints, is_run=True, reading=reading, items=items, where=own.where)
+
+
+def _flag_order(task: Task, own: Format, reading: Reading) -> Sequence[str]:
+    return reading.flag_order or task.format.flag_order or own.flag_order
+
+
+def _task_wide_roles(task: Task) -> dict[str, str]:
+    named = {"group": task.group, "part": task.part_column}
+    return {key_of(name): role for role, name in named.items() if name}
+
+
+def _without_foreign_keys(roles: dict[str, str], carried: Mapping[str, str], has_ids: bool) -> dict[str, str]:
+    """A column such as body_id is no run's id if the gold has it too, and pairs its rows by position."""
+    if has_ids:
+        return roles
+    return roles | {name: "other" for name, role in roles.items() if role == "id" and carried.get(name) == "other"}
+
+
+def _cannot_be_mistaken(own: Form, official: Form) -> bool:
+    """Whether a run in the form of the split's file has only that reading."""
+    if not own.columns:
+        return False
+    if not own.header:
+        return own.width != official.width
+    labels = {key_of(name) for name, role in zip(official.columns, official.roles, strict=True) if role == "label"}
+    return all(role == "label" for name, role in zip(own.columns, own.roles, strict=True) if key_of(name) in labels)
+
+
+def _without_ignored_usuals(roles: Mapping[str, str]) -> dict[str, str]:
+    """Kits and exports call their columns id and label, whatever the organisers' own columns of those names held."""
+    return {name: role for name, role in roles.items() if not (role == "other" and name in ("id", "label"))}
+
+
+def _in_a_run(carried: Mapping[str, str], has_ids: bool) -> dict[str, str]:
+    """What the names of the gold's columns mean when a run has them."""
+    roles = _without_ignored_usuals(carried)
+    for name, role in list(roles.items()):
+        if role == "other" and has_ids and usual_role(name) == "id":
+            roles[name] = "id"  # A run that used it should be told so.
+        elif role == "label" and usual_role(name) == "gold":
+            roles[name] = "gold"
+    return roles
