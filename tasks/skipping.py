@@ -48,8 +48,9 @@ def _blank_rows_without_ids(table: Table, layout: Layout, expectation: Expectati
         return []  # Even the last may be an item with no label.
     has_texts = layout.text is not None and len(table.columns) > 1
     if has_texts and len(table) != expected:
-        without_text = np.flatnonzero(Spans.of(table.columns[layout.text or 0]).lengths < 3).tolist()
-        return [row for row in without_text if table.is_blank(row)]
+        cells, rows = Spans.of(table.columns[layout.answers[0] if layout.answers else 0]).distinct()
+        has_a_blank = np.array([not cell.strip() for cell in cells])[rows]
+        return [row for row in np.flatnonzero(has_a_blank).tolist() if table.is_blank(row)]
     end = len(table)
     while end > expected and table.is_blank(end - 1):
         end -= 1

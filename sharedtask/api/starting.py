@@ -170,6 +170,10 @@ def _report(task: Task, splits: Mapping[str, Split], guess: Guess) -> Report:
 def _warnings(task: Task, splits: Mapping[str, Split]) -> Iterator[str]:
     for name, split in splits.items():
         yield from split.notes
+        if name == task.split and split.labels is not None:
+            sizes = support(split.labels, len(task.labels))
+            if lone := [repr(label) for label, size in zip(task.labels, sizes, strict=True) if size == 1]:
+                yield f"only one test item has {listing(lone)}. If that is a slip, correct the gold and start again"
         if task.is_training(name) and (rows := repeated_rows(split.ids)):
             yield f"{name} has {count(len(rows), 'item')} with a repeated id, which `check` lists"
         yield from (f"runs can be scored, but there can be no kit yet: {doubt}" for doubt in split.doubts)

@@ -58,7 +58,10 @@ class Column:
 
     @property
     def holds_flags(self) -> bool:
-        return 0 < len(self.values) < 10 and all(flag(cell) is not None for cell in self.values)
+        """But for a few slips, which reading the file will point out. A 2 is no slip."""
+        others = [cell for cell in self.sample if flag(cell) is None]
+        slips = sum(self.values[cell] for cell in others)
+        return 0 < len(self.values) < 10 and 10 * slips < len(self.cells) and not any(map(is_whole, others))
 
     @property
     def holds_fractions(self) -> bool:

@@ -157,11 +157,22 @@ def _names(file: str, counts: Counter[str], items: int, several: bool) -> tuple[
     if not fewest <= len(spellings) <= min(limits.LABELS, max(20, items // 2)):
         cause = f"its label column has {len(spellings):,} distinct values"
         raise refuse(cause, "Check it, name another with --label-column, or list them with --labels", file)
+    _refuse_near_twins(file, list(spellings.values()))
 
     def order(name: str) -> tuple[float, str]:
         return (int(fold(name)) if is_whole(name) else math.inf, name.casefold())
 
     return tuple(sorted(spellings.values(), key=order))
+
+
+def _refuse_near_twins(file: str, names: list[str]) -> None:
+    """A full stop, quote marks or another hyphen more likely make a slip than a label."""
+    first: dict[str, str] = {}
+    for name in names:
+        core = re.sub(r"(?<=\w)[ _-]+(?=[^\W\d])", "", fold(name).strip("'\"*").rstrip(".,;"))
+        if first.setdefault(core, name) != name:
+            mend = "Spell it one way, or keep both by naming every label with --labels"
+            raise refuse(f"{first[core]!r} and {name!r} could be one label or two", mend, file)
 
 
 def positive_label(file: str, labels: LabelSet, choices: Choices, *, needed: bool) -> str:

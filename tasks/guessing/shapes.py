@@ -65,7 +65,7 @@ def _named_header(rows: list[Row], hints: Hints) -> int | None:
             for column, cell in enumerate(row)
             if hints.is_name(cell) and not any(other[column : column + 1] == [cell] for other in below)
         ]
-        is_as_wide = any(len(trimmed(other)) <= len(row) + 1 for other in below if trimmed(other))
+        is_as_wide = not below or any(len(trimmed(other)) <= len(row) + 1 for other in below if trimmed(other))
         if len(names) > 1 and is_as_wide and not any(_are_alike(row[0], other[0]) for other in below[:1]):
             return position
     return None

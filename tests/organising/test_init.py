@@ -142,6 +142,7 @@ DOUBTS = {
     "two id columns": (columns(_id=IDS, tweet_id=N, label=TWO), {"id_column": "tweet_id"}),
     "one repeated id": (columns(id=["k1", *IDS[1:]], label=TWO), {"no_ids": True}),
     "two unknown texts": (columns(id=IDS, Satz=TEXTS, Grund=OTHERS, label=TWO), {"text_column": "Satz"}),
+    "a slip in a label": (columns(id=IDS, label=["aa", "aa."] * 12), {"labels": ["aa", "aa."]}),
     "a header or a rare label": (columns(mood=TWO), {"header": True}),
     "a list or a name": (columns(id=IDS, label=["yes", "yes, very"] * 12), {"multilabel": False}),
 }
