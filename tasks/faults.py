@@ -1,6 +1,6 @@
 """What to say about cells that are not answers. Advice that is followed must lead to the right score."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from sharedtask.tasks.errors import listing
 from sharedtask.tasks.layouts.expectation import Expectation
@@ -10,8 +10,7 @@ from sharedtask.tasks.reading.cells import fold, is_number, is_whole
 READ_AS_MISSING = {"na", "n/a", "nan", "none", "null"}
 
 
-@dataclass(frozen=True)
-class Complaint:
+class Complaint(NamedTuple):
     """A problem's cause is a count of `noun`, then `rest`. A miss is a bad answer, as against another way to answer."""
 
     noun: str

@@ -4,16 +4,15 @@ import json
 import re
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 from enum import Enum, auto
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from sharedtask.tasks.reading.cells import NULL, flag
 
 SEPARATOR = re.compile(r"[,;|]")
 BRACKETS = ("[]", "()", "{}")
-QUOTED = re.compile(r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\"""")
-QUOTED_ITEMS = re.compile(rf"(?:\s*(?:np\.str_\()?(?:{QUOTED.pattern})\)?,?)+\s*")
+QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
+QUOTED_ITEMS = rf"(?:\s*(?:np\.str_\()?(?:{QUOTED})\)?,?)+\s*"
 
 
 class Fault(Enum):
@@ -23,8 +22,7 @@ class Fault(Enum):
     VECTOR_LENGTH = auto()
 
 
-@dataclass(frozen=True)
-class Listed:
+class Listed(NamedTuple):
     """`codes` are the labels that were recognised. In a `vector` they are places, which only an order makes labels."""
 
     codes: tuple[int, ...] = ()
@@ -64,9 +62,9 @@ def quoted_items(text: str) -> list[str] | None:
     inner = unbracketed(text)
     if text == "set()":
         return []
-    if inner == text or not QUOTED_ITEMS.fullmatch(inner):
+    if inner == text or not re.fullmatch(QUOTED_ITEMS, inner):
         return None
-    return [_unquoted(item) for item in QUOTED.findall(inner)]
+    return [_unquoted(item) for item in re.findall(QUOTED, inner)]
 
 
 def _unquoted(item: str) -> str:

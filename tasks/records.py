@@ -1,13 +1,12 @@
 """A file read once, as a task's records: ids, labels, scores and texts, before any join."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from sharedtask.tasks.errors import Problem, count, refuse
 from sharedtask.tasks.layouts.declared import declared_layout
 from sharedtask.tasks.layouts.expectation import Expectation
 from sharedtask.tasks.layouts.layout import Layout
-from sharedtask.tasks.layouts.sniffing import sniff_layout
 from sharedtask.tasks.reading.names import plain
 from sharedtask.tasks.reading.reader import Source, read_table
 from sharedtask.tasks.reading.table import Table
@@ -16,8 +15,7 @@ from sharedtask.tasks.split import Array
 from sharedtask.tasks.values import Values
 
 
-@dataclass(frozen=True)
-class Records:
+class Records(NamedTuple):
     """`misses` are the problems that a task with `invalid = "miss"` forgives.
 
     With `unordered_flags`, the labels were vectors in no declared order, and are coded by their places.
@@ -56,7 +54,11 @@ class Records:
 def read_records(source: Source, expectation: Expectation, name: str) -> Records:
     """`name` is what messages call a source that is not a file."""
     table = read_table(source, expectation.hints, name)
-    layout = declared_layout(table, expectation) or sniff_layout(table, expectation)
+    layout = declared_layout(table, expectation)
+    if layout is None:
+        from sharedtask.tasks.layouts.sniffing import sniff_layout
+
+        layout = sniff_layout(table, expectation)
     table, skipped = only_records(table, layout, expectation)
     if not len(table):
         raise refuse("has no rows", file=table.name)

@@ -1,10 +1,9 @@
 """The answer to "which column holds what". It is settled before any value is read, and never changes."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 
-@dataclass(frozen=True)
-class Layout:
+class Layout(NamedTuple):
     """Columns by position. `names` and `roles` cover them all, with the declared names where there is no header.
 
     `flags` and `scores` follow the task's labels. `unexplained` lists the columns of a run that nothing accounts for.

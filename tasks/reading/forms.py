@@ -1,14 +1,13 @@
 """The ways to write a table that can be declared."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from sharedtask.tasks.reading.names import key_of
 
 Row = list[str]
 
 
-@dataclass(frozen=True)
-class Dialect:
+class Dialect(NamedTuple):
     """A space stands for any run of spaces and tabs. A newline stands for no delimiter: each line is one cell."""
 
     delimiter: str
@@ -18,8 +17,7 @@ class Dialect:
 ONE_CELL_A_LINE = Dialect("\n", False)
 
 
-@dataclass(frozen=True)
-class Form:
+class Form(NamedTuple):
     """A declared way to write the table. `roles` runs beside `columns`, whose last `optional` may be absent."""
 
     dialect: Dialect

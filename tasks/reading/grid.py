@@ -3,7 +3,7 @@
 import csv
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -19,8 +19,7 @@ SCANNED_AT_ONCE = 2**18
 NEWLINE, QUOTE = ord("\n"), ord('"')
 
 
-@dataclass(frozen=True)
-class Grid:
+class Grid(NamedTuple):
     """Rows of any width, kept as one flat list because a million small lists are slow to make."""
 
     cells: Sequence[str]

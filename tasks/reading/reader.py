@@ -16,7 +16,6 @@ from sharedtask.tasks.reading.hints import Hints
 from sharedtask.tasks.reading.shape import Shape, declared_shape
 from sharedtask.tasks.reading.sniffer import Sniffer
 from sharedtask.tasks.reading.source import Blob, Decoded, decode, read_file
-from sharedtask.tasks.reading.structured import json_table, object_table
 from sharedtask.tasks.reading.table import Origin, Table, table_of
 
 Source = Any
@@ -49,7 +48,12 @@ def opened(source: Source) -> Source:
 def read_table(source: Source, hints: Hints, name: str = "the table", sniffer: Sniffer = BY_HINTS) -> Table:
     """`name` is what messages call a source that is not a file."""
     source = opened(source)
-    table = _file_table(source, hints, sniffer) if isinstance(source, Blob) else object_table(name, source, hints)
+    if isinstance(source, Blob):
+        table = _file_table(source, hints, sniffer)
+    else:
+        from sharedtask.tasks.reading.structured import object_table
+
+        table = object_table(name, source, hints)
     limits.enforce(len(table), limits.ROWS, "rows", table.name)
     if not any(map(table.is_filled, range(len(table.columns)))):
         raise refuse("has a header but no rows" if table.header else "is empty", file=table.name)
@@ -67,11 +71,14 @@ def _file_table(blob: Blob, hints: Hints, sniffer: Sniffer) -> Table:
     text = unix_lines(decoded.text)
     limits.enforce(text.count("\n"), limits.ROWS + 1, "rows", blob.name)
     if _is_json(text, blob.name):
+        from sharedtask.tasks.reading.structured import json_table
+
         table = json_table(blob.name, text, hints)
     else:
         table = _delimited_table(blob.name, text, hints, sniffer)
-    origin = Origin(table.origin.type, table.origin.dialect, decoded.encoding, decoded.guessed)
-    return replace(table, origin=replace(origin, wrapping=blob.wrapping, beside=blob.beside))
+    found = table.origin
+    origin = Origin(found.type, found.dialect, decoded.encoding, decoded.guessed, blob.wrapping, blob.beside)
+    return replace(table, origin=origin)
 
 
 def _delimited_table(name: str, text: str, hints: Hints, sniffer: Sniffer) -> Table:

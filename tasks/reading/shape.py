@@ -1,7 +1,7 @@
 """Where the table is in a grid of cells, and whether a file has one of the declared forms."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from sharedtask.tasks.reading.cells import flag, is_comment, trimmed
 from sharedtask.tasks.reading.forms import Form, Row
@@ -9,8 +9,7 @@ from sharedtask.tasks.reading.hints import Hints
 from sharedtask.tasks.reading.names import title_of
 
 
-@dataclass(frozen=True)
-class Shape:
+class Shape(NamedTuple):
     """`start` is the position of the first record. `spill` is the column that may hold the delimiter unquoted."""
 
     header: tuple[str, ...] | None

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from sharedtask.tasks.reading.cells import is_comment, trimmed
 from sharedtask.tasks.reading.dialect import sniff_dialect
@@ -13,8 +13,7 @@ from sharedtask.tasks.reading.hints import Hints
 from sharedtask.tasks.reading.shape import Shape, spill_column
 
 
-@dataclass(frozen=True)
-class Sniffer:
+class Sniffer(NamedTuple):
     """The two judgements that need evidence. By default the evidence is the hints' answers and column names."""
 
     dialect: Callable[[str, str, Hints], Dialect] = sniff_dialect

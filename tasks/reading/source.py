@@ -5,7 +5,7 @@ import os
 import sys
 from dataclasses import dataclass
 from pathlib import Path
-from typing import IO
+from typing import IO, NamedTuple
 
 from sharedtask.tasks import limits
 from sharedtask.tasks.errors import refuse
@@ -29,8 +29,7 @@ class Blob:
     beside: tuple[str, ...] = ()
 
 
-@dataclass(frozen=True)
-class Decoded:
+class Decoded(NamedTuple):
     """`encoding` is empty for plain UTF-8. `guessed` marks a code page that nobody declared: bytes cannot say which."""
 
     text: str

@@ -88,13 +88,19 @@ def object_table(name: str, value: Any, hints: Hints) -> Table:
     if not isinstance(value, Iterable) or isinstance(value, str | bytes | set) or getattr(value, "ndim", 1) == 0:
         raise refuse(f"a {type(value).__name__} is not a table", "Give a path, DataFrame, Series, dict or list", name)
     items = value.tolist() if hasattr(value, "tolist") else list(value)
-    if items and all(isinstance(item, Mapping) for item in items):
+    if _are_all(items, Mapping):
         return _columns(name, _record_columns(name, items), hints)
-    if items and all(isinstance(item, list | tuple) for item in items) and not _are_label_lists(items, hints):
+    if _are_all(items, (list, tuple)) and not _are_label_lists(items, hints):
         null = NULL if hints.several else ""
         grid = grid_of((line, _cells(row, null)) for line, row in enumerate(items, 1))
         return table_of(name, grid, Sniffer().shape(grid, hints), hints.is_answer)
     return _columns(name, [("label", items)], hints)
+
+
+def _are_all(values: Iterable[Any], kind: type | tuple[type, ...]) -> bool:
+    """False for no values. Each type is tested once, since an abstract one is slow to test for."""
+    types = set(map(type, values))
+    return bool(types) and all(issubclass(each, kind) for each in types)
 
 
 def _are_label_lists(rows: Sequence[Sequence[Any]], hints: Hints) -> bool:
@@ -120,7 +126,7 @@ def _mapping(name: str, value: Mapping[Any, Any], hints: Hints) -> Table:
         return _columns(name, _named_columns(value), hints)
     if len(nested) == 1 and len(value) < 10 and not hints.is_answer(cell(nested[0])):
         return object_table(name, nested[0], hints)  # A wrapper, such as {"predictions": [...]}.
-    if value and all(isinstance(item, Mapping) for item in value.values()):
+    if _are_all(value.values(), Mapping):
         fields = _record_columns(name, list(value.values()))
         return _columns(name, [(_name_of_keys(value, fields, hints), list(value)), *fields], hints)
     return _columns(name, [("id", list(value)), ("label", list(value.values()))], hints)
@@ -134,7 +140,7 @@ def _are_column_names(keys: Mapping[Any, Any], hints: Hints) -> bool:
 
 
 def _named_columns(value: Mapping[Any, Any]) -> list[Column]:
-    if not all(isinstance(column, Mapping) for column in value.values()):
+    if not _are_all(value.values(), Mapping):
         return [(title, list(column)) for title, column in value.items()]
     index = list(dict.fromkeys(key for column in value.values() for key in column))  # pandas' default layout.
     return [("", index), *((title, list(map(column.get, index))) for title, column in value.items())]

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import islice
+from typing import NamedTuple
 
 import numpy as np
 
@@ -20,8 +21,7 @@ from sharedtask.tasks.split import Array
 SAMPLED_CELLS = 200
 
 
-@dataclass(frozen=True)
-class Origin:
+class Origin(NamedTuple):
     """The file that a table came from. `type` is empty for a table that was given in memory.
 
     `encoding` is empty for plain UTF-8. `encoding_guessed` marks a code page that nobody declared.
@@ -49,7 +49,7 @@ class Table:
     lines: Array
     overlong: tuple[int, ...] = ()
     notes: tuple[str, ...] = ()
-    origin: Origin = field(default_factory=Origin)
+    origin: Origin = field(default=Origin())
 
     def __len__(self) -> int:
         return len(self.lines)
