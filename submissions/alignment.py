@@ -11,6 +11,7 @@ from sharedtask.tasks.ids import IdIndex
 from sharedtask.tasks.layouts.survey import counts_rows
 from sharedtask.tasks.leaks import is_reordered_in_kit
 from sharedtask.tasks.reading.cells import fold, is_number
+from sharedtask.tasks.reading.names import key_of
 from sharedtask.tasks.records import Records
 from sharedtask.tasks.roles import column_roles
 from sharedtask.tasks.split import Array, Split
@@ -56,9 +57,24 @@ def _with_numbered_gold(task: Task, split: Split, records: Records, asked: str |
     if not positional and not texts_confirm:
         return _refused(records, "the gold file has no ids to join the run's rows on", BY_POSITION)
     ids_are_positions = asked is None or "id" in column_roles(task, task.format)
+    if records.ids and (own := _golds_own_column(split, records)):
+        if list(records.ids) == own:
+            return _by_position(split, records, noted=False)
+        if not counts_rows(records.ids) and not counts_rows(own) and not texts_confirm:
+            cause = (
+                "its ids could be the numbers that the kit gives the rows, or the gold file's own column of that name"
+            )
+            return _refused(records, cause, "Put the rows in the order of the test file, and remove the ids")
     if records.ids and ids_are_positions:
         return _by_number(split, records, asked)
     return _by_position(split, records, noted=not positional or bool(records.ids))
+
+
+def _golds_own_column(split: Split, records: Records) -> list[str]:
+    """The cells of the gold's column that is called like the run's ids, and that the task does not use."""
+    if records.layout.id is None:
+        return []
+    return list(map(str.strip, split.unused.get(key_of(records.layout.names[records.layout.id]), ())))
 
 
 def _problem(records: Records, cause: str, mend: str, rows: Sequence[int] = ()) -> Problem:
@@ -185,5 +201,7 @@ def _checked_by_texts(split: Split, records: Records, alignment: Alignment, *, s
     if strictly and records.texts_named and (strangers := unrelated_rows(texts, split.texts)):
         cause = f"many of its texts are not those of the same rows of the {split.name} split"
         mend = "Check the split and the order. If both are right, remove the text column"
+        if records.table.origin.encoding_guessed:
+            mend = "It is not UTF-8, so its encoding may be why. Save it as UTF-8"
         return _refused(records, cause, mend, [rows[n] for n in strangers])
     return alignment

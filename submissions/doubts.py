@@ -1,14 +1,19 @@
 """What can show that a run was misread, though every cell in it is valid: its other columns, and its own scores."""
 
+import math
+from collections.abc import Sequence
+
 import numpy as np
 
 from sharedtask.tasks.errors import Problem
 from sharedtask.tasks.layouts.rivals import two_predictions
 from sharedtask.tasks.layouts.scores import is_named_after
+from sharedtask.tasks.reading.cells import is_number
+from sharedtask.tasks.reading.names import key_of, words_of
 from sharedtask.tasks.records import Records
 from sharedtask.tasks.split import Array, Split
 from sharedtask.tasks.task import Task
-from sharedtask.tasks.texts import same_texts
+from sharedtask.tasks.texts import comparable, same_texts
 from sharedtask.tasks.values import numbers_of
 
 COPY = 0.99
@@ -22,31 +27,62 @@ UNRELATED = (
 )
 
 
-def beside_a_copy_of_the_gold(records: Records, split: Split, rows: Array) -> Problem | None:
-    """If the labels are the gold's own, any unexplained column may be the real prediction, whatever it holds.
-
-    `rows` holds each item's row in the run. The private part is not looked at, so no message can tell of it.
-    """
-    layout = records.layout
-    if not layout.unexplained or records.labels is None or split.labels is None:
-        return None
-    labels = records.labels[rows]
-    same = (labels == split.labels).reshape(len(split), -1).all(axis=1)
+def copies_the_gold(records: Records, split: Split, rows: Array) -> bool:
+    """`rows` holds each item's row in the run. The private part is not looked at, so no message can tell of it."""
+    if records.labels is None or split.labels is None:
+        return False
+    same = (records.labels[rows] == split.labels).reshape(len(split), -1).all(axis=1)
     if split.parts and "public" in split.parts:
         same = same[np.array(split.parts) == "public"]
-    if same.mean() < COPY:
-        return None
+    return bool(same.mean() >= COPY)
+
+
+def may_hold_predictions(records: Records, split: Split) -> list[int]:
+    """The columns that would be in doubt beside a copy of the gold: the unexplained, and the gold's own unused ones."""
+    layout = records.layout
+    carried = [column for column, name in enumerate(layout.names) if key_of(name) in split.unused]
+    return [column for column in (*layout.unexplained, *carried) if column not in (*layout.answers, layout.id)]
+
+
+def beside_a_copy(records: Records, split: Split, rows: Array, columns: list[int]) -> Problem | None:
+    """Where the labels are the gold's own, any of these columns may be the real prediction, whatever it holds."""
+    layout = records.layout
     rivals = []
-    for column in layout.unexplained:
+    for column in dict.fromkeys(columns):
         cells = list(records.table.columns[column])
         cells = [cells[row] for row in rows.tolist()]
-        if not (split.texts and same_texts(cells, split.texts)) and not _decides(cells, labels):
+        if not _is_harmless(cells, split.unused.get(key_of(layout.names[column])), split, records, rows):
             rivals.append(column)
     if not rivals:
         return None
     titles = [records.table.title(column) for column in (layout.answers[0], *rivals)]
-    why = ", since the first is the same as the gold" if layout.label is not None else ", and its flags are the gold's"
-    return two_predictions(records.table.name, titles, flags=layout.label is None, why=why)
+    why = ", and its flags are the gold's" if layout.flags else ", since the first is the same as the gold"
+    return two_predictions(records.table.name, titles, flags=bool(layout.flags), why=why)
+
+
+def _is_harmless(cells: list[str], original: Sequence[str] | None, split: Split, records: Records, rows: Array) -> bool:
+    """Whether they are the gold's own cells, its texts, or scores that say the same as the labels."""
+    if original is not None and sum(map(_is_altered, cells, original)) <= (1 - COPY) * len(cells):
+        return True
+    if split.texts and same_texts(cells, split.texts):
+        return True
+    return records.labels is not None and _decides(cells, records.labels[rows])
+
+
+def _is_altered(cell: str, original: str) -> bool:
+    """A cell that pandas has blanked, or written as 1.0 for 1, has not been."""
+    if cell == original or not cell.strip():
+        return False
+    if is_number(cell) and is_number(original):
+        return not math.isclose(*numbers_of([cell, original]), rel_tol=1e-6)
+    return comparable(cell) != comparable(original)
+
+
+def scores_decide_the_labels(records: Records) -> bool:
+    if records.labels is None:
+        return False
+    columns = (list(records.table.columns[column]) for column in records.layout.scores)
+    return any(_decides(cells, records.labels) for cells in columns)
 
 
 def _decides(cells: list[str], labels: Array) -> bool:
@@ -66,10 +102,14 @@ def doubt_about_scores(task: Task, records: Records) -> str:
 
     Only the order of the scores is looked at, so neither their scale nor their rounding matters.
     """
-    if records.labels is None or records.scores is None or records.layout.label in records.layout.scores:
+    if records.scores is None or records.layout.label in records.layout.scores:
         return ""
     if task.kind == "binary" and not task.positive:
         return ""
+    name = records.layout.names[records.layout.scores[0]]
+    if records.labels is None:
+        is_called_so = words_of(name) in (["conf"], ["confidence"])
+        return CONFIDENCES if is_called_so and _is_upper_half(records.scores) else ""
     agreeing = opposed = 0
     for scores, code in zip(records.scores.T, task.score_columns, strict=True):
         has_label = records.labels[:, code] if task.multilabel else records.labels == code
@@ -85,7 +125,7 @@ def doubt_about_scores(task: Task, records: Records) -> str:
         return CONFIDENCES
     if agreeing < opposed / 2:
         return INVERTED
-    is_named = is_named_after(records.layout.names[records.layout.scores[0]], task.positive)
+    is_named = is_named_after(name, task.positive)
     if opposed > OUT_OF_ORDER * pairs and not is_named:
         return UNRELATED
     return ""
@@ -100,6 +140,8 @@ def _ordered_pairs(ours: Array, others: Array) -> tuple[int, int]:
 
 
 def _is_upper_half(scores: Array) -> bool:
-    """The confidence in one of two labels is never under a half, as a fraction or as a percentage."""
+    """The confidence in one of two labels is never under a half: as a fraction, on a round scale, or as a logarithm."""
     lowest, highest = scores.min(), scores.max()
-    return any(top / 2 <= lowest and top / 2 < highest <= top for top in (1, 100))
+    if highest <= 0 and lowest < 0:
+        lowest, highest = np.exp(lowest) + 0.005, np.exp(highest)  # -0.7 is the logarithm of a half, rounded.
+    return any(top / 2 <= lowest and top / 2 < highest <= top for top in (1, 10, 100))

@@ -3,7 +3,14 @@
 from dataclasses import replace
 
 from sharedtask.submissions.alignment import align
-from sharedtask.submissions.doubts import UNRELATED, beside_a_copy_of_the_gold, doubt_about_scores
+from sharedtask.submissions.doubts import (
+    UNRELATED,
+    beside_a_copy,
+    copies_the_gold,
+    doubt_about_scores,
+    may_hold_predictions,
+    scores_decide_the_labels,
+)
 from sharedtask.submissions.official import departures, for_split
 from sharedtask.submissions.run import Run
 from sharedtask.tasks.errors import Problem, SharedTaskError
@@ -11,10 +18,11 @@ from sharedtask.tasks.labels import MISSING
 from sharedtask.tasks.layouts.expectation import Reading, expect_run
 from sharedtask.tasks.reading.reader import Source
 from sharedtask.tasks.records import Records, read_records
-from sharedtask.tasks.split import Split
+from sharedtask.tasks.split import Array, Split
 from sharedtask.tasks.task import Task
 
 MISS_NOTE = "this task counts them as false negatives, as its competition did, which rewards abstaining"
+GOLD_NOTE = "its labels are the gold's and do not follow from its scores, so they are left out"
 NO_SCORES = "has no scores, and this task ranks by ROC-AUC"
 UNORDERED_NOTE = "the run and the gold are both vectors of flags, which are taken to follow the task's list of labels"
 
@@ -36,10 +44,8 @@ def checked_run(task: Task, split: Split, records: Records, reading: Reading, *,
         problems += records.misses
     problems += alignment.problems
     problems += _order_of_flags(task, split, records)
-    doubt = doubt_about_scores(task, records)
-    problems += _lack_of_scores(task, records, doubt)
-    if alignment.rows is not None and (rivals := beside_a_copy_of_the_gold(records, split, alignment.rows)):
-        problems.append(rivals)
+    records, doubt, doubts = _with_doubts(task, split, records, alignment.rows)
+    problems += doubts + _lack_of_scores(task, records, doubt)
 
     loose = [*departures(task.format, records), *records.skipped, *records.notes, *alignment.notes]
     if doubt:
@@ -56,6 +62,21 @@ def checked_run(task: Task, split: Split, records: Records, reading: Reading, *,
     misses = tuple(f"{miss.cause}; {MISS_NOTE}" for miss in records.misses)
     run = Run(name, records.labels, None if doubt else records.scores, tuple(notes), misses, extras)
     return run.take(alignment.rows)
+
+
+def _with_doubts(task: Task, split: Split, records: Records, rows: Array | None) -> tuple[Records, str, list[Problem]]:
+    """The records without labels that are only a copy of the gold, any doubt about their scores, and any rivals."""
+    doubt = doubt_about_scores(task, records)
+    columns = may_hold_predictions(records, split)
+    is_ranked_by_scores = task.metric == "roc_auc" and records.scores is not None
+    if rows is None or not (columns or is_ranked_by_scores) or not copies_the_gold(records, split, rows):
+        return records, doubt, []
+    if not is_ranked_by_scores:
+        rivals = beside_a_copy(records, split, rows, columns)
+        return records, doubt, [rivals] if rivals else []
+    if doubt in ("", UNRELATED) and not scores_decide_the_labels(records):
+        return records._replace(labels=None, notes=(*records.notes, GOLD_NOTE)), "", []
+    return records, doubt, []
 
 
 def _are_misses_forgiven(task: Task, records: Records) -> bool:

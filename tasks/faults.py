@@ -20,6 +20,7 @@ class Complaint(NamedTuple):
 
 
 PROBABILITIES = Complaint("row", "with a probability or score where a label belongs", "Apply your threshold first")
+RANKINGS = Complaint("row", "listing every label in varying orders, as a ranking does", "Apply your threshold first")
 
 
 def about_blanks(expectation: Expectation) -> Complaint:
@@ -87,4 +88,5 @@ def about_lists(fault: Fault, cells: list[str], expectation: Expectation) -> Com
     if not expectation.is_run:
         return Complaint("unknown label", mend="Correct the file or the task's labels")
     names = listing(expectation.task.labels, 20)
-    return Complaint("unknown label", mend=f"Use {names}, or give --map THEIRS=OURS", is_miss=True)
+    mend = f"Use {names}, or give --map THEIRS=OURS. For a word that means no label, leave OURS out"
+    return Complaint("unknown label", mend=mend, is_miss=True)

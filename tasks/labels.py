@@ -6,13 +6,14 @@ from typing import Any
 import numpy as np
 
 from sharedtask.tasks.errors import refuse, suggest
-from sharedtask.tasks.lists import Fault, Listed, most_pieces, read_list_cell
+from sharedtask.tasks.lists import Fault, Listed, most_pieces, quoted_items, read_list_cell
 from sharedtask.tasks.reading.cells import flag, fold
 from sharedtask.tasks.split import Array
 from sharedtask.tasks.task import Task
 
 MISSING = -1
 """The code of a prediction that is blank or unknown."""
+NO_LABEL = ("", "[]")
 LONGEST_LIST = 20_000
 
 
@@ -34,7 +35,12 @@ class Labels:
                 self._folded[fold(spelling)] = MISSING  # Labels that differ in case alone must be spelled exactly.
         if task.kind == "binary":
             _add_booleans(self._folded)
-        self._mapped = {fold(str(theirs)): self._named(str(ours), "--map") for theirs, ours in mapping.items()}
+        self._nothing = {fold(str(theirs)) for theirs, ours in mapping.items() if self.several and ours in NO_LABEL}
+        self._mapped = {
+            fold(str(theirs)): self._named(str(ours), "--map")
+            for theirs, ours in mapping.items()
+            if fold(str(theirs)) not in self._nothing
+        }
         _add_booleans(self._mapped)
         spellings = [*self._exact, *map(str, mapping)]
         self.most_pieces = most_pieces(spellings)
@@ -65,8 +71,15 @@ class Labels:
     def listed(self, cell: str) -> Listed:
         """The labels in one cell of a multi-label file."""
         if cell not in self._lists:
-            self._lists[cell] = read_list_cell(cell, self)
+            self._lists[cell] = Listed() if self._is_nothing(cell) else read_list_cell(cell, self)
         return self._lists[cell]
+
+    def _is_nothing(self, cell: str) -> bool:
+        """Whether it is a word such as "none", which the user has mapped to no label."""
+        if not self._nothing:
+            return False
+        items = quoted_items(cell.strip()) or [cell]
+        return len(items) == 1 and fold(items[0]) in self._nothing
 
     def is_label(self, cell: str) -> bool:
         return self.code(cell) != MISSING

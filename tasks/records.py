@@ -7,6 +7,7 @@ from sharedtask.tasks.errors import Problem, count, refuse
 from sharedtask.tasks.layouts.declared import declared_layout
 from sharedtask.tasks.layouts.expectation import Expectation
 from sharedtask.tasks.layouts.layout import Layout
+from sharedtask.tasks.layouts.orders import order_of_flags
 from sharedtask.tasks.reading.names import plain
 from sharedtask.tasks.reading.reader import Source, read_table
 from sharedtask.tasks.reading.table import Table
@@ -76,7 +77,7 @@ def read_records(source: Source, expectation: Expectation, name: str) -> Records
         ids,
         labels,
         scores,
-        values.unordered_flags,
+        values.unordered_flags or _are_flags_unordered(table, layout, expectation),
         tuple(values.problems),
         tuple(values.misses),
         skipped=(*table.notes, *skipped),
@@ -89,6 +90,10 @@ def _refuse_a_last_blank_line(table: Table, layout: Layout, expectation: Expecta
     if is_list_by_position and not expectation.is_run and table.is_blank(-1):
         mend = "Remove it, or write [] for such an item"
         raise refuse("ends in a blank line, which may be an item with no label", mend, table.name)
+
+
+def _are_flags_unordered(table: Table, layout: Layout, expectation: Expectation) -> bool:
+    return table.header is None and len(layout.flags) > 1 and not order_of_flags(expectation)
 
 
 def _order_of_flags(table: Table, layout: Layout, expectation: Expectation) -> list[str]:

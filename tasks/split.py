@@ -23,8 +23,9 @@ class Split:
     its thread. `numbered` means that the file had no ids, so they are its row numbers, from 1.
     `given` marks a gold file that the user named, which is not known to be one of the task's splits.
 
-    `columns` gives the role of each named column of its files, which a run in their form has too. `unordered_flags`
-    means that its labels were vectors whose order nobody declared. `doubts` holds what does not affect a score, but
+    `columns` gives the role of each named column of its files, which a run in their form has too, and `unused`
+    the cells of those that have none, while the rows are those of one file. `unordered_flags` means
+    that its labels were vectors whose order nobody declared. `doubts` holds what does not affect a score, but
     must be settled before the items are released or learnt from.
     """
 
@@ -40,6 +41,7 @@ class Split:
     given: bool = False
     notes: tuple[str, ...] = ()
     columns: dict[str, str] = field(default_factory=dict)
+    unused: dict[str, Sequence[str]] = field(default_factory=dict)
     unordered_flags: bool = False
     doubts: tuple[Problem, ...] = ()
 
@@ -60,6 +62,7 @@ class Split:
         return replace(
             self,
             labels=None if self.labels is None else self.labels[chosen],
+            unused={},
             other_ids={name: pick(values) for name, values in self.other_ids.items()},
             **{name: pick(getattr(self, name)) for name in ("ids", "texts", "contexts", "groups", "parts")},
         )

@@ -9,7 +9,7 @@ import numpy as np
 
 from sharedtask.tasks import limits
 from sharedtask.tasks.errors import Problem, count, listing
-from sharedtask.tasks.faults import Complaint, about_blanks, about_flags, about_lists, about_unknown_labels
+from sharedtask.tasks.faults import RANKINGS, Complaint, about_blanks, about_flags, about_lists, about_unknown_labels
 from sharedtask.tasks.labels import MISSING, Labels
 from sharedtask.tasks.layouts.expectation import Expectation
 from sharedtask.tasks.layouts.layout import Layout
@@ -100,6 +100,8 @@ class Values:
             sets[position, codes] = True
         has_vectors = any(listed.vector for listed in lists.values())
         self.unordered_flags = has_vectors and not labels.flag_order and len(labels.names) > 1
+        if sets.all() and not has_vectors and len({listed.codes for listed in lists.values()}) > 1:
+            self._report(np.ones(len(rows), dtype=bool), RANKINGS)
         for fault in Fault:
             if cells := [cell for cell, listed in lists.items() if listed.fault is fault]:
                 faulty = np.array([listed.fault is fault for listed in lists.values()])[rows]

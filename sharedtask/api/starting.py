@@ -155,7 +155,7 @@ def _report(task: Task, splits: Mapping[str, Split], guess: Guess) -> Report:
         absent = listing(label for label in task.labels if label not in task.scored_labels)
         found.append(f"no scored item has {absent}, so scored_labels leaves that out of the average")
     found.append(f"a run is {task.format.file_name}, with {listing(task.format.columns, 8)}")
-    warnings = list(_warnings(task, splits))
+    warnings = [*guess.warnings, *_warnings(task, splits)]
     items = ", ".join(count(size, f"{name} item") for name, size in sizes.items())
     parts = [
         f"Wrote {task.path}, for {items}.",

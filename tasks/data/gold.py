@@ -68,6 +68,9 @@ def _split(records: Records, expectation: Expectation, name: str, given: bool) -
     table, layout = records.table, records.layout
     other_ids = [column for column, role in enumerate(layout.roles) if role == "id" and column != layout.id]
     parts = _parts(records, expectation.task)
+    roles = _column_roles(records, expectation, given)
+    keys = map(key_of, table.header or ())
+    unused = {key: cells for key, cells in zip(keys, table.columns, strict=False) if roles.get(key) == "other"}
     split = Split(
         name,
         records.ids or list(map(str, range(1, len(table) + 1))),
@@ -80,7 +83,8 @@ def _split(records: Records, expectation: Expectation, name: str, given: bool) -
         numbered=records.ids is None,
         given=given,
         notes=tuple(f"in {name}, {note}" for note in records.skipped),
-        columns=_column_roles(records, expectation, given),
+        columns=roles,
+        unused=unused,
         unordered_flags=records.unordered_flags,
     )
     return replace(split, doubts=tuple(_doubts(records, split)))
@@ -178,6 +182,7 @@ def join(items: Split, gold: Split) -> Split:
         gold if items.numbered else items,
         labels=gold.labels,
         columns=items.columns | gold.columns,
+        unused=items.unused | gold.unused,
         unordered_flags=gold.unordered_flags,
         doubts=items.doubts + gold.doubts,
         **{name: getattr(items, name) or getattr(gold, name) for name in ("texts", "contexts", "groups", "parts")},

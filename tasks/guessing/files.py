@@ -1,5 +1,6 @@
 """The role of each column in one of the organiser's files, and the format that declares it."""
 
+from collections import Counter
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -18,12 +19,14 @@ class Described:
     """A file's rows for one split. `roles` maps id, text, context, group and part to their columns.
 
     `targets` is the column of labels, or the columns of flags; it is empty in a file of texts.
+    `unplaced` counts the values in the column of splits that name none.
     """
 
     sheet: Sheet
     roles: dict[str, Column]
     targets: list[Column]
     where: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    unplaced: dict[str, int] = field(default_factory=dict)
 
     @property
     def unused(self) -> list[Column]:
@@ -143,7 +146,9 @@ def _rows_of(described: Described, divider: Column, split: str) -> Described:
     if not values:
         cause = f"its column {divider.title!r} divides it into splits, and has no {split} row"
         raise refuse(cause, f"Mark the rows that are {split}, or remove the column", described.sheet.file)
-    return described.only(divider, values)
+    placed = {value for each in inputs.rows_by_split(divider).values() for value in each}
+    unplaced = {value: rows for value, rows in Counter(divider.cells).items() if value not in placed}
+    return replace(described.only(divider, values), unplaced=unplaced)
 
 
 def _with_inputs(described: Described, choices: Choices, split: str) -> Described:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from pathlib import PurePath
 from typing import Any
 
-from sharedtask.tasks.errors import listing, refuse, suggest
+from sharedtask.tasks.errors import count, listing, refuse, suggest
 from sharedtask.tasks.guessing import inputs
 from sharedtask.tasks.guessing.columns import Sheet, encoding_question, read_sheet
 from sharedtask.tasks.guessing.files import Described, describe
@@ -47,6 +47,7 @@ class Guess:
     data: dict[str, Blob]
     rows: dict[str, int]
     said: tuple[str, ...]
+    warnings: tuple[str, ...]
 
 
 def guess_task(name: str, files: Mapping[str, Files], choices: Choices, metric: str, *, needs_positive: bool) -> Guess:
@@ -66,7 +67,7 @@ def guess_task(name: str, files: Mapping[str, Files], choices: Choices, metric: 
     )
     data = {paths[blob.name]: blob for each in found.values() for blob in vars(each.files).values() if blob}
     rows = {split: len(each.labels.targets[0].cells) for split, each in found.items()}
-    return Guess(task, data, rows, tuple(_findings(found, labels, task)))
+    return Guess(task, data, rows, tuple(_findings(found, labels, task)), tuple(_left_out(gold)))
 
 
 def _find_splits(files: Mapping[str, Files], choices: Choices) -> dict[str, Found]:
@@ -208,6 +209,11 @@ def _official_form(gold: Described, labels: LabelSet, metric: str) -> Format:
     if not is_one_plain_column:
         layout = replace(layout, delimiter=own.delimiter)
     return layout
+
+
+def _left_out(gold: Described) -> Iterator[str]:
+    for value, rows in gold.unplaced.items():
+        yield f"no split has the {count(rows, 'row')} marked {value!r}. To use them, add that to a split's format.where"
 
 
 def _findings(found: Mapping[str, Found], labels: LabelSet, task: Task) -> Iterator[str]:

@@ -16,7 +16,8 @@ from sharedtask.tasks.reading.table import Table
 
 def declared_layout(table: Table, expectation: Expectation) -> Layout | None:
     """The layout of the first declared form that the table has, if any."""
-    if expectation.reading.id_column or expectation.reading.label_column:
+    reading = expectation.reading
+    if reading.id_column or reading.label_column or (reading.flag_order and table.header is None):
         return None
     for form in expectation.hints.forms:
         survey = _fitted(table, expectation, form)

@@ -90,7 +90,8 @@ def expect_run(task: Task, reading: Reading, name: str, items: Split | None) -> 
     own_form = form_of(own, carried)
     if _cannot_be_mistaken(own_form, forms[0]):
         forms.append(own_form)
-    roles = _in_a_run(carried, has_ids) | official | _task_wide_roles(task)
+    in_a_kit = {"context": "context"}
+    roles = in_a_kit | _in_a_run(carried, has_ids) | official | _task_wide_roles(task)
     labels = Labels(task, reading.mapping, _flag_order(task, own, reading))
     hints = Hints(
         tuple(forms),

@@ -1,5 +1,6 @@
 """Which column holds the ids."""
 
+from sharedtask.tasks.errors import refuse
 from sharedtask.tasks.layouts.survey import Survey
 from sharedtask.tasks.reading.cells import is_comment
 from sharedtask.tasks.reading.names import key_of, plain
@@ -51,12 +52,28 @@ def _in_a_run(survey: Survey) -> list[int]:
     unnamed = survey.with_role("", "index")
     matching = _holding_known_ids(survey, unnamed)
     real = [column for column in matching if not _is_bare_index(survey, column)]
+    _refuse_shuffled_index(survey, real)
     if len(real) > 1 and survey.table.header is None and survey.counts_rows(real[0]):
         return real[1:]  # The first is an index.
     if real:
         return real
     in_order = [column for column in matching if _is_in_the_golds_order(survey, column)]
     return in_order or _id_like(survey, [column for column in unnamed if not survey.counts_rows(column)])[:1]
+
+
+def _refuse_shuffled_index(survey: Survey, candidates: list[int]) -> None:
+    """If the ids are 0, 1, 2... in another order, a shuffled index holds the same numbers whichever it is."""
+    items = survey.expectation.items
+    if items is None or items.numbered or [survey.roles[column] for column in candidates] != ["index"]:
+        return
+    places = list(map(str, range(len(items))))
+    if (
+        list(items.ids) != places
+        and set(items.ids) == set(places)
+        and not _is_in_the_golds_order(survey, candidates[0])
+    ):
+        cause = "has an index that could be the items' ids or their places in the test file"
+        raise refuse(cause, "Add a column named id, with the items' ids", survey.table.name)
 
 
 def _holding_known_ids(survey: Survey, candidates: list[int]) -> list[int]:

@@ -1,6 +1,6 @@
 """Naming the columns of a table that has no header, by an order that the task declares."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from sharedtask.tasks.layouts.expectation import Expectation
 from sharedtask.tasks.layouts.survey import Survey
@@ -56,23 +56,26 @@ def headerless_survey(table: Table, expectation: Expectation) -> Survey:
 
 
 def _orders(expectation: Expectation, width: int) -> Iterator[Order]:
-    orders = []
-    for form in expectation.hints.forms:
-        if fitted := form.with_width(width):
-            orders.append(list(zip(fitted.columns, fitted.roles, strict=True)))
+    declared = [form.with_width(width) for form in expectation.hints.forms]
+    orders = [list(zip(form.columns, form.roles, strict=True)) for form in declared if form]
+    if expectation.reading.flag_order:
+        orders = [order for order in orders if all(role != "flag" for _, role in order)]
     if expectation.hints.several:
         item, text, label = ((role, role) for role in ("id", "text", "label"))
-        flags = _flags_in_order(expectation)
+        flags = [(name, "flag") for name in order_of_flags(expectation) or expectation.task.labels]
         orders += [[item, *flags], flags, [item, text, *flags], [item, label], [label]]
     return (order for order in orders if order and len(order) == width)
 
 
-def _flags_in_order(expectation: Expectation) -> Order:
-    """As the user says, or as the official header has them, or else as the task lists its labels."""
-    official = expectation.hints.forms[0]
-    in_header = [name for name, role in zip(official.columns, official.roles, strict=True) if role == "flag"]
-    names = expectation.reading.flag_order or in_header or expectation.format.flag_order or expectation.task.labels
-    return [(name, "flag") for name in names]
+def order_of_flags(expectation: Expectation) -> Sequence[str]:
+    """Of columns without a header: as the user says, or as a declared header or vector has them. It may be unknown."""
+    if expectation.reading.flag_order:
+        return expectation.reading.flag_order
+    for form in expectation.hints.forms:
+        if in_header := [name for name, role in zip(form.columns, form.roles, strict=True) if role == "flag"]:
+            return in_header
+    labels = expectation.labels
+    return [labels.names[code] for code in labels.flag_order] if labels else []
 
 
 def _ordered(table: Table, expectation: Expectation, order: dict[int, tuple[str, str]], filled: list[int]) -> Survey:

@@ -11,7 +11,7 @@ from sharedtask.tasks.errors import Problem, SharedTaskError
 from sharedtask.tasks.layouts.labels import respells
 from sharedtask.tasks.layouts.survey import Survey
 from sharedtask.tasks.reading.cells import is_whole
-from sharedtask.tasks.reading.names import GOLD_WORDS, TEXTS, is_circumstance, is_prediction, plain, words_of
+from sharedtask.tasks.reading.names import GOLD_WORDS, is_circumstance, is_prediction, plain, words_of
 
 SYSTEM_WORDS = {"model", "system", "run", "method", "submission"}
 """A column so named holds a system's name if it never changes, and may hold its answers if it does."""
@@ -25,13 +25,15 @@ def unexplained_columns(survey: Survey, answers: tuple[int, ...]) -> list[int]:
 def _is_explained(survey: Survey, column: int, answers: tuple[int, ...]) -> bool:
     name, role = survey.names[column], survey.roles[column]
     sample = survey.table.sample(column)
-    if role in ("other", "gold", "context", "group", "part") or GOLD_WORDS.intersection(words_of(name)):
+    if role in ("other", "gold", "context", "group", "part"):
+        return True
+    if role != "score" and GOLD_WORDS.intersection(words_of(name)):
         return True
     if role in ("id", "text") and survey.expectation.is_declared(name):
         return True
     if role == "index" and len(set(sample)) == len(sample) and all(map(is_whole, sample)):
         return True
-    if plain(name) in TEXTS or is_circumstance(name):
+    if plain(name) == "text" or (is_circumstance(name) and not _is_like_answers(survey, column)):
         return True
     if SYSTEM_WORDS.intersection(words_of(name)) and survey.is_constant(column) and not survey.holds_labels(column):
         return not survey.holds_flags(column)
@@ -43,11 +45,22 @@ def refuse_rivals(survey: Survey, answers: tuple[int, ...], unexplained: list[in
     is_placeholder = all(map(survey.is_constant, answers))
     rivals = []
     for column in unexplained:
+        if is_circumstance(survey.names[column]) and not survey.holds_labels(column):
+            continue  # Only beside a copy of the gold is a column such as lang in doubt.
         if _is_like_answers(survey, column) or (is_placeholder and _is_another_output(survey, column)):
             rivals.append(column)
     if rivals:
         titles = survey.titles([answers[0], *rivals])
         raise SharedTaskError(two_predictions(survey.table.name, titles, flags=survey.roles[answers[0]] == "flag"))
+
+
+def refuse_unread_labels(survey: Survey, unexplained: list[int]) -> None:
+    """In a run of scores, labels in other spellings are all that could show the scores to be a confidence."""
+    columns = [column for column in unexplained if not is_circumstance(survey.names[column])]
+    if rivals := [column for column in columns if _is_like_answers(survey, column)]:
+        cause = "has a column that could be its labels, by which its scores must be checked"
+        mend = "Name it with --label-column, and give --map if need be"
+        raise SharedTaskError(Problem(cause, mend, survey.table.name, examples=survey.titles(rivals)))
 
 
 def _is_another_output(survey: Survey, column: int) -> bool:
@@ -73,7 +86,7 @@ def two_predictions(file: str, titles: list[str], *, flags: bool, why: str = "")
     """`titles` starts with the column that would have been scored, or with the first of the flags."""
     if flags:
         cause = f"has more columns that could be the labels{why}"
-        mend = f"Keep only the right ones. If the flags are, --label-column {titles[0]!r} says so"
-        return Problem(cause, mend, file, examples=titles[1:])
+        mend = "Keep only the right ones, or name any one of them with --label-column"
+        return Problem(cause, mend, file, examples=titles)
     cause = f"{len(titles)} columns could each be the label{why}"
     return Problem(cause, "Keep only the right one, or name it with --label-column", file, examples=titles)

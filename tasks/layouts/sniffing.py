@@ -5,7 +5,7 @@ from sharedtask.tasks.layouts.ids import id_column
 from sharedtask.tasks.layouts.labels import flag_columns, label_column, last_resort
 from sharedtask.tasks.layouts.layout import Layout
 from sharedtask.tasks.layouts.orders import headerless_survey
-from sharedtask.tasks.layouts.rivals import refuse_rivals, unexplained_columns
+from sharedtask.tasks.layouts.rivals import refuse_rivals, refuse_unread_labels, unexplained_columns
 from sharedtask.tasks.layouts.scores import score_columns
 from sharedtask.tasks.layouts.survey import Survey
 from sharedtask.tasks.reading.names import best_text, is_circumstance, key_of
@@ -33,7 +33,9 @@ def sniff_layout(table: Table, expectation: Expectation) -> Layout:
 
     answers = flags if label is None else (label,)
     unexplained = []
-    if expectation.is_run and answers and not expectation.reading.label_column:
+    if expectation.is_run and not answers and scores:
+        refuse_unread_labels(survey, unexplained_columns(survey, ()))
+    elif expectation.is_run and answers and not expectation.reading.label_column:
         unexplained = unexplained_columns(survey, answers)
         refuse_rivals(survey, answers, unexplained)
         unexplained += [column for column in scores if column != label and not _is_official(survey, column)]
@@ -42,17 +44,44 @@ def sniff_layout(table: Table, expectation: Expectation) -> Layout:
 
 
 def _survey(table: Table, expectation: Expectation) -> Survey:
-    if table.header is None:
+    if table.header is None or _only_numbers_flags(table.header, expectation):
         return headerless_survey(table, expectation)
-    roles = [_role(table, column, name, expectation) for column, name in enumerate(table.header)]
+    names = _names(table.header, expectation)
+    roles = [_role(table, column, name, expectation) for column, name in enumerate(names)]
     free = [column for column, role in enumerate(roles) if role in ("label", "flag") or table.is_filled(column)]
-    return Survey(table, expectation, table.header, tuple(roles), tuple(free))
+    return Survey(table, expectation, names, tuple(roles), tuple(free))
+
+
+def _only_numbers_flags(header: tuple[str, ...], expectation: Expectation) -> bool:
+    """Whether it is pandas' 0, 1, 2... above flags whose order is declared."""
+    labels = expectation.labels
+    if labels is None or not labels.flag_order or labels.is_label("0"):
+        return False
+    return list(filter(None, header)) == list(map(str, range(len(labels.names))))
+
+
+def _names(header: tuple[str, ...], expectation: Expectation) -> tuple[str, ...]:
+    """The header, with the label's own name for each column of the set of flags that the user chose."""
+    labels = expectation.labels
+    if labels is None or not labels.several:
+        return header
+    first = header[0] if labels.is_label(header[0]) else header[0].removeprefix("#")  # As NumPy writes a header.
+    header = (first, *header[1:])
+    chosen = key_of(expectation.reading.label_column)
+    keys = list(map(key_of, header))
+    for label in labels.names:
+        before, found, after = chosen.partition(key_of(label))
+        wanted = {before + key_of(name) + after: name for name in labels.names}
+        if found and (before or after) and wanted.keys() <= set(keys):
+            others = ["" if labels.is_label(name) else name for name in header]
+            return tuple(wanted.get(key, other) for key, other in zip(keys, others, strict=True))
+    return header
 
 
 def _role(table: Table, column: int, name: str, expectation: Expectation) -> str:
     hints = expectation.hints
-    if not name.strip() and not expectation.is_run:
-        name = table.title(column) if expectation.is_declared(table.title(column)) else name
+    if not name.strip() and not expectation.is_run and expectation.is_declared(table.title(column)):
+        name = table.title(column)
     declared = hints.roles.get(key_of(name), "")
     if hints.several and hints.is_label(name) and declared not in ("id", "label", "text"):
         return "flag"

@@ -92,6 +92,10 @@ class Survey:
     def chosen(self, name: str, what: str) -> int:
         """The column that the user or the task file named."""
         columns = self.named(name)
+        if not columns and key_of(name) in map(key_of, self.names):
+            raise refuse(
+                f"the column {name!r} is empty or has another use, so it cannot be the {what}", file=self.table.name
+            )
         if not columns:
             raise refuse(f"has no column {name!r}", suggest(name, self.titles(self.free)), self.table.name)
         return self.one_of(columns, what)

@@ -119,6 +119,9 @@ def only_table(name: str, paths: Sequence[str], member: str, topic: str) -> tupl
     tables = declared + [path for path in paths if path not in declared and not _is_paperwork(path)]
     exact = declared + [path for path in _called(tables, topic) if path not in declared]
     candidates = exact or _named_for(tables, topic) or tables
+    if candidates:  # A name does not win from a subfolder, such as old/, over a table that lies above it.
+        depth = min(path.count("/") for path in candidates)
+        candidates = candidates + [path for path in tables if path.count("/") < depth]
     if not candidates:
         raise refuse("holds no file that could be a table", "Pack the run itself", name)
     if len(candidates) > 1:

@@ -6,6 +6,7 @@ from sharedtask.tasks.reading.cells import digit_pattern, flag, is_comment, trim
 from sharedtask.tasks.reading.forms import Row
 from sharedtask.tasks.reading.hints import Hints
 
+MANY_RECORDS = 3
 Start = tuple[Row | None, int]
 """The header, and the position of the first record."""
 
@@ -82,11 +83,14 @@ def _has_header_shape(rows: list[Row], position: int, hints: Hints, spaced: bool
 def _has_header_place(rows: list[Row], position: int, strength: int, records: list[int], hints: Hints) -> bool:
     """Nothing but titles and remarks may stand above a header."""
     earlier = [rows[record] for record in records if record < position]
-    earlier = [row for row in earlier if len(row) >= len(rows[position]) and not is_comment(row[0])]
+    earlier = [row for row in earlier if not is_comment(row[0])]
+    if len(earlier) >= MANY_RECORDS:
+        return False
+    earlier = [row for row in earlier if len(row) >= len(rows[position])]
     if not earlier:
         return bool(records) or strength > 1 or not any(rows[:position])
     has_ids = any(re.search(r"\d", cell) for row in earlier for cell in row if not hints.is_answer(cell))
-    return strength > 1 and len(earlier) < 3 and not has_ids  # A remark such as "Version,1" reads as a record.
+    return strength > 1 and not has_ids  # A remark such as "Version,1" reads as a record.
 
 
 def _unnamed_header(rows: list[Row], records: list[int], first: int, total: int, hints: Hints) -> Start:
@@ -97,6 +101,8 @@ def _unnamed_header(rows: list[Row], records: list[int], first: int, total: int,
         return rows[top], top + 1
     is_numbers = len(rows[top]) > 1 and rows[top] == list(map(str, range(len(rows[top]))))
     if is_numbers and total - 1 == hints.rows:  # pandas again, without its index.
+        return rows[top], top + 1
+    if above and rows[top] == ["0"] and len(rows[first]) == 1:  # And again, above one column in which 0 is no label.
         return rows[top], top + 1
     if not above or total == hints.rows:
         return None, 0

@@ -220,6 +220,11 @@ def test_a_column_of_splits(here):
     assert "no test row" in refusal(init, columns(id=IDS, label=TWO, split=["train", "train", "dev"] * 8))
 
 
+def test_rows_in_no_split_are_counted(here):
+    gold = write("gold.csv", columns(id=IDS, label=TWO, split=["train", "test", "test_ood"] * 8))
+    assert "no split has the 8 rows marked 'test_ood'" in sharedtask.init_task("t", gold).render()
+
+
 def test_train_and_dev_files_in_forms_of_their_own(here, cli):
     write("gold.tsv", table(columns(id=IDS, text=TEXTS, label=TWO), delimiter="\t"))
     write("train.csv", columns(id=["x", "x", *N[2:]], tweet=OTHERS, topic=["p", "q"] * 12, mood=THREE))

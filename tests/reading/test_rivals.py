@@ -41,7 +41,7 @@ def task(here):
     return task_file("t.toml", **BINARY, splits={"test": {"file": "gold.csv"}})
 
 
-@pytest.mark.parametrize("name", ["bert", "class", "target", "prob", "generated_text", "svm_id", ""])
+@pytest.mark.parametrize("name", ["bert", "class", "target", "prob", "generated_text", "content", "svm_id", ""])
 @pytest.mark.parametrize("coding", CODINGS)
 def test_a_copy_of_the_gold_is_never_scored_whatever_stands_beside_it(task, coding, name):
     predictions = [CODINGS[coding](label, n) for n, label in enumerate(RUN)]
@@ -73,7 +73,7 @@ def test_a_placeholder_is_not_scored_beside_the_real_output(task):
 def test_columns_that_explain_themselves_are_passed_over(task, labels):
     others = {
         "model": ["bert"] * 60,
-        "lang": ["en", "hi"] * 30,
+        "lang": ["en"] * 60 if labels is GOLD else ["en", "hi"] * 30,
         "seconds": DRAW.random(60),
         "confidence": DRAW.random(60),
         "prob": [0.7 + n / 999 if label == "HOF" else n / 999 for n, label in enumerate(labels)],
@@ -95,6 +95,23 @@ def test_the_golds_own_columns_are_explained_but_not_a_prediction_in_it(here):
     assert "no column of labels" in refusal(sharedtask.score, task, write("r.csv", columns(id=IDS, loud=RUN)))
     both = write("both.csv", columns(id=IDS, label=GOLD, bert=RUN))
     assert "could each be the label" in refusal(sharedtask.score, task_of(**BINARY), both, gold=both)
+
+
+def test_predictions_written_over_one_of_the_golds_columns(here):
+    def saved(name, spelled):
+        return write(name, columns(id=IDS, label=GOLD, label_text=[f"is {label}" for label in spelled]))
+
+    sharedtask.init_task("t", saved("gold.csv", GOLD))
+    assert sharedtask.score("t", "gold.csv").score == 1
+    assert "'label', 'label_text'" in refusal(sharedtask.score, "t", saved("run.csv", RUN))
+
+
+def test_the_kits_test_file_with_a_label_added(here):
+    write("gold.csv", columns(id=IDS, Target=["cats", "dogs", "dogs"] * 20, Tweet=TEXTS, Stance=GOLD))
+    sharedtask.init_task("t", "gold.csv", label_column="Stance", context_column="Target", metric="accuracy")
+    sharedtask.export_kit("t", "kit")
+    run = [row | {"label": label} for row, label in zip(read_rows("kit/test.csv"), RUN, strict=True)]
+    assert sharedtask.score("t", run).score == accuracy_score(GOLD, RUN)
 
 
 def test_no_message_tells_of_the_private_part(here):
@@ -144,6 +161,16 @@ def test_a_name_vouches_for_loose_scores_but_not_for_wrong_ones(task):
     assert "negative label's" in refusal(score, "score_HOF", 1 - PROBABILITY)
 
 
+def test_scores_beside_labels_that_are_not_plainly_the_runs(task):
+    def score(**values):
+        return sharedtask.score(task, write("run.csv", columns(id=IDS, **values)), metric="roc_auc")
+
+    beside_the_gold = score(label=GOLD, score=PROBABILITY)
+    assert beside_the_gold.metrics == {"roc_auc": pytest.approx(roc_auc_score(np.array(GOLD) == "HOF", PROBABILITY))}
+    assert "'verdict'" in refusal(score, verdict=np.where(DECIDED == "HOF", "yes", "no"), prob=CONFIDENCE)
+    assert "confidence" in refusal(score, confidence=CONFIDENCE)
+
+
 def test_distances_are_not_scores_for_several_labels():
     labels, scores = np.array(["HOF", "NOT", "NA"]), DRAW.dirichlet([1, 1, 1], 60)
     run = {"id": IDS, "label": labels[scores.argmax(axis=1)]} | {
@@ -168,6 +195,37 @@ def test_vectors_need_an_order(here, cli):
     declared = task_of(kind="multilabel", labels=MOODS, format={"flag_order": sorted(MOODS)})
     assert sharedtask.score(declared, ALPHABETICAL, gold=NAMED).score == 1
     assert sharedtask.score(declared, NAMED, gold=ALPHABETICAL).score == 1
+
+
+@pytest.mark.parametrize("official", [{}, {"label": "labels"}], ids=["flags", "lists"])
+def test_flags_without_a_header_follow_the_order_that_is_given(here, official):
+    task = task_of(kind="multilabel", labels=MOODS, format=official)
+    run = write("run.csv", [(item, *flags) for item, flags in ALPHABETICAL.items()])
+    numbered = write("frame.csv", [("", 0, 1, 2), *((item, *flags) for item, flags in ALPHABETICAL.items())])
+    for file in (run, numbered):
+        assert sharedtask.score(task, file, gold=NAMED, flag_order=sorted(MOODS)).score == 1
+    if official:
+        assert "--flag-order" in refusal(sharedtask.score, task, run, gold=NAMED)
+
+
+def test_a_second_set_of_flags_can_be_chosen(here):
+    task, flags = task_of(kind="multilabel", labels=MOODS), FLAGS.astype(int)
+    predicted = {f"pred_{name}": flags[::-1, n] for n, name in enumerate(MOODS)}
+    run = write("run.csv", columns(id=IDS, **dict(zip(MOODS, flags.T, strict=True)), **predicted))
+    assert "'joy', 'pred_joy'" in refusal(sharedtask.score, task, run, gold=NAMED)
+    chosen = sharedtask.score(task, run, gold=NAMED, label_column="pred_anger")
+    assert chosen.score == pytest.approx(f1_score(flags, flags[::-1], average="macro"))
+
+
+def test_lists_as_people_write_them(here):
+    task = task_of(kind="multilabel", labels=MOODS)
+    worded = {item: names or "none" for item, names in NAMED.items()}
+    assert "means no label" in refusal(sharedtask.score, task, worded, gold=NAMED)
+    assert sharedtask.score(task, worded, gold=NAMED, mapping={"none": ""}).score == 1
+    ragged = write("run.tsv", "".join("\t".join([item, *names]) + "\n" for item, names in NAMED.items()))
+    assert sharedtask.score(task, ragged, gold=NAMED).score == 1
+    ranked = {item: DRAW.permutation(MOODS).tolist() for item in IDS}
+    assert "as a ranking does" in refusal(sharedtask.score, task, ranked, gold=NAMED)
 
 
 def test_a_gold_of_vectors_in_no_order_meets_only_vectors(here):
@@ -225,7 +283,7 @@ def test_labels_counted_from_zero_must_all_be_mapped(invalid):
     ("ours", "other"),
     [
         ("predictions.csv", "toy_baseline.csv"),
-        ("out/predictions.tsv", "sample_run.csv"),
+        ("predictions.tsv", "sample_run.csv"),
         ("toy.csv", "irony.csv"),
         ("aurora_toy.csv", "aurora_irony.csv"),
         ("toy_run2.csv", "notes.txt"),
@@ -236,7 +294,10 @@ def test_the_right_member_of_an_archive(task, ours, other):
     assert sharedtask.score(task, write("run.zip", zipped(members))).score == accuracy_score(GOLD, RUN)
 
 
-@pytest.mark.parametrize("names", [("mine.csv", "toy_baseline.csv"), ("predictions.csv", "toy.csv")])
+@pytest.mark.parametrize(
+    "names",
+    [("mine.csv", "toy_baseline.csv"), ("old/predictions.csv", "submission.csv"), ("predictions.csv", "toy.csv")],
+)
 def test_members_that_could_each_be_the_run(task, names):
     run = write("run.zip", zipped(dict.fromkeys(names, table(by_id(RUN).items()).encode())))
     assert f"'{names[0]}', '{names[1]}'" in refusal(sharedtask.score, task, run)
@@ -247,6 +308,23 @@ def test_a_row_too_many_is_not_blamed_on_a_header():
     message = refusal(sharedtask.score, task, Blob("r", b"0\n1\n1\n0\n"), gold=[0, 1, 1])
     assert "either a row is one too many, or the first 0 is the header" in message
     assert "Name it" not in message
+
+
+def test_numbers_that_could_be_ids_or_places(here):
+    numbers, task = DRAW.permutation(60).tolist(), task_of(**BINARY)
+    shuffled = write("run.csv", [("", "label"), *zip(numbers[::-1], RUN, strict=True)])
+    assert "ids or their places" in refusal(
+        sharedtask.score, task, shuffled, gold=dict(zip(numbers, GOLD, strict=True))
+    )
+    write("gold.csv", columns(id=[n + 1 for n in numbers], text=TEXTS, label=GOLD))
+    sharedtask.init_task("t", "gold.csv", no_ids=True, metric="accuracy")
+    in_order = write("run.csv", columns(id=[n + 1 for n in numbers], label=RUN))
+    assert sharedtask.score("t", in_order).score == accuracy_score(GOLD, RUN)
+
+
+def test_pandas_header_is_no_prediction_when_a_row_is_missing(here):
+    task = task_of(format={"align": "position"})
+    assert "has 59 rows" in refusal(sharedtask.score, task, write("run.csv", "\n".join(["0", *RUN[1:]])), gold=GOLD)
 
 
 def test_a_run_in_the_order_of_a_reordered_kit_needs_ids(here):
