@@ -114,23 +114,30 @@ def _classes(task: Task, split: Split) -> Iterator[Finding]:
                 yield Finding("warning", "rare_label", split.name, number, message)
 
 
+def _inputs(split: Split) -> list[str]:
+    """Each item's text, without the spaces around it, and with its context if it has one."""
+    texts = [text.strip() for text in split.texts or ()]
+    if not split.contexts:
+        return texts
+    return [text and f"{text}\0{context.strip()}" for text, context in zip(texts, split.contexts, strict=False)]
+
+
 def _labels_by_text(task: Task, split: Split) -> TextLabels:
-    """Texts are compared without the spaces around them."""
     labels = map(str, label_names(task, split.labels)) if split.labels is not None else [""] * len(split)
     found = defaultdict(set)
-    for text, label in zip(split.texts or (), labels, strict=False):
-        if text.strip():
-            found[text.strip()].add(label)
+    for text, label in zip(_inputs(split), labels, strict=False):
+        if text:
+            found[text].add(label)
     return dict(found)
 
 
 def _two_labels(split: Split, labels: TextLabels) -> Iterator[Finding]:
-    rows = [row for row, text in enumerate(split.texts or ()) if len(labels.get(text.strip(), ())) > 1]
+    rows = [row for row, text in enumerate(_inputs(split)) if len(labels.get(text, ())) > 1]
     yield from _warn("two_labels", split, rows, "whose text also occurs with another label")
 
 
 def _shared(train: Split, theirs: TextLabels, split: Split, ours: TextLabels) -> Iterator[Finding]:
-    shared = {row: text.strip() for row, text in enumerate(split.texts or ()) if text.strip() in theirs}
+    shared = {row: text for row, text in enumerate(_inputs(split)) if text in theirs}
     yield from _warn("shared_texts", split, list(shared), "whose text is also in train")
     if split.labels is not None:
         relabelled = [row for row, text in shared.items() if theirs[text] != ours[text]]

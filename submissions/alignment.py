@@ -46,8 +46,10 @@ def align(task: Task, split: Split, records: Records, asked: str | None) -> Alig
     joined = _by_id(task, split, records, records.ids)
     if joined.problems and asked == "position" and _never_contradict(records.ids, split.ids):
         return _in_the_golds_order(task, split, records, noted=True)
-    if positional or only_counts:  # Ids that only count the rows match by accident after a shuffle.
-        return _checked_by_texts(split, records, joined, strictly=positional)
+    # Ids that only count the rows match by accident, after a shuffle or in another split.
+    if positional or only_counts or counts_rows(split.ids):
+        is_legible = not records.table.origin.encoding_guessed
+        return _checked_by_texts(split, records, joined, strictly=positional or is_legible)
     return joined
 
 
@@ -190,11 +192,13 @@ def _wrong_length(split: Split, records: Records) -> Alignment:
 
 def _checked_by_texts(split: Split, records: Records, alignment: Alignment, *, strictly: bool = True) -> Alignment:
     """The alignment, unless the run's own texts show that it is wrong. `strictly`, they must also be the gold's."""
-    if not (records.texts and split.texts) or alignment.rows is None:
+    if alignment.rows is None or not (records.texts and split.texts):
         return alignment
     rows = alignment.rows.tolist()
     texts = list(map(list(records.texts).__getitem__, rows))
     moved = displaced_rows(texts, split.texts)
+    if len(moved) < 2 and records.contexts and split.contexts:  # In a task of pairs, one text has many rows.
+        moved = displaced_rows(list(map(list(records.contexts).__getitem__, rows)), split.contexts)
     if len(moved) > 1:
         cause = f"{count(len(moved), 'row')} with another row's text: the run is shifted or shuffled"
         return _refused(records, cause, "Put the rows in the order of the test file", [rows[n] for n in moved])

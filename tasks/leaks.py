@@ -67,13 +67,21 @@ def is_reordered_in_kit(task: Task, split: Split) -> bool:
     return not task.is_training(split.name) and sorted_by_label(split.labels)
 
 
+def _determines(values: Sequence[str], kinds: list[int], *, exactly: bool) -> bool:
+    """Whether a column is the label renamed or, unless `exactly`, a finer label such as another subtask's."""
+    distinct, labels = len(set(values)), len(set(kinds))
+    if not 1 < labels <= distinct < len(kinds) or len(set(zip(values, kinds, strict=True))) > distinct:
+        return False
+    return distinct == labels or (not exactly and 10 * distinct <= len(kinds))
+
+
 def giveaways(task: Task, split: Split) -> Iterator[tuple[str, str]]:
     """The cause and the mend for each column that participants get and that determines the labels."""
     if split.labels is None:
         return
     kinds, ids = _kinds(split.labels).tolist(), list(split.ids)
     for name, values in [("text", split.texts), ("context", split.contexts), (task.group, split.groups)]:
-        if values and 1 < len(set(values)) == len(set(kinds)) == len(set(zip(values, kinds, strict=True))) < len(kinds):
+        if values and _determines(values, kinds, exactly=name == task.group):
             yield f"its {name} column is the label under another name", f"Name the right {name} column in the task file"
     orders = [sorted(range(len(ids)), key=key) for key in (ids.__getitem__, lambda row: (len(ids[row]), ids[row]))]
     if split.numbered and sorted_by_label(split.labels):

@@ -41,6 +41,12 @@ class Records(NamedTuple):
         return self.table.columns[self.layout.text]
 
     @property
+    def contexts(self) -> Sequence[str] | None:
+        if "context" not in self.layout.roles:
+            return None
+        return self.table.columns[self.layout.roles.index("context")]
+
+    @property
     def texts_named(self) -> bool:
         """Whether the texts were told by their column's name, and not by their looks alone."""
         return self.layout.role_of(self.layout.text) == "text"

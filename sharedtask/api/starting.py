@@ -154,6 +154,7 @@ def _report(task: Task, splits: Mapping[str, Split], guess: Guess) -> Report:
     if task.scored_labels:
         absent = listing(label for label in task.labels if label not in task.scored_labels)
         found.append(f"no scored item has {absent}, so scored_labels leaves that out of the average")
+        found.append("if that is no label at all, name the real ones with --labels, and its training rows are left out")
     found.append(f"a run is {task.format.file_name}, with {listing(task.format.columns, 8)}")
     warnings = [*guess.warnings, *_warnings(task, splits)]
     items = ", ".join(count(size, f"{name} item") for name, size in sizes.items())
@@ -176,4 +177,5 @@ def _warnings(task: Task, splits: Mapping[str, Split]) -> Iterator[str]:
                 yield f"only one test item has {listing(lone)}. If that is a slip, correct the gold and start again"
         if task.is_training(name) and (rows := repeated_rows(split.ids)):
             yield f"{name} has {count(len(rows), 'item')} with a repeated id, which `check` lists"
-        yield from (f"runs can be scored, but there can be no kit yet: {doubt}" for doubt in split.doubts)
+        for doubt in split.doubts:
+            yield f"runs can be scored, but there can be no kit yet: {doubt}. `init --encoding` declares it too"

@@ -26,6 +26,6 @@ def ask(question: Question) -> list[int]:
             raise click.BadParameter(f"give a number from 1 to {len(offered)}")
         return list(map(offered.index, numbers))
 
-    prompt = "Which? Give one number, or several" if question.several else "Which?"
-    answer: list[int] = click.prompt(prompt, value_proc=positions, prompt_suffix=" ", err=True)
+    prompt = "One number, or several" if question.several else "Its number"
+    answer: list[int] = click.prompt(prompt, value_proc=positions, err=True)
     return answer

@@ -134,7 +134,10 @@ def _doubts(records: Records, split: Split) -> Iterator[Problem]:
         columns = (split.ids, split.texts, split.contexts, split.groups)
         if any(depends_on_code_page(cells or ()) for cells in columns):
             cause = "is not UTF-8, and its encoding decides how its texts read: as Western, Arabic or other letters"
-            mend = 'Save it as UTF-8, or declare its encoding under [format], such as encoding = "windows-1256"'
+            mend = (
+                "Save it as UTF-8, or set encoding under [format] in the task file: "
+                '"windows-1252" for Western text, "windows-1256" for Arabic, "windows-1251" for Cyrillic, and so on'
+            )
             yield Problem(cause, mend, file)
     if split.unordered_flags:
         cause = "has its labels as vectors of flags, in an order that the task does not declare"
@@ -174,7 +177,9 @@ def join(items: Split, gold: Split) -> Split:
     elif list(items.ids) != list(gold.ids):
         rows = items.index.rows_in(gold.index)
         if rows is None:
-            raise refuse(f"{both} do not have the same ids")
+            ours, theirs = set(items.ids), set(gold.ids)
+            apart = f"{len(ours - theirs):,} have only a text, and {len(theirs - ours):,} only a label"
+            raise refuse(f"{both} do not have the same ids: {apart}", "Give both files one row for each item")
         if items.index.may_repeat and repeated_rows(items.ids):
             raise refuse(f"{both} repeat an id, and are not in the same order")
         gold = gold.take(rows)

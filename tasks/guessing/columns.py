@@ -40,6 +40,13 @@ class Column:
         return title_of(self.name, self.position)
 
     @property
+    def as_choice(self) -> str:
+        """A column without a name is known by what it holds."""
+        if self.name or not self.values:
+            return self.title
+        return f"{self.title} ({self.sample[0][:20]})"
+
+    @property
     def role(self) -> str:
         return usual_role(self.name) if self.name else ""
 
@@ -75,7 +82,7 @@ class Column:
     def holds_texts(self) -> bool:
         """Sentences that are mostly different, or else too long to be labels, as where a premise has several rows."""
         sentences = [cell for cell in self.sample if is_sentence(cell) and re.search(r"[^\W\d_]", cell)]
-        if self.holds_lists or not sentences:
+        if self.holds_lists or not sentences or 2 * self.values.total() < len(self.cells):
             return False
         if 2 * len(self.values) > len(self.cells) and len(self.values) > 2:
             return 10 * len(sentences) >= len(self.sample)

@@ -7,6 +7,7 @@ from typing import Any
 from sharedtask.tasks.errors import refuse
 from sharedtask.tasks.guessing import inputs
 from sharedtask.tasks.guessing.columns import Column, Sheet
+from sharedtask.tasks.guessing.labels import could_be_list
 from sharedtask.tasks.guessing.questions import Choices
 from sharedtask.tasks.guessing.targets import target_columns
 from sharedtask.tasks.reading.cells import fold
@@ -19,7 +20,7 @@ class Described:
     """A file's rows for one split. `roles` maps id, text, context, group and part to their columns.
 
     `targets` is the column of labels, or the columns of flags; it is empty in a file of texts.
-    `unplaced` counts the values in the column of splits that name none.
+    `unplaced` counts the rows that are in no split, by the value that keeps them out.
     """
 
     sheet: Sheet
@@ -69,7 +70,7 @@ class Described:
         sheet = self.sheet.take(rows)
         roles = {role: sheet.columns[other.position] for role, other in self.roles.items()}
         targets = [sheet.columns[other.position] for other in self.targets]
-        return Described(sheet, roles, targets, {self.name_of(column, ()): values})
+        return Described(sheet, roles, targets, self.where | {self.name_of(column, ()): values}, self.unplaced)
 
 
 def describe(sheet: Sheet, choices: Choices, split: str, *, labelled: bool, like: Described | None) -> Described:
@@ -90,6 +91,8 @@ def describe(sheet: Sheet, choices: Choices, split: str, *, labelled: bool, like
     described = Described(sheet, roles, targets)
     if divider:
         described = _rows_of(described, divider, split)
+    if choices.labels and len(targets) == 1 and split != "test":
+        described = _with_named_labels(described, choices)
     return _with_inputs(described, choices, split)
 
 
@@ -151,6 +154,17 @@ def _rows_of(described: Described, divider: Column, split: str) -> Described:
     return replace(described.only(divider, values), unplaced=unplaced)
 
 
+def _with_named_labels(described: Described, choices: Choices) -> Described:
+    """Training rows with another value, such as NULL where a subtask does not apply, are left out."""
+    [column] = described.targets
+    named = set(map(fold, choices.labels))
+    kept = tuple(cell for cell in column.values if fold(cell) in named)
+    others = Counter(cell for cell in column.cells if fold(cell) not in named)
+    if not kept or not others or choices.multilabel or any(map(could_be_list, others)):
+        return described
+    return replace(described.only(column, kept), unplaced=described.unplaced | others)
+
+
 def _with_inputs(described: Described, choices: Choices, split: str) -> Described:
     """Ids need only be unique within a split, so they are looked for after its rows have been picked."""
     sheet = described.sheet
@@ -158,7 +172,11 @@ def _with_inputs(described: Described, choices: Choices, split: str) -> Describe
     def adding(**roles: Column | None) -> Described:
         return replace(described, roles=described.roles | {role: each for role, each in roles.items() if each})
 
-    if choices.ids and "id" not in described.roles:
+    item = described.roles.get("id")
+    if item and split == "test" and not item.is_unique:
+        cause = f"the column {item.title!r} has repeated or blank ids"
+        raise refuse(cause, "Correct them, or give --no-ids to pair the rows by position", sheet.file)
+    if choices.ids and item is None:
         described = adding(id=inputs.id_column(sheet, described.unused, choices, may_repeat=split != "test"))
     if "text" not in described.roles:
         text, context = inputs.text_columns(sheet, described.unused, choices)

@@ -67,7 +67,7 @@ def guess_task(name: str, files: Mapping[str, Files], choices: Choices, metric: 
     )
     data = {paths[blob.name]: blob for each in found.values() for blob in vars(each.files).values() if blob}
     rows = {split: len(each.labels.targets[0].cells) for split, each in found.items()}
-    return Guess(task, data, rows, tuple(_findings(found, labels, task)), tuple(_left_out(gold)))
+    return Guess(task, data, rows, tuple(_findings(found, labels, task)), tuple(_left_out(found)))
 
 
 def _find_splits(files: Mapping[str, Files], choices: Choices) -> dict[str, Found]:
@@ -135,7 +135,9 @@ def _labels(found: Mapping[str, Found], choices: Choices) -> LabelSet:
         return LabelSet(names_of_places(file, len(gold.targets), choices), several=True)
     ours = gold.targets[0].values
     if len(ours) < 2:
-        raise refuse("gives every item the same label, or none", "Give the file that has the real labels", file)
+        raise refuse(
+            f"has one value or none in its column {gold.targets[0].title!r}", "Give a table with the real labels", file
+        )
     cells: Counter[str] = Counter()
     for each in found.values():
         if len(each.labels.targets) == 1:
@@ -211,9 +213,13 @@ def _official_form(gold: Described, labels: LabelSet, metric: str) -> Format:
     return layout
 
 
-def _left_out(gold: Described) -> Iterator[str]:
-    for value, rows in gold.unplaced.items():
-        yield f"no split has the {count(rows, 'row')} marked {value!r}. To use them, add that to a split's format.where"
+def _left_out(found: Mapping[str, Found]) -> list[str]:
+    lines = [
+        f"no split has the {count(rows, 'row')} marked {value!r} in {each.labels.sheet.file}"
+        for each in found.values()
+        for value, rows in each.labels.unplaced.items()
+    ]
+    return [f"{line}. To use them, add that to a split's format.where" for line in dict.fromkeys(lines)]
 
 
 def _findings(found: Mapping[str, Found], labels: LabelSet, task: Task) -> Iterator[str]:
@@ -237,5 +243,19 @@ def _findings(found: Mapping[str, Found], labels: LabelSet, task: Task) -> Itera
         yield f"a {labels.kind} task: the column {gold.targets[0].title!r} holds the labels {names}"
     if task.positive:
         yield f"the positive label is {task.positive}"
-    if unused := [column.title for each in test.described for column in each.unused if column.name]:
-        yield f"participants do not get {listing(unused, 20)}. For a second input, give --context-column"
+    for split, each in found.items():
+        if split != "test" and _titles(each) != _titles(test):
+            yield f"in {split}, " + ", ".join(f"the {role} is {title!r}" for role, title in _titles(each).items())
+    unused = [column for each in test.described for column in each.unused if column.name or column.holds_texts]
+    if unused:
+        line = f"participants do not get {listing((column.title for column in unused), 20)}"
+        if any(column.holds_texts for column in unused):
+            line += ". If one of those texts is a second input, give --context-column"
+        yield line
+
+
+def _titles(found: Found) -> dict[str, str]:
+    """The columns of the text, the context and the label."""
+    columns = {role: column for each in found.described for role, column in each.roles.items()}
+    titles = {role: columns[role].title for role in ("text", "context") if role in columns}
+    return titles | {"label": found.labels.targets[0].title}

@@ -24,6 +24,8 @@ FOREIGN_KEY_REPEATS = 0.2
 
 def is_group(column: Column) -> bool:
     is_named = plain(column.name).removesuffix("_id") in GROUPS
+    if plain(column.name) == "group" and not any(map(str.isdigit, "".join(column.sample))):
+        return False  # It may be an annotation, such as the group that a post attacks.
     return is_named and 1 < len(column.values) < len(column.cells) and all(column.cells)
 
 
@@ -64,37 +66,44 @@ def id_column(sheet: Sheet, columns: list[Column], choices: Choices, *, may_repe
     """None where the rows are paired by position. `may_repeat` is for training data."""
     named = [column for column in columns if column.role == "id" and not is_group(column)]
     unique = [column for column in named if column.is_unique]
-    plainly = [column for column in named if column.name.casefold() == "id"]
-    flawed = [column for column in plainly or named if not column.is_unique and not _is_foreign_key(column)]
-    if plainly and (plainly[0].is_unique or may_repeat):
-        return plainly[0]
-    if plainly and not flawed and unique:
-        return _asked(sheet, unique, choices, f"{plainly[0].title!r} repeats, so another column could hold the ids")
-    if flawed and not unique and may_repeat:
-        return flawed[0]
-    if flawed and (plainly or not unique):
-        doubt = f"the column {flawed[0].title!r} has repeated or blank ids, which may be mistakes. The ids could be"
-        return _asked(sheet, [flawed[0], *unique], choices, doubt)
+    plainly = next((column for column in named if column.name.casefold() == "id"), None)
+    if plainly and (plainly.is_unique or may_repeat):
+        return plainly
+    flawed = [column for column in named or _first_codes(sheet, columns) if _has_stray_repeats(column)]
+    if plainly:
+        doubt = f"the column {plainly.title!r} repeats, so the ids could be"
+        return _asked(sheet, flawed + unique, choices, doubt) if flawed or unique else None
+    if flawed and not unique:
+        doubt = f"the column {flawed[0].title!r} has a few repeated or blank values, so the ids could be"
+        return flawed[0] if may_repeat else _asked(sheet, flawed, choices, doubt)
     candidates = unique or _unnamed_ids(sheet, columns)
-    is_certain = len(candidates) == 1 and (
-        bool(unique) or candidates[0].role == "index" or _is_first(sheet, candidates[0])
-    )
-    if is_certain:
+    if len(candidates) == 1 and (candidates[0].role or _is_first(sheet, candidates[0])):
         return candidates[0]
     if not candidates or may_repeat:
         return None
     return _asked(sheet, candidates, choices, "the ids could be")
 
 
+def _first_codes(sheet: Sheet, columns: list[Column]) -> list[Column]:
+    """The first column, if it has no name that says otherwise and its cells look like ids."""
+    first = [column for column in columns if _is_first(sheet, column) and not column.role]
+    return [column for column in first if column.values and all(map(is_code, column.sample))]
+
+
+def is_code(cell: str) -> bool:
+    return bool(re.fullmatch(r"[\w.-]*\d[\w.-]*", cell[:200]))
+
+
 def _asked(sheet: Sheet, candidates: list[Column], choices: Choices, doubt: str) -> Column | None:
-    titles = [*(column.title for column in candidates), NO_IDS]
+    titles = [*(column.as_choice for column in candidates), NO_IDS]
     position = choices.pick(Question(sheet.file, doubt, titles, "Name them with --id-column, or give --no-ids"))
     return [*candidates, None][position]
 
 
-def _is_foreign_key(column: Column) -> bool:
+def _has_stray_repeats(column: Column) -> bool:
+    """Whether it repeats, but too seldom to be a foreign key."""
     repeats = column.values.total() - len(column.values)
-    return repeats >= FOREIGN_KEY_REPEATS * len(column.cells)
+    return not column.is_unique and not column.holds_fractions and repeats < FOREIGN_KEY_REPEATS * len(column.cells)
 
 
 def _is_first(sheet: Sheet, column: Column) -> bool:
@@ -128,8 +137,9 @@ def text_columns(sheet: Sheet, columns: list[Column], choices: Choices) -> tuple
     wordy = [column for column in columns if column.holds_texts]
     named = [column for column in columns if (column.role == "text" or is_input(column)) and _varies(column)]
     pair = [column for column in named if column.holds_texts and is_input(column) and plain(column.name) != "comment"]
-    if len(pair) != 2 and len(wordy) == 2 and (not sheet.has_header or _stem(wordy[0]) == _stem(wordy[1])):
-        pair = wordy
+    if len(pair) != 2 and len(wordy) == 2:
+        are_alike = _stem(wordy[0]) == _stem(wordy[1]) if sheet.has_header else len(columns) == 2
+        pair = wordy if are_alike else pair
     if len(pair) == 2:
         first, second = pair
         is_context_last = _stem(second) in CONTEXTS and _stem(first) not in CONTEXTS
@@ -141,7 +151,7 @@ def text_columns(sheet: Sheet, columns: list[Column], choices: Choices) -> tuple
     candidates = [column for column in named if column.holds_texts] or wordy or _single_words(columns)
     if len(candidates) < 2:
         return next(iter(candidates), None), None
-    titles = [column.title for column in candidates]
+    titles = [column.as_choice for column in candidates]
     advice = "Name it with --text-column, and a second text with --context-column"
     question = Question(sheet.file, "several columns could be the text that participants get", titles, advice, True)
     chosen = [candidates[position] for position in choices.ask(question)]

@@ -8,12 +8,13 @@ from itertools import pairwise
 from typing import Literal
 
 from sharedtask.tasks import limits
-from sharedtask.tasks.errors import refuse, suggest
+from sharedtask.tasks.errors import Problem, SharedTaskError, refuse, suggest
 from sharedtask.tasks.guessing.questions import Choices, Question
 from sharedtask.tasks.lists import quoted_items, unbracketed
 from sharedtask.tasks.reading.cells import flag, fold, is_number, is_whole
 from sharedtask.tasks.reading.names import words_of
 
+FEW_GRADES = 11
 OPPOSITES = (("1", "0"), ("1", "-1"), ("t", "f"), ("y", "n"), ("+", "-"))
 AFFIRMATIVE = {"true", "yes", "positive", "pos", "ja", "si", "sí", "oui"}
 NEGATIONS = {"not", "non", "no", "none", "other", "neither", "false"}
@@ -40,9 +41,13 @@ def label_set(file: str, cells: Counter[str], choices: Choices) -> LabelSet:
     if length:
         return LabelSet(names_of_places(file, length, choices), several=True, vectors=True)
     if choices.labels:
-        named = set(map(fold, choices.labels))
-        several = any(fold(cell) not in named for cell in cells) and any(map(_could_be_list, cells))
-        return LabelSet(tuple(choices.labels), several if choices.multilabel is None else choices.multilabel)
+        return _as_named(file, cells, choices)
+    if (
+        len(cells) > FEW_GRADES
+        and all(map(is_number, cells))
+        and any("." in cell and not is_whole(cell) for cell in cells)
+    ):
+        raise refuse("its label column holds scores, not labels", "Apply a threshold first", file)
     separator = next((mark for mark in "|;," if any(len(_pieces(cell, mark)) > 1 for cell in cells)), " ")
     several = _are_lists(file, cells, separator, choices) if choices.multilabel is None else choices.multilabel
     counts = cells
@@ -54,6 +59,16 @@ def label_set(file: str, cells: Counter[str], choices: Choices) -> LabelSet:
         for cell, times in cells.items():
             counts.update(dict.fromkeys(_pieces(cell, separator), times))
     return LabelSet(_names(file, counts, cells.total(), several), several)
+
+
+def _as_named(file: str, cells: Counter[str], choices: Choices) -> LabelSet:
+    named = set(map(fold, choices.labels))
+    others = [cell for cell in cells if fold(cell) not in named]
+    several = any(map(could_be_list, others)) if choices.multilabel is None else choices.multilabel
+    if others and not several:
+        mend = "Name every label as the file spells it"
+        raise SharedTaskError(Problem("has labels that --labels does not name", mend, file, examples=others))
+    return LabelSet(tuple(choices.labels), several)
 
 
 def names_of_places(file: str, length: int, choices: Choices) -> tuple[str, ...]:
@@ -87,7 +102,7 @@ def _pieces(cell: str, separator: str) -> list[str]:
     return [piece.strip() for piece in pieces if piece.strip()]
 
 
-def _could_be_list(cell: str) -> bool:
+def could_be_list(cell: str) -> bool:
     return bool(re.search(r"[,;|\[ ]", cell))
 
 

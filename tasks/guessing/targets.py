@@ -1,10 +1,8 @@
 """Which column holds the labels, or which columns hold the flags."""
 
-import re
-
 from sharedtask.tasks.errors import refuse
 from sharedtask.tasks.guessing.columns import Column, Sheet
-from sharedtask.tasks.guessing.inputs import is_group, is_input
+from sharedtask.tasks.guessing.inputs import is_code, is_group, is_input
 from sharedtask.tasks.guessing.questions import Choices, Question
 from sharedtask.tasks.reading.names import ALSO_INPUTS, is_circumstance, is_prediction, plain, words_of
 
@@ -33,7 +31,7 @@ def target_columns(sheet: Sheet, columns: list[Column], choices: Choices) -> lis
         return candidates
     if not candidates:
         raise refuse("no column looks like labels", "If one holds them, name it with --label-column", sheet.file)
-    titles = [column.title for column in candidates]
+    titles = [column.as_choice for column in candidates]
     question = Question(sheet.file, "several columns could hold the labels", titles, ADVICE, several=True)
     return [candidates[position] for position in choices.ask(question)]
 
@@ -67,7 +65,7 @@ def _is_plainly_no_label(column: Column) -> bool:
     if column.holds_fractions or len(column.values) > FEW_VALUES:
         return True
     are_codes = all(cell.lstrip("-").isdecimal() and len(cell) < 3 for cell in column.sample)
-    are_keys = all(re.fullmatch(r"[\w.-]*\d[\w.-]*", cell[:200]) for cell in column.sample) and not are_codes
+    are_keys = all(map(is_code, column.sample)) and not are_codes
     return are_keys and (column.role == "id" or is_group(column))
 
 

@@ -220,6 +220,44 @@ def test_a_column_of_splits(here):
     assert "no test row" in refusal(init, columns(id=IDS, label=TWO, split=["train", "train", "dev"] * 8))
 
 
+def test_training_rows_that_a_subtask_does_not_apply_to(here):
+    train = write("train.csv", columns(id=N, text=OTHERS, label=["aa", "bb", "NULL"] * 8))
+    gold = write("gold.csv", columns(id=IDS, text=TEXTS, label=TWO))
+    assert "8 rows marked 'NULL'" in sharedtask.init_task("t", gold, train, labels=["aa", "bb"]).render()
+    assert (sharedtask.load_task("t").kind, len(sharedtask.load_split("t", "train"))) == ("binary", 16)
+    assert "does not name: 'bb'" in refusal(sharedtask.init_task, "u", gold, labels=["aa", "cc"])
+
+
+def test_a_finer_label_is_no_context_and_an_annotation_no_group(here):
+    labels, finer = ["aa", "bb", "bb", "aa"] * 12, ["none", "x", "y", "none"] * 12
+    texts = [f"{text} again" for text in TEXTS + OTHERS]
+    task = init(columns(id=range(48), text=texts, label=labels, kind=finer, group=THREE * 2), context_column="kind")
+    assert task.group == ""
+    assert "context column is the label under another name" in refusal(sharedtask.export_kit, task)
+
+
+def test_a_dev_run_with_the_same_row_numbers_is_not_scored_as_the_test(here):
+    task = init(columns(id=N, text=TEXTS, label=TWO))
+    dev = write("dev.csv", columns(id=N, text=OTHERS, label=TWO))
+    assert "not those of the same rows" in refusal(sharedtask.score, task, dev)
+
+
+def test_pairs_keep_their_order_by_both_texts(here):
+    hypotheses = [text for text in TEXTS[:8] for _ in range(3)]
+    task = init(columns(premise=OTHERS, hypothesis=hypotheses, label=THREE))
+    swapped = [OTHERS[1], OTHERS[0], *OTHERS[2:]]
+    run = write("run.csv", columns(premise=swapped, hypothesis=hypotheses, label=THREE))
+    assert "shifted or shuffled" in refusal(sharedtask.score, task, run)
+    assert "two_labels" not in [finding.check for finding in sharedtask.check_task(task).findings]
+
+
+def test_columns_without_names_are_shown_by_their_cells(here):
+    rows = list(zip(IDS, TWO, TEXTS, [n * n % 7 + 0.5 for n in N], OTHERS, ["a rare remark", *[""] * 23], strict=True))
+    message = refusal(init, rows)
+    assert "'column3 (The cart 0 stood bes)', 'column5 (Nobody moved rake 0 )'. Name" in message
+    assert "scores, not labels" in refusal(init, columns(id=IDS, label=[n % 12 / 13 for n in N]))
+
+
 def test_rows_in_no_split_are_counted(here):
     gold = write("gold.csv", columns(id=IDS, label=TWO, split=["train", "test", "test_ood"] * 8))
     assert "no split has the 8 rows marked 'test_ood'" in sharedtask.init_task("t", gold).render()
