@@ -48,9 +48,8 @@ class Population:
 
     def outcomes(self, run: Run) -> Outcomes:
         run = run.take(self.rows)
-        outcomes = outcomes_of(
-            self.task, self.gold, run.labels, run.scores if "roc_auc" in metric_names(self.task) else None
-        )
+        uses_scores = "roc_auc" in metric_names(self.task) and not run.scores_in_doubt
+        outcomes = outcomes_of(self.task, self.gold, run.labels, run.scores if uses_scores else None)
         if self.task.metric == "roc_auc" and outcomes.auc is None:
             raise refuse(f"ROC-AUC is undefined: {self.split.name} lacks items both with and without each label")
         return outcomes

@@ -1,134 +1,58 @@
-"""What can show that a run was misread, though every cell in it is valid: its other columns, and its own scores."""
+"""Whether a run's scores are what ROC-AUC needs, going by its own labels."""
 
-import math
-from collections.abc import Sequence
+from enum import Enum
 
 import numpy as np
 
-from sharedtask.tasks.errors import Problem
-from sharedtask.tasks.layouts.rivals import two_predictions
 from sharedtask.tasks.layouts.scores import is_named_after
-from sharedtask.tasks.reading.cells import is_number
-from sharedtask.tasks.reading.names import key_of, words_of
+from sharedtask.tasks.reading.names import words_of
 from sharedtask.tasks.records import Records
-from sharedtask.tasks.split import Array, Split
+from sharedtask.tasks.split import Array
 from sharedtask.tasks.task import Task
-from sharedtask.tasks.texts import comparable, same_texts
-from sharedtask.tasks.values import numbers_of
 
-COPY = 0.99
-"""Labels that equal the gold this often may be a copy of it, made before a correction."""
 OUT_OF_ORDER = 0.05
 """Scores may put this share of (positive, negative) pairs the wrong way round, as when labels come from a vote."""
-INVERTED = "the scores look like the negative label's: they run against the run's own labels"
-CONFIDENCES = "the scores look like the confidence in each predicted label, not the positive label's score"
-UNRELATED = (
-    "the run's own labels do not follow from its scores, which may be a confidence or the positive label's score"
-)
 
 
-def copies_the_gold(records: Records, split: Split, rows: Array) -> bool:
-    """`rows` holds each item's row in the run. The private part is not looked at, so no message can tell of it."""
-    if records.labels is None or split.labels is None:
-        return False
-    same = (records.labels[rows] == split.labels).reshape(len(split), -1).all(axis=1)
-    if split.parts and "public" in split.parts:
-        same = same[np.array(split.parts) == "public"]
-    return bool(same.mean() >= COPY)
+class Doubt(Enum):
+    INVERTED = "the scores look like the negative label's: they run against the run's own labels"
+    CONFIDENCES = "the scores look like the confidence in each predicted label, not the positive label's score"
+    UNRELATED = "the run's labels do not follow from its scores, which may be a confidence or the positive label's"
 
 
-def may_hold_predictions(records: Records, split: Split) -> list[int]:
-    """The columns that would be in doubt beside a copy of the gold: the unexplained, and the gold's own unused ones."""
-    layout = records.layout
-    carried = [column for column, name in enumerate(layout.names) if key_of(name) in split.unused]
-    return [column for column in (*layout.unexplained, *carried) if column not in (*layout.answers, layout.id)]
+def doubt_about_scores(task: Task, records: Records) -> Doubt | None:
+    """Why the run's own labels show that its scores may not be the ones asked for, if they do.
 
-
-def beside_a_copy(records: Records, split: Split, rows: Array, columns: list[int]) -> Problem | None:
-    """Where the labels are the gold's own, any of these columns may be the real prediction, whatever it holds."""
-    layout = records.layout
-    rivals = []
-    for column in dict.fromkeys(columns):
-        cells = list(records.table.columns[column])
-        cells = [cells[row] for row in rows.tolist()]
-        if not _is_harmless(cells, split.unused.get(key_of(layout.names[column])), split, records, rows):
-            rivals.append(column)
-    if not rivals:
-        return None
-    titles = [records.table.title(column) for column in (layout.answers[0], *rivals)]
-    why = ", and its flags are the gold's" if layout.flags else ", since the first is the same as the gold"
-    return two_predictions(records.table.name, titles, flags=bool(layout.flags), why=why)
-
-
-def _is_harmless(cells: list[str], original: Sequence[str] | None, split: Split, records: Records, rows: Array) -> bool:
-    """Whether they are the gold's own cells, its texts, or scores that say the same as the labels."""
-    if original is not None and sum(map(_is_altered, cells, original)) <= (1 - COPY) * len(cells):
-        return True
-    if split.texts and same_texts(cells, split.texts):
-        return True
-    return records.labels is not None and _decides(cells, records.labels[rows])
-
-
-def _is_altered(cell: str, original: str) -> bool:
-    """A cell that pandas has blanked, or written as 1.0 for 1, has not been."""
-    if cell == original or not cell.strip():
-        return False
-    if is_number(cell) and is_number(original):
-        return not math.isclose(*numbers_of([cell, original]), rel_tol=1e-6)
-    return comparable(cell) != comparable(original)
-
-
-def scores_decide_the_labels(records: Records) -> bool:
-    if records.labels is None:
-        return False
-    columns = (list(records.table.columns[column]) for column in records.layout.scores)
-    return any(_decides(cells, records.labels) for cells in columns)
-
-
-def _decides(cells: list[str], labels: Array) -> bool:
-    """Whether they are scores that give one of the labels by a threshold, and so say the same."""
-    numbers = np.array(numbers_of(cells))
-    if not np.isfinite(numbers).all():
-        return False
-    members = labels.T if labels.ndim == 2 else (labels == code for code in np.unique(labels))
-    for has_label in members:
-        if has_label.any() and not has_label.all() and numbers[has_label].min() > numbers[~has_label].max():
-            return True
-    return False
-
-
-def doubt_about_scores(task: Task, records: Records) -> str:
-    """Why the run's own labels show that its scores may not be the ones asked for; empty if they do not.
-
-    Only the order of the scores is looked at, so neither their scale nor their rounding matters.
+    The tests go by the order of the scores, so they hold on any scale. A confidence's range only adds to them.
     """
     if records.scores is None or records.layout.label in records.layout.scores:
-        return ""
+        return None
     if task.kind == "binary" and not task.positive:
-        return ""
+        return None
     name = records.layout.names[records.layout.scores[0]]
     if records.labels is None:
         is_called_so = words_of(name) in (["conf"], ["confidence"])
-        return CONFIDENCES if is_called_so and _is_upper_half(records.scores) else ""
+        return Doubt.CONFIDENCES if is_called_so and _is_upper_half(records.scores) else None
     agreeing = opposed = 0
     for scores, code in zip(records.scores.T, task.score_columns, strict=True):
         has_label = records.labels[:, code] if task.multilabel else records.labels == code
         higher, lower = _ordered_pairs(scores[has_label], scores[~has_label])
         agreeing += higher
         opposed += lower
-    pairs = agreeing + opposed
     if task.kind != "binary":
-        return INVERTED if agreeing < opposed / 2 else ""
+        return Doubt.INVERTED if agreeing < opposed / 2 else None
     is_separated = agreeing > 0 and opposed == 0
-    has_negatives = bool((records.labels != task.score_columns[0]).any())
-    if has_negatives and not is_separated and _is_upper_half(records.scores):
-        return CONFIDENCES
+    is_positive = records.labels == task.score_columns[0]
+    if not is_positive.all() and not is_separated and _is_upper_half(records.scores):
+        return Doubt.CONFIDENCES
     if agreeing < opposed / 2:
-        return INVERTED
-    is_named = is_named_after(name, task.positive)
-    if opposed > OUT_OF_ORDER * pairs and not is_named:
-        return UNRELATED
-    return ""
+        return Doubt.INVERTED
+    if opposed == 0 or is_named_after(name, task.positive):
+        return None
+    # A confidence is lowest at the threshold, where both labels meet. A score is lowest far from it.
+    positives, negatives = records.scores[is_positive], records.scores[~is_positive]
+    reaches_the_bottom = positives.min() < np.quantile(negatives, 0.25)
+    return Doubt.UNRELATED if reaches_the_bottom or opposed > OUT_OF_ORDER * (agreeing + opposed) else None
 
 
 def _ordered_pairs(ours: Array, others: Array) -> tuple[int, int]:

@@ -98,8 +98,7 @@ def _column(task: Task, split: Split, run: Run, name: str, role: str) -> Sequenc
         return _label_cells(task, run.labels)
     if role == "score":
         if run.scores is None:
-            mend = "Add them, as the positive label's" if task.kind == "binary" else "Add them"
-            raise refuse(f"has no usable scores, and the official file has a {name} column", mend, run.name)
+            raise refuse(f"has no scores, and the official file has a {name} column", "Add them", run.name)
         label = name.removeprefix("score_")
         column = task.labels.index(label) if run.scores.shape[1] > 1 and label in task.labels else 0
         return list(run.scores[:, column].tolist())

@@ -13,7 +13,8 @@ class Run:
     `labels` is coded as in `Split`, with MISSING for a forgiven prediction, and is None for a run of scores alone.
     `scores` has one column in a binary task, for the positive class, and otherwise one for each label.
     `misses` counts the forgiven predictions in words that, unlike `notes`, quote nothing from the file.
-    `extras` holds the cells of the format's `extra` columns, which are never scored.
+    `extras` holds the cells of the format's `extra` columns, which are never scored. Nor are `scores_in_doubt`, but
+    `pack` keeps both.
     """
 
     name: str
@@ -22,6 +23,7 @@ class Run:
     notes: tuple[str, ...] = ()
     misses: tuple[str, ...] = ()
     extras: dict[str, list[str]] = field(default_factory=dict)
+    scores_in_doubt: bool = False
 
     def take(self, rows: Array) -> Self:
         labels, scores = (

@@ -3,14 +3,8 @@
 from dataclasses import replace
 
 from sharedtask.submissions.alignment import align
-from sharedtask.submissions.doubts import (
-    UNRELATED,
-    beside_a_copy,
-    copies_the_gold,
-    doubt_about_scores,
-    may_hold_predictions,
-    scores_decide_the_labels,
-)
+from sharedtask.submissions.copies import beside_a_copy, copies_the_gold, may_hold_predictions, scores_decide_the_labels
+from sharedtask.submissions.doubts import Doubt, doubt_about_scores
 from sharedtask.submissions.official import departures, for_split
 from sharedtask.submissions.run import Run
 from sharedtask.tasks.errors import Problem, SharedTaskError
@@ -44,39 +38,45 @@ def checked_run(task: Task, split: Split, records: Records, reading: Reading, *,
         problems += records.misses
     problems += alignment.problems
     problems += _order_of_flags(task, split, records)
-    records, doubt, doubts = _with_doubts(task, split, records, alignment.rows)
-    problems += doubts + _lack_of_scores(task, records, doubt)
+    if alignment.rows is not None and task.metric == "roc_auc":
+        records = _without_a_copy_of_the_gold(task, split, records, alignment.rows)
+    elif alignment.rows is not None and not reading.label_column:
+        problems += _rivals_of_a_copy(split, records, alignment.rows)
+    doubt = doubt_about_scores(task, records)
+    problems += _lack_of_scores(task, records, doubt)
 
     loose = [*departures(task.format, records), *records.skipped, *records.notes, *alignment.notes]
-    if doubt:
-        loose.append(f"{doubt}, so they are left out")
     if strict:
         problems += [Problem(f"not the official form: {note}", "`sharedtask pack` writes it", name) for note in loose]
     if problems or alignment.rows is None:
         raise SharedTaskError(*problems)
 
     notes = [f"read loosely: {'; '.join(loose)}"] if loose else []
+    if doubt:
+        notes.append(f"{doubt.value}, so they are left out of ROC-AUC")
     if records.unordered_flags:
         notes.append(UNORDERED_NOTE)
     notes += [f"{replace(miss, file='', mend='')}; {MISS_NOTE}" for miss in records.misses]
     misses = tuple(f"{miss.cause}; {MISS_NOTE}" for miss in records.misses)
-    run = Run(name, records.labels, None if doubt else records.scores, tuple(notes), misses, extras)
+    run = Run(name, records.labels, records.scores, tuple(notes), misses, extras, scores_in_doubt=bool(doubt))
     return run.take(alignment.rows)
 
 
-def _with_doubts(task: Task, split: Split, records: Records, rows: Array | None) -> tuple[Records, str, list[Problem]]:
-    """The records without labels that are only a copy of the gold, any doubt about their scores, and any rivals."""
-    doubt = doubt_about_scores(task, records)
+def _rivals_of_a_copy(split: Split, records: Records, rows: Array) -> list[Problem]:
     columns = may_hold_predictions(records, split)
-    is_ranked_by_scores = task.metric == "roc_auc" and records.scores is not None
-    if rows is None or not (columns or is_ranked_by_scores) or not copies_the_gold(records, split, rows):
-        return records, doubt, []
-    if not is_ranked_by_scores:
-        rivals = beside_a_copy(records, split, rows, columns)
-        return records, doubt, [rivals] if rivals else []
-    if doubt in ("", UNRELATED) and not scores_decide_the_labels(records):
-        return records._replace(labels=None, notes=(*records.notes, GOLD_NOTE)), "", []
-    return records, doubt, []
+    if not columns or not copies_the_gold(records, split, rows):
+        return []
+    problem = beside_a_copy(records, split, rows, columns)
+    return [problem] if problem else []
+
+
+def _without_a_copy_of_the_gold(task: Task, split: Split, records: Records, rows: Array) -> Records:
+    """Where scores are the prediction, the gold's labels may stand beside them, and must not be scored too."""
+    if records.scores is None or not copies_the_gold(records, split, rows) or scores_decide_the_labels(records):
+        return records
+    if doubt_about_scores(task, records) in (Doubt.INVERTED, Doubt.CONFIDENCES):
+        return records
+    return records._replace(labels=None, notes=(*records.notes, GOLD_NOTE))
 
 
 def _are_misses_forgiven(task: Task, records: Records) -> bool:
@@ -106,17 +106,17 @@ def _order_of_flags(task: Task, split: Split, records: Records) -> list[Problem]
     return [Problem(cause, mend, records.table.name)]
 
 
-def _lack_of_scores(task: Task, records: Records, doubt: str) -> list[Problem]:
+def _lack_of_scores(task: Task, records: Records, doubt: Doubt | None) -> list[Problem]:
     if task.metric != "roc_auc":
         return []
     name = records.table.name
     if doubt and task.kind == "binary":
         mend = f"Give the score of {task.positive}, which is low wherever the label is the other one"
-        if doubt == UNRELATED:
+        if doubt is Doubt.UNRELATED:
             mend += f". If these are that already, call their column score_{task.positive}"
-        return [Problem(doubt, mend, name)]
+        return [Problem(doubt.value, mend, name)]
     if doubt:
-        return [Problem(doubt, "Give scores that are higher where their label is likelier", name)]
+        return [Problem(doubt.value, "Give scores that are higher where their label is likelier", name)]
     if records.scores is None and task.kind == "binary":
         return [Problem(NO_SCORES, f"Add a column named score, with the score of {task.positive}", name)]
     if records.scores is None:

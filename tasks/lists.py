@@ -96,6 +96,8 @@ def read_list_cell(cell: str, labels: Names) -> Listed:
 def _groupings(text: str, labels: Names) -> list[list[str]]:
     """Up to two ways to cut the text at separators so that every piece is a label."""
     marks = [match.start() for match in SEPARATOR.finditer(text)]
+    if len(marks) > 2 * len(labels.names) * labels.most_pieces:
+        return []  # No real list is so long, and the search is quadratic.
     starts = [0, *(mark + 1 for mark in marks)]
     ends = [*marks, len(text)]
     ways_to: list[list[list[str]]] = [[[]]]  # For each number of pieces, the ways to read that many.

@@ -127,7 +127,7 @@ def pack(
     if checked.misses:
         raise refuse(checked.misses[0].partition(";")[0], "An official file has a label for every item", checked.name)
     name, content = official_name(loaded, items), official_bytes(loaded, items, checked)
-    if checked.scores is not None:  # The official name of their column may say less than the run's own did.
+    if loaded.metric == "roc_auc":  # The official name of the scores may say less than the run's own did.
         read_run(loaded, items, Blob(f"{checked.name}, in the official form", content), Reading())
     archive = zipped({name: content})
     inputs, suffix = [run, gold, *loaded.files], target.suffix.casefold()

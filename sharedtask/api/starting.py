@@ -17,8 +17,9 @@ from sharedtask.tasks.data.shipment import InMemory
 from sharedtask.tasks.drafting import draft_task
 from sharedtask.tasks.errors import SharedTaskError, count, listing, refuse
 from sharedtask.tasks.files import PathLike, readable, write_files
-from sharedtask.tasks.guessing.guess import Files, Guess, guess_task
+from sharedtask.tasks.guessing.guess import Guess, guess_task
 from sharedtask.tasks.guessing.questions import Ask, Choices, stop
+from sharedtask.tasks.guessing.splits import Files
 from sharedtask.tasks.labels import support
 from sharedtask.tasks.layouts.expectation import Reading
 from sharedtask.tasks.reading.source import Blob, is_encoding, read_file

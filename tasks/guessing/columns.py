@@ -91,7 +91,7 @@ class Column:
     @cached_property
     def is_categorical(self) -> bool:
         """Whether a few values, or a few items of lists, recur."""
-        if self.holds_texts or len(self.values) < 2:
+        if self.holds_texts or len(self.values) < 2 or 20 * self.values.total() < len(self.cells):
             return False
         most = max(2, len(self.cells) / 2)
         if len(self.values) <= most:
@@ -102,7 +102,7 @@ class Column:
     @property
     def repeats_words(self) -> bool:
         """In a small file, labels may be too many to look like categories."""
-        has_repeats = 1 < len(self.values) < self.values.total()
+        has_repeats = 1 < len(self.values) < self.values.total() and 2 * self.values.total() > len(self.cells)
         return has_repeats and not self.holds_texts and not all(map(is_number, self.sample))
 
 

@@ -1,42 +1,23 @@
 """A whole task from the organiser's files."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from pathlib import PurePath
 from typing import Any
 
-from sharedtask.tasks.errors import count, listing, refuse, suggest
-from sharedtask.tasks.guessing import inputs
-from sharedtask.tasks.guessing.columns import Sheet, encoding_question, read_sheet
-from sharedtask.tasks.guessing.files import Described, describe
-from sharedtask.tasks.guessing.labels import LabelSet, label_set, names_of_places, positive_label
+from sharedtask.tasks.errors import refuse
+from sharedtask.tasks.guessing.columns import encoding_question
+from sharedtask.tasks.guessing.files import Described
+from sharedtask.tasks.guessing.findings import findings, left_out
+from sharedtask.tasks.guessing.labels import LabelSet, label_set, names_of_places
+from sharedtask.tasks.guessing.positive import positive_label
 from sharedtask.tasks.guessing.questions import Choices, stop
+from sharedtask.tasks.guessing.splits import Files, Found, find_splits
 from sharedtask.tasks.reading.cells import fold
 from sharedtask.tasks.reading.source import Blob
 from sharedtask.tasks.task import Format, SplitSpec, Task
 from sharedtask.tasks.texts import depends_on_code_page
-
-SPLITS = ("test", "train", "dev")
-
-
-@dataclass(frozen=True)
-class Files:
-    """A split's labels, and its texts if they come apart."""
-
-    labels: Blob
-    texts: Blob | None = None
-
-
-@dataclass(frozen=True)
-class Found:
-    files: Files
-    labels: Described
-    texts: Described | None = None
-
-    @property
-    def described(self) -> list[Described]:
-        return [self.labels, *filter(None, [self.texts])]
 
 
 @dataclass(frozen=True)
@@ -51,7 +32,7 @@ class Guess:
 
 
 def guess_task(name: str, files: Mapping[str, Files], choices: Choices, metric: str, *, needs_positive: bool) -> Guess:
-    found = _find_splits(files, choices)
+    found = find_splits(files, choices)
     gold = found["test"].labels
     labels = _labels(found, choices)
     _require_an_encoding(found)
@@ -67,61 +48,7 @@ def guess_task(name: str, files: Mapping[str, Files], choices: Choices, metric: 
     )
     data = {paths[blob.name]: blob for each in found.values() for blob in vars(each.files).values() if blob}
     rows = {split: len(each.labels.targets[0].cells) for split, each in found.items()}
-    return Guess(task, data, rows, tuple(_findings(found, labels, task)), tuple(_left_out(found)))
-
-
-def _find_splits(files: Mapping[str, Files], choices: Choices) -> dict[str, Found]:
-    """The gold's own train and dev rows serve for a split that has no file of its own."""
-    sheets = {split: read_sheet(each.labels, choices) for split, each in files.items()}
-    text_sheets = {split: _texts(each.texts, sheets[split], choices) for split, each in files.items() if each.texts}
-    _check_named_columns(choices, sheets["test"], [*sheets.values(), *text_sheets.values()])
-    files = dict(files)
-    for split in _splits_within(sheets["test"], choices):
-        if split not in files:
-            if "test" in text_sheets:
-                raise refuse("holds several splits, so it must hold their texts too", file=sheets["test"].file)
-            files[split], sheets[split] = files["test"], sheets["test"]
-    found: dict[str, Found] = {}
-    gold = gold_texts = None
-    for split in filter(files.__contains__, SPLITS):
-        labels = describe(sheets[split], choices, split, labelled=True, like=gold)
-        texts = None
-        if split in text_sheets:
-            texts = describe(text_sheets[split], choices, split, labelled=False, like=gold_texts)
-        found[split] = Found(files[split], labels, texts)
-        gold, gold_texts = found["test"].labels, found["test"].texts
-    return found
-
-
-def _splits_within(sheet: Sheet, choices: Choices) -> list[str]:
-    named = list(map(sheet.named, choices.column_names))
-    divider = inputs.split_column([column for column in sheet.columns if column not in named])
-    return list(inputs.rows_by_split(divider)) if divider else []
-
-
-def _texts(blob: Blob, labels: Sheet, choices: Choices) -> Sheet:
-    """A table if it has a header, tabs, or the ids of the labels. Otherwise its commas are those of prose."""
-    table = read_sheet(blob, replace(choices, header=None, ask=lambda question: [] if question.optional else [1]))
-    dialect = table.origin.dialect
-    has_ids = any(
-        ours.is_unique and ours.values.keys() == theirs.values.keys()
-        for ours in table.columns[:1]
-        for theirs in labels.columns
-    )
-    has_names = table.has_header and any(column.role or inputs.is_input(column) for column in table.columns)
-    is_table = dialect is None or (len(table.columns) > 1 and (has_ids or has_names or dialect.delimiter == "\t"))
-    if is_table and table.origin.encoding_guessed:
-        return read_sheet(blob, replace(choices, header=table.has_header))
-    return table if is_table else read_sheet(blob, choices, lines=True)
-
-
-def _check_named_columns(choices: Choices, gold: Sheet, sheets: list[Sheet]) -> None:
-    for name in choices.column_names:
-        if not any(sheet.named(name) for sheet in sheets):
-            raise refuse(f"has no column {name!r}", suggest(name, (each.title for each in gold.columns)), gold.file)
-    if choices.label_columns and not any(map(gold.named, choices.label_columns)):
-        name = choices.label_columns[0]
-        raise refuse(f"has no column {name!r}", suggest(name, (each.title for each in gold.columns)), gold.file)
+    return Guess(task, data, rows, tuple(findings(found, labels, task)), tuple(left_out(found)))
 
 
 def _labels(found: Mapping[str, Found], choices: Choices) -> LabelSet:
@@ -211,51 +138,3 @@ def _official_form(gold: Described, labels: LabelSet, metric: str) -> Format:
     if not is_one_plain_column:
         layout = replace(layout, delimiter=own.delimiter)
     return layout
-
-
-def _left_out(found: Mapping[str, Found]) -> list[str]:
-    lines = [
-        f"no split has the {count(rows, 'row')} marked {value!r} in {each.labels.sheet.file}"
-        for each in found.values()
-        for value, rows in each.labels.unplaced.items()
-    ]
-    return [f"{line}. To use them, add that to a split's format.where" for line in dict.fromkeys(lines)]
-
-
-def _findings(found: Mapping[str, Found], labels: LabelSet, task: Task) -> Iterator[str]:
-    test = found["test"]
-    gold = test.labels
-    for described in test.described:
-        if not described.sheet.has_header and len(described.sheet.columns) > 1:
-            yield f"{described.sheet.file} has no header, so its columns are called column1, column2 and so on"
-        for role, column in described.roles.items():
-            yield f"the {role} is in the column {column.title!r}" + ("" if described is gold else " of the texts")
-    if "id" not in gold.roles:
-        yield "no column holds ids, so the items are numbered by row"
-    for name in gold.where:
-        yield f"the column {name!r} divides the file into splits"
-    names = listing((repr(name) if "," in name else name for name in labels.names), 20)
-    if len(gold.targets) > 1:
-        yield f"a multi-label task, with a column of flags for each of {names}"
-    elif labels.vectors:
-        yield f"a multilabel task: the column {gold.targets[0].title!r} holds a flag for each of {names}, in that order"
-    else:
-        yield f"a {labels.kind} task: the column {gold.targets[0].title!r} holds the labels {names}"
-    if task.positive:
-        yield f"the positive label is {task.positive}"
-    for split, each in found.items():
-        if split != "test" and _titles(each) != _titles(test):
-            yield f"in {split}, " + ", ".join(f"the {role} is {title!r}" for role, title in _titles(each).items())
-    unused = [column for each in test.described for column in each.unused if column.name or column.holds_texts]
-    if unused:
-        line = f"participants do not get {listing((column.title for column in unused), 20)}"
-        if any(column.holds_texts for column in unused):
-            line += ". If one of those texts is a second input, give --context-column"
-        yield line
-
-
-def _titles(found: Found) -> dict[str, str]:
-    """The columns of the text, the context and the label."""
-    columns = {role: column for each in found.described for role, column in each.roles.items()}
-    titles = {role: columns[role].title for role in ("text", "context") if role in columns}
-    return titles | {"label": found.labels.targets[0].title}

@@ -15,7 +15,7 @@ INPUTS = {*TEXTS, *CONTEXTS, "hypothesis", "question", "claim", "argument", "res
 SPLITS = {
     "train": {"train", "training"},
     "dev": {"dev", "development", "val", "valid", "validation"},
-    "test": {"test", "testing", "eval", "evaluation", *PARTS},
+    "test": {"test", "testing", *PARTS},
 }
 NO_IDS = "none: pair the rows by position"
 FOREIGN_KEY_REPEATS = 0.2
@@ -55,6 +55,9 @@ def split_column(columns: list[Column]) -> Column | None:
 def rows_by_split(column: Column) -> dict[str, tuple[str, ...]]:
     """The column's values that mean each split."""
     found = {split: tuple(cell for cell in column.values if fold(cell) in names) for split, names in SPLITS.items()}
+    evaluation = tuple(cell for cell in column.values if fold(cell) in ("eval", "evaluation"))
+    if not found["test"]:  # Beside a test set it is something else.
+        found["test"] = evaluation
     return {split: values for split, values in found.items() if values}
 
 

@@ -8,16 +8,12 @@ from itertools import pairwise
 from typing import Literal
 
 from sharedtask.tasks import limits
-from sharedtask.tasks.errors import Problem, SharedTaskError, refuse, suggest
+from sharedtask.tasks.errors import Problem, SharedTaskError, refuse
 from sharedtask.tasks.guessing.questions import Choices, Question
 from sharedtask.tasks.lists import quoted_items, unbracketed
 from sharedtask.tasks.reading.cells import flag, fold, is_number, is_whole
-from sharedtask.tasks.reading.names import words_of
 
 FEW_GRADES = 11
-OPPOSITES = (("1", "0"), ("1", "-1"), ("t", "f"), ("y", "n"), ("+", "-"))
-AFFIRMATIVE = {"true", "yes", "positive", "pos", "ja", "si", "sí", "oui"}
-NEGATIONS = {"not", "non", "no", "none", "other", "neither", "false"}
 
 
 @dataclass(frozen=True)
@@ -188,33 +184,3 @@ def _refuse_near_twins(file: str, names: list[str]) -> None:
         if first.setdefault(core, name) != name:
             mend = "Spell it one way, or keep both by naming every label with --labels"
             raise refuse(f"{first[core]!r} and {name!r} could be one label or two", mend, file)
-
-
-def positive_label(file: str, labels: LabelSet, choices: Choices, *, needed: bool) -> str:
-    """As the organiser says, or as a convention has it. It is asked for only if the metric needs one."""
-    if choices.positive:
-        if labels.kind != "binary":
-            raise refuse(f"--positive is for a binary task, and this one is {labels.kind}", usage=True)
-        named = [name for name in labels.names if fold(name) == fold(choices.positive)]
-        if not named:
-            raise refuse(f"{choices.positive!r} is not a label", suggest(choices.positive, labels.names), usage=True)
-        return named[0]
-    if labels.kind != "binary":
-        return ""
-    usual = [name for name, other in (labels.names, labels.names[::-1]) if _is_positive(name, other)]
-    if len(usual) == 1:
-        return usual[0]
-    if not needed:
-        return ""
-    question = Question(file, "the metric needs a positive label, which could be", labels.names, "Give --positive")
-    return labels.names[choices.pick(question)]
-
-
-def _is_positive(name: str, other: str) -> bool:
-    """As in 1 and 0, yes and no, HOF and NOT, or hate and nonhate."""
-    if (fold(name), fold(other)) in OPPOSITES or fold(name) in AFFIRMATIVE:
-        return True
-    words = words_of(other)
-    is_denial = "".join(words) in {prefix + "".join(words_of(name)) for prefix in ("not", "non", "no")}
-    stands_for_none = len(words) == 1 and words[0] in NEGATIONS
-    return is_denial or stands_for_none or words[0] in ("not", "non")

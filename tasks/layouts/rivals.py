@@ -2,7 +2,7 @@
 
 A column is explained by the task file, by the organisers' own file, by a name that says what it is, or by saying the
 same as the labels. One that is not is refused here if it behaves like a classifier's output. The rest are passed over
-only while the labels are plainly the run's own, which `submissions.doubts` checks once the gold is at hand.
+only while the labels are plainly the run's own, which `submissions.copies` checks once the gold is at hand.
 """
 
 from collections import Counter

@@ -38,7 +38,7 @@ def sniff_layout(table: Table, expectation: Expectation) -> Layout:
     elif expectation.is_run and answers and not expectation.reading.label_column:
         unexplained = unexplained_columns(survey, answers)
         refuse_rivals(survey, answers, unexplained)
-        unexplained += [column for column in scores if column != label and not _is_official(survey, column)]
+        unexplained += [column for column in scores if column != label]
     notes = _guesses(survey, {"label": label, "score": scores[0] if len(scores) == 1 else None, "id": item})
     return Layout(survey.names, survey.roles, item, label, flags, scores, text, tuple(unexplained), notes=notes)
 
@@ -65,8 +65,6 @@ def _names(header: tuple[str, ...], expectation: Expectation) -> tuple[str, ...]
     labels = expectation.labels
     if labels is None or not labels.several:
         return header
-    first = header[0] if labels.is_label(header[0]) else header[0].removeprefix("#")  # As NumPy writes a header.
-    header = (first, *header[1:])
     chosen = key_of(expectation.reading.label_column)
     keys = list(map(key_of, header))
     for label in labels.names:
@@ -117,10 +115,6 @@ def _label_of_last_resort(survey: Survey, scores: tuple[int, ...], text: int | N
     if text is not None and not survey.roles[text] and not others.with_role("", "score") and not scores:
         return last_resort(survey, scores), None
     return last_resort(others, scores), text
-
-
-def _is_official(survey: Survey, column: int) -> bool:
-    return survey.table.header is not None and survey.expectation.is_declared(survey.names[column])
 
 
 def _guesses(survey: Survey, columns: dict[str, int | None]) -> tuple[str, ...]:

@@ -34,6 +34,10 @@ def is_pandas_header(row: Row) -> bool:
 def _tidied(row: Row, hints: Hints, spaced: bool) -> Row:
     if spaced and row[:1] == ["#"] and hints.header_strength(row[1:]):
         row = row[1:]
+    elif hints.several and len(row) > 1 and row[0].startswith("#") and not hints.is_label(row[0]):
+        uncommented = [row[0].removeprefix("#").strip(), *row[1:]]  # As NumPy writes a header of labels.
+        if hints.is_label(uncommented[0]) and hints.header_strength(uncommented):
+            row = uncommented
     return trimmed(row)
 
 

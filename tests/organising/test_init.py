@@ -259,8 +259,8 @@ def test_columns_without_names_are_shown_by_their_cells(here):
 
 
 def test_rows_in_no_split_are_counted(here):
-    gold = write("gold.csv", columns(id=IDS, label=TWO, split=["train", "test", "test_ood"] * 8))
-    assert "no split has the 8 rows marked 'test_ood'" in sharedtask.init_task("t", gold).render()
+    gold = write("gold.csv", columns(id=IDS, label=TWO, split=["train", "test", "eval"] * 8))
+    assert "no split has the 8 rows marked 'eval'" in sharedtask.init_task("t", gold).render()
 
 
 def test_train_and_dev_files_in_forms_of_their_own(here, cli):

@@ -195,6 +195,9 @@ MULTI = {
     "flags, commented header": lambda: (
         "# id G L B\n" + table(((n, *(int(x in s) for x in "GLB")) for n, s in enumerate(SETS)), delimiter=" ")
     ),
+    "flags, numpy's header": lambda: (
+        "# " + table([(*"GLB", "id"), *((*(int(x in s) for x in "GLB"), n) for n, s in enumerate(SETS))])
+    ),
     "python lists": lambda: table([HEAD, *enumerate(SETS)]),
     "numpy arrays": lambda: table([HEAD, *enumerate(map(np.array, SETS))]),
     "numpy strings": lambda: table([HEAD, *((n, list(np.array(s))) for n, s in enumerate(SETS))]),

@@ -104,6 +104,7 @@ def test_predictions_written_over_one_of_the_golds_columns(here):
     sharedtask.init_task("t", saved("gold.csv", GOLD))
     assert sharedtask.score("t", "gold.csv").score == 1
     assert "'label', 'label_text'" in refusal(sharedtask.score, "t", saved("run.csv", RUN))
+    assert sharedtask.score("t", "run.csv", label_column="label").score == 1
 
 
 def test_the_kits_test_file_with_a_label_added(here):
@@ -169,6 +170,22 @@ def test_scores_beside_labels_that_are_not_plainly_the_runs(task):
     assert beside_the_gold.metrics == {"roc_auc": pytest.approx(roc_auc_score(np.array(GOLD) == "HOF", PROBABILITY))}
     assert "'verdict'" in refusal(score, verdict=np.where(DECIDED == "HOF", "yes", "no"), prob=CONFIDENCE)
     assert "confidence" in refusal(score, confidence=CONFIDENCE)
+
+
+def test_a_margin_is_caught_though_one_label_is_the_surer(task):
+    margin = np.where(DECIDED == "HOF", 0.5 + DRAW.random(60) / 2, DRAW.random(60) / 2)
+    margin[np.argmax(DECIDED == "HOF")] = 0.01
+    run = write("run.csv", columns(id=IDS, label=DECIDED, score=margin))
+    assert "may be a confidence" in refusal(sharedtask.score, task, run, metric="roc_auc")
+
+
+def test_scores_in_doubt_do_not_hold_up_a_run_that_is_ranked_by_its_labels(here):
+    task = task_of(**BINARY, secondary=["roc_auc"], format={"columns": ["id", "label", "score"]})
+    run = write("run.csv", columns(id=IDS, label=DECIDED, score=CONFIDENCE))
+    sharedtask.pack(task, run, "packed.csv", gold=by_id(GOLD))
+    assert [float(row["score"]) for row in read_rows("packed.csv")] == CONFIDENCE.tolist()
+    assert "left out" in sharedtask.validate(task, "packed.csv", gold=by_id(GOLD), strict=True).notes[0]
+    assert list(sharedtask.score(task, "packed.csv", gold=by_id(GOLD)).metrics) == ["accuracy"]
 
 
 def test_distances_are_not_scores_for_several_labels():

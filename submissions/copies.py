@@ -1,0 +1,88 @@
+"""A run whose labels are a copy of the gold, with the real prediction in another column."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from sharedtask.tasks.errors import Problem
+from sharedtask.tasks.layouts.rivals import two_predictions
+from sharedtask.tasks.reading.cells import is_number
+from sharedtask.tasks.reading.names import key_of
+from sharedtask.tasks.records import Records
+from sharedtask.tasks.split import Array, Split
+from sharedtask.tasks.texts import comparable, same_texts
+from sharedtask.tasks.values import numbers_of
+
+COPY = 0.99
+"""Labels that equal the gold this often may be a copy of it, made before a correction."""
+
+
+def copies_the_gold(records: Records, split: Split, rows: Array) -> bool:
+    """`rows` holds each item's row in the run. The private part is not looked at, so no message can tell of it."""
+    if records.labels is None or split.labels is None:
+        return False
+    same = (records.labels[rows] == split.labels).reshape(len(split), -1).all(axis=1)
+    if split.parts and "public" in split.parts:
+        same = same[np.array(split.parts) == "public"]
+    return bool(same.mean() >= COPY)
+
+
+def may_hold_predictions(records: Records, split: Split) -> list[int]:
+    """The columns that would be in doubt beside a copy of the gold: the unexplained, and the gold's own unused ones."""
+    layout = records.layout
+    carried = [column for column, name in enumerate(layout.names) if key_of(name) in split.unused]
+    return [column for column in (*layout.unexplained, *carried) if column not in (*layout.answers, layout.id)]
+
+
+def beside_a_copy(records: Records, split: Split, rows: Array, columns: list[int]) -> Problem | None:
+    """Where the labels are the gold's own, any of these columns may be the real prediction, whatever it holds."""
+    layout = records.layout
+    rivals = []
+    for column in dict.fromkeys(columns):
+        cells = list(records.table.columns[column])
+        cells = [cells[row] for row in rows.tolist()]
+        if not _is_harmless(cells, split.unused.get(key_of(layout.names[column])), split, records, rows):
+            rivals.append(column)
+    if not rivals:
+        return None
+    titles = [records.table.title(column) for column in (layout.answers[0], *rivals)]
+    why = ", and its flags are the gold's" if layout.flags else ", since the first is the same as the gold"
+    return two_predictions(records.table.name, titles, flags=bool(layout.flags), why=why)
+
+
+def _is_harmless(cells: list[str], original: Sequence[str] | None, split: Split, records: Records, rows: Array) -> bool:
+    """Whether they are the gold's own cells, its texts, or scores that say the same as the labels."""
+    if original is not None and sum(map(_is_altered, cells, original)) <= (1 - COPY) * len(cells):
+        return True
+    if split.texts and same_texts(cells, split.texts):
+        return True
+    return records.labels is not None and _decides(cells, records.labels[rows])
+
+
+def _is_altered(cell: str, original: str) -> bool:
+    """A cell that pandas has blanked, or written as 1.0 for 1, has not been."""
+    if cell == original or not cell.strip():
+        return False
+    if is_number(cell) and is_number(original):
+        return not math.isclose(*numbers_of([cell, original]), rel_tol=1e-6)
+    return comparable(cell) != comparable(original)
+
+
+def scores_decide_the_labels(records: Records) -> bool:
+    if records.labels is None:
+        return False
+    columns = (list(records.table.columns[column]) for column in records.layout.scores)
+    return any(_decides(cells, records.labels) for cells in columns)
+
+
+def _decides(cells: list[str], labels: Array) -> bool:
+    """Whether they are scores that give one of the labels by a threshold, and so say the same."""
+    numbers = np.array(numbers_of(cells))
+    if not np.isfinite(numbers).all():
+        return False
+    members = labels.T if labels.ndim == 2 else (labels == code for code in np.unique(labels))
+    for has_label in members:
+        if has_label.any() and not has_label.all() and numbers[has_label].min() > numbers[~has_label].max():
+            return True
+    return False
