@@ -75,9 +75,9 @@ def population_of(task: Task, split: Split, part: str | None = None, unit: str =
     rows, part, notes = _rows(task, split, part)
     groups, obstacle = None, ""
     if task.group and unit == "group" and split.groups:
-        names = [split.groups[row] for row in rows.tolist()]
+        names = list(map(split.groups.__getitem__, rows.tolist()))
         number = {name: n for n, name in enumerate(sorted(set(names)))}
-        groups = np.array([number[name] for name in names])
+        groups = np.fromiter(map(number.__getitem__, names), dtype=np.intp, count=len(names))
         rows, groups = rows[order := np.argsort(groups, kind="stable")], groups[order]
         notes.append(f"the unit of intervals and tests is the {task.group}: there are {len(number):,}")
     elif task.group and unit == "group":

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import numpy as np
 
@@ -21,13 +21,12 @@ from sharedtask.tasks.texts import displaced_rows, unrelated_rows
 BY_POSITION = "If its rows are in the gold's order, give --align position"
 
 
-@dataclass(frozen=True)
-class Alignment:
+class Alignment(NamedTuple):
     """`rows` holds, for each gold item, its row in the run. It is None if there are problems."""
 
     rows: Array | None = None
-    problems: list[Problem] = field(default_factory=list)
-    notes: list[str] = field(default_factory=list)
+    problems: Sequence[Problem] = ()
+    notes: Sequence[str] = ()
 
 
 def align(task: Task, split: Split, records: Records, asked: str | None) -> Alignment:

@@ -22,7 +22,7 @@ from sharedtask.tasks.split import Array
 T = TypeVar("T")
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class Values:
     """Reads a table's columns, and gathers what is wrong with them. Of an organisers' file, no cell is quoted."""
 

@@ -1,14 +1,16 @@
 """Options that several verbs share, so that they are named and explained alike."""
 
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
-from click.shell_completion import CompletionItem
 
 from sharedtask.commands.verb import TEXT
 from sharedtask.evaluator import settings
 from sharedtask.evaluator.reports.document import FORMATS
+
+if TYPE_CHECKING:
+    from click.shell_completion import CompletionItem
 
 F = TypeVar("F", bound=Callable[..., Any])
 DEFAULTS = settings.Settings()
@@ -23,7 +25,9 @@ def together(*options: Callable[[Any], Any]) -> Callable[[F], F]:
     return apply
 
 
-def complete_task(ctx: click.Context, param: click.Parameter, typed: str) -> list[CompletionItem]:
+def complete_task(ctx: click.Context, param: click.Parameter, typed: str) -> "list[CompletionItem]":
+    from click.shell_completion import CompletionItem
+
     from sharedtask.tasks.catalog import task_names
 
     names = [CompletionItem(name) for name in task_names() if name.startswith(typed)]

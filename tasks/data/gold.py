@@ -153,7 +153,8 @@ def _faults(task: Task, records: Records, split: Split, training: bool) -> Itera
     if item is not None and not training and split.index.may_repeat and (rows := repeated_rows(split.ids)):
         mend = 'Correct them. If the rows have no ids, set align = "position" and list that column under ignore'
         yield problem(rows, f"a repeated id in the column {records.table.title(item)!r}", mend)
-    if rows := [row for row, group in enumerate(split.groups or ()) if not group]:
+    if split.groups and not all(split.groups):
+        rows = [row for row, group in enumerate(split.groups) if not group]
         yield problem(rows, f"no {task.group}")
     if rows := [row for row, part in enumerate(split.parts or ()) if part not in PARTS]:
         yield problem(rows, "a part other than public or private")

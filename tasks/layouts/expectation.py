@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from sharedtask.tasks.labels import Labels
 from sharedtask.tasks.reading.forms import Form
@@ -24,8 +24,7 @@ class Reading:
     flag_order: Sequence[str] = ()
 
 
-@dataclass(frozen=True)
-class Expectation:
+class Expectation(NamedTuple):
     """`format` is the file's own declaration, and `labels` is None for a file of texts alone.
 
     For a run, `items` is the split that it is most likely for, if that is at hand. `where` picks the rows that count,
@@ -36,10 +35,10 @@ class Expectation:
     format: Format
     labels: Labels | None
     hints: Hints
+    where: Mapping[str, Sequence[str]]
     is_run: bool = False
-    reading: Reading = field(default_factory=Reading)
+    reading: Reading = Reading()
     items: Split | None = None
-    where: Mapping[str, Sequence[str]] = field(default_factory=dict)
 
     @property
     def needs_scores(self) -> bool:

@@ -1,7 +1,7 @@
 """Facts about a table's columns, and which of them have no use yet."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from sharedtask.tasks.errors import Problem, SharedTaskError, refuse, suggest
 from sharedtask.tasks.layouts.expectation import Expectation
@@ -19,8 +19,7 @@ def counts_rows(cells: Sequence[str]) -> bool:
     return all(cell == str(number) for number, cell in enumerate(filled, int(first) + 1))
 
 
-@dataclass(frozen=True)
-class Survey:
+class Survey(NamedTuple):
     """`names` and `roles` cover every column. `free` lists those that are filled and have not been given a use."""
 
     table: Table
@@ -30,7 +29,7 @@ class Survey:
     free: tuple[int, ...]
 
     def without(self, *columns: int | None) -> "Survey":
-        return replace(self, free=tuple(column for column in self.free if column not in columns))
+        return self._replace(free=tuple(column for column in self.free if column not in columns))
 
     def with_role(self, *roles: str) -> list[int]:
         return [column for role in roles for column in self.free if self.roles[column] == role]

@@ -1,8 +1,8 @@
 """What the reader is told beforehand: the declared forms, and enough to tell a header from a title or a record."""
 
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass, field
-from typing import Protocol
+from types import MappingProxyType
+from typing import NamedTuple, Protocol
 
 from sharedtask.tasks.reading.cells import FLAGS, fold
 from sharedtask.tasks.reading.forms import Form, Row
@@ -20,8 +20,7 @@ class Vocabulary(Protocol):
     def is_answer(self, cell: str) -> bool: ...
 
 
-@dataclass(frozen=True)
-class Hints:
+class Hints(NamedTuple):
     """`forms` are tried in order before anything is sniffed.
 
     `roles` gives the role of each declared name, by its `key_of`, and `names` holds other `plain` names that a header
@@ -31,7 +30,7 @@ class Hints:
     """
 
     forms: tuple[Form, ...] = ()
-    roles: Mapping[str, str] = field(default_factory=dict)
+    roles: Mapping[str, str] = MappingProxyType({})
     names: Collection[str] = ()
     vocabulary: Vocabulary | None = None
     rows: int | None = None

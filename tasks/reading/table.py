@@ -36,7 +36,7 @@ class Origin(NamedTuple):
     beside: tuple[str, ...] = ()
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Table:
     """`lines` holds each row's line in the file. `overlong` lists the lines that had more cells than the table.
 
@@ -112,7 +112,7 @@ def table_of(name: str, grid: Grid, shape: Shape, is_answer: Callable[[str], boo
     return Table(name, shape.header, columns, grid.lines[shape.start :], tuple(fitter.overlong), tuple(notes))
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class RowFitter:
     """Gives ragged rows the table's width, and keeps count of what that took."""
 
