@@ -31,30 +31,32 @@ class Alignment(NamedTuple):
 
 def align(task: Task, split: Split, records: Records, asked: str | None) -> Alignment:
     """`asked` is the user's `--align`."""
-    if split.numbered:
-        return _with_numbered_gold(task, split, records, asked)
     positional = (asked or task.format.align) == "position"
+    if split.numbered:
+        return _with_numbered_gold(task, split, records, asked, positional=positional)
     if records.ids is None:
         if positional:
             return _in_the_golds_order(task, split, records, noted=task.format.align == "id")
         mend = "Add an id column" if is_reordered_in_kit(task, split) else f"Add an id column. {BY_POSITION}"
         return _refused(records, "has no ids, and this task joins on ids", mend)
-    only_counts = counts_rows(records.ids)
-    if only_counts and asked == "position":
+    if asked == "position" and counts_rows(records.ids):
         return _in_the_golds_order(task, split, records, noted=True)
     joined = _by_id(task, split, records, records.ids)
     if joined.problems and asked == "position" and _never_contradict(records.ids, split.ids):
         return _in_the_golds_order(task, split, records, noted=True)
+    if not (records.texts and split.texts):
+        return joined
     # Ids that only count the rows match by accident, after a shuffle or in another split.
-    if positional or only_counts or counts_rows(split.ids):
+    if positional or counts_rows(records.ids) or counts_rows(split.ids):
         is_legible = not records.table.origin.encoding_guessed
         return _checked_by_texts(split, records, joined, strictly=positional or is_legible)
     return joined
 
 
-def _with_numbered_gold(task: Task, split: Split, records: Records, asked: str | None) -> Alignment:
-    positional = (asked or task.format.align) == "position"
-    texts_confirm = bool(split.texts and records.texts and records.texts_named)
+def _with_numbered_gold(
+    task: Task, split: Split, records: Records, asked: str | None, *, positional: bool
+) -> Alignment:
+    texts_confirm = _texts_can_confirm(split, records)
     if not positional and not texts_confirm:
         return _refused(records, "the gold file has no ids to join the run's rows on", BY_POSITION)
     ids_are_positions = asked is None or "id" in column_roles(task, task.format)
@@ -69,6 +71,10 @@ def _with_numbered_gold(task: Task, split: Split, records: Records, asked: str |
     if records.ids and ids_are_positions:
         return _by_number(split, records, asked)
     return _by_position(split, records, noted=not positional or bool(records.ids))
+
+
+def _texts_can_confirm(split: Split, records: Records) -> bool:
+    return bool(split.texts and records.texts and records.texts_named)
 
 
 def _golds_own_column(split: Split, records: Records) -> list[str]:
@@ -160,8 +166,7 @@ def _numbering_problems(split: Split, records: Records, numbers: Array) -> list[
 
 def _in_the_golds_order(task: Task, split: Split, records: Records, *, noted: bool) -> Alignment:
     """By position, for a gold that has ids. Its kit may list the items in another order."""
-    texts_confirm = bool(split.texts and records.texts and records.texts_named)
-    if not texts_confirm and is_reordered_in_kit(task, split):
+    if not _texts_can_confirm(split, records) and is_reordered_in_kit(task, split):
         cause = "its rows could be in the order of the gold file or of the kit, and the two differ"
         return _refused(records, cause, "Give each row the id of its item")
     return _by_position(split, records, noted=noted)
