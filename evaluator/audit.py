@@ -14,7 +14,7 @@ from sharedtask.evaluator.power import detectable_difference, majority_score
 from sharedtask.evaluator.reports.document import Document, Report
 from sharedtask.evaluator.scoring import THIN
 from sharedtask.tasks.data.access import load_split, local_split
-from sharedtask.tasks.data.gold import repeated_rows
+from sharedtask.tasks.data.gold import repeated_ids
 from sharedtask.tasks.errors import SharedTaskError, count, listing
 from sharedtask.tasks.labels import label_names, support
 from sharedtask.tasks.leaks import giveaways, leaked_rows
@@ -90,7 +90,7 @@ def _warn(check: str, split: Split, rows: Sequence[int], message: str) -> Iterat
 
 
 def _ids(split: Split) -> Iterator[Finding]:
-    yield from _warn("repeated_ids", split, repeated_rows(split.ids), "with a repeated id")
+    yield from _warn("repeated_ids", split, repeated_ids(split), "with a repeated id")
     fragile = [row for row, value in enumerate(split.ids) if FRAGILE_ID.fullmatch(value)]
     yield from _warn("fragile_ids", split, fragile, "with an id that a spreadsheet will ruin. Put a letter in front")
     empty = [row for row, text in enumerate(split.texts or ()) if not text.strip()]

@@ -180,7 +180,7 @@ def scorer_for(task: Task, name: str) -> Scorer:
     metric = METRICS[name]
     if metric.positive:
         return Scorer(metric, [task.labels.index(task.positive)])
-    if task.scored_labels and is_average(name):
+    if skips_labels(task, name):
         return Scorer(metric, [code for code, label in enumerate(task.labels) if label in task.scored_labels])
     return Scorer(metric, slice(None))
 
@@ -188,6 +188,11 @@ def scorer_for(task: Task, name: str) -> Scorer:
 def is_average(name: str) -> bool:
     """Whether the metric is an average over labels, and so follows a task's `scored_labels`."""
     return not METRICS[name].positive and set(METRICS[name].fields) <= set(PER_LABEL)
+
+
+def skips_labels(task: Task, name: str) -> bool:
+    """Whether the metric runs over the task's `scored_labels` alone."""
+    return bool(task.scored_labels) and is_average(name)
 
 
 def outcomes_of(task: Task, gold: Array, predicted: Array | None, scores: Array | None) -> Outcomes:

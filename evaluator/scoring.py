@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from sharedtask.evaluator.counts import PER_LABEL, Outcomes
-from sharedtask.evaluator.metrics import is_average, metric_names, per_label, scorer_for
+from sharedtask.evaluator.metrics import metric_names, per_label, scorer_for, skips_labels
 from sharedtask.evaluator.population import Population, population_of
 from sharedtask.evaluator.ranking import Place, published_place
 from sharedtask.evaluator.reports.document import Document, Report
@@ -104,7 +104,7 @@ def signature(population: Population, settings: Settings, resamples: int | None 
     task = population.task
     fields = {"task": f"{task.name}@{task.version}", "split": population.split.name, "part": population.part}
     fields |= {"gold": population.digest, "metric": task.metric}
-    if task.scored_labels and is_average(task.metric):
+    if skips_labels(task, task.metric):
         fields["labels"] = ",".join(label for label in task.labels if label in task.scored_labels)
     if not population.obstacle:
         fields |= {"interval": settings.interval, "unit": population.unit}

@@ -8,7 +8,7 @@ from functools import cache, cached_property, partial
 from sharedtask.submissions.run import Run
 from sharedtask.submissions.validation import checked_run
 from sharedtask.tasks.data.access import load_split, local_split, no_gold, split_names
-from sharedtask.tasks.data.gold import read_split, repeated_rows
+from sharedtask.tasks.data.gold import read_split, repeated_ids
 from sharedtask.tasks.data.sample import SAMPLE_SIZES, sample_ids
 from sharedtask.tasks.errors import SharedTaskError, refuse
 from sharedtask.tasks.ids import IdIndex
@@ -103,7 +103,7 @@ class Chooser:
         split = split or load_split(self.task, name)
         if self.labelled and split.labels is None:
             raise no_gold(self.task, name)
-        if self.task.is_training(name) and split.index.may_repeat and repeated_rows(split.ids):
+        if self.task.is_training(name) and repeated_ids(split):
             raise refuse(f"the {name} split repeats an id, so no run can be joined to it", "`check` lists the ids")
         return split
 

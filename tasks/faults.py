@@ -5,7 +5,7 @@ from typing import NamedTuple
 from sharedtask.tasks.errors import listing
 from sharedtask.tasks.layouts.expectation import Expectation
 from sharedtask.tasks.lists import Fault
-from sharedtask.tasks.reading.cells import fold, is_number, is_whole
+from sharedtask.tasks.reading.cells import are_fractions, fold, is_number
 
 READ_AS_MISSING = {"na", "n/a", "nan", "none", "null"}
 
@@ -35,9 +35,9 @@ def about_unknown_labels(unknown: list[str], known: list[str], expectation: Expe
     """`unknown` and `known` are the distinct cells of a column."""
     names = expectation.task.labels
     unknown = unknown[:200]
-    are_numbers = all(map(is_number, unknown))
-    if are_numbers and not all(map(is_whole, unknown)):
+    if are_fractions(unknown):
         return PROBABILITIES
+    are_numbers = all(map(is_number, unknown))
     if are_numbers and not any(map(is_number, names)):
         mend = f"Say which is which with {_mapping(unknown, expectation)}; the labels are {listing(names, 20)}"
         return Complaint("row", "with a number where labels are names", mend, is_miss=bool(known))
@@ -67,7 +67,7 @@ def _mapping(cells: list[str], expectation: Expectation) -> str:
 
 
 def about_flags(unknown: list[str]) -> Complaint:
-    if all(map(is_number, unknown[:200])) and not all(map(is_whole, unknown[:200])):
+    if are_fractions(unknown[:200]):
         return PROBABILITIES
     return Complaint("row", "with a flag that is blank or not 0 or 1", "Write 0 or 1 for every label", is_miss=True)
 
@@ -83,7 +83,7 @@ def about_lists(fault: Fault, cells: list[str], expectation: Expectation) -> Com
     if fault is Fault.VECTOR_LENGTH:
         rest = f"of flags whose length is not {len(expectation.task.labels)}, the number of labels"
         return Complaint("list", rest, "Write the labels' names")
-    if all(map(is_number, cells[:200])) and not all(map(is_whole, cells[:200])):
+    if are_fractions(cells[:200]):
         return PROBABILITIES
     if not expectation.is_run:
         return Complaint("unknown label", mend="Correct the file or the task's labels")

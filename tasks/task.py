@@ -186,6 +186,11 @@ class Task:
         """The part whose score decides the ranks, or None for a task without parts."""
         return self.ranking.part or ("private" if self.part_column else None)
 
+    @property
+    def run_formats(self) -> list[Format]:
+        """Every official form of a run, the task's own first."""
+        return [self.format, *(spec.run_format for spec in self.splits.values() if spec.run_format)]
+
     def is_training(self, split: str) -> bool:
         """Whether the split is for learning from, and no phase scores it."""
         scored = {self.split, *(phase.split for phase in self.phases)}

@@ -80,8 +80,7 @@ class Values:
 
     def _note_spellings(self, codes: dict[str, int], labels: Labels) -> None:
         task = self.expectation.task
-        formats = [task.format, *(spec.run_format for spec in task.splits.values() if spec.run_format)]
-        official = {*labels.names, *(spelling for each in formats for spelling in each.spellings.values())}
+        official = {*labels.names, *(spelling for each in task.run_formats for spelling in each.spellings.values())}
         respelled = [
             f"{cell!r} as {labels.names[code]}"
             for cell, code in sorted(codes.items())

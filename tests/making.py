@@ -48,6 +48,10 @@ def table(rows, **dialect):
     return text.getvalue()
 
 
+def columns(**values):
+    return [list(values), *zip(*values.values(), strict=True)]
+
+
 def read_rows(path):
     with Path(path).open(encoding="utf-8", newline="") as file:
         return list(csv.DictReader(file))

@@ -2,7 +2,7 @@
 
 import json
 
-from sharedtask.evaluator.metrics import METRICS, is_average, metric_names
+from sharedtask.evaluator.metrics import METRICS, metric_names, skips_labels
 from sharedtask.evaluator.reports.document import Sheet, Summary, Verbatim
 from sharedtask.evaluator.reports.wording import RUN_RULES, TIE_RULES
 from sharedtask.submissions.official import FILE_TYPES, for_split, official_bytes
@@ -24,7 +24,7 @@ def rules(task: Task) -> list[tuple[str, str, str]]:
     if layout.type != "delimited":
         form = FILE_TYPES[layout.type]
     averaged = "all the labels"
-    if task.scored_labels and is_average(official):
+    if skips_labels(task, official):
         averaged = f"the labels {', '.join(task.scored_labels)}"
     rows = [
         ("kind", "kind", task.kind + f"; the positive label is {task.positive}" * bool(task.positive)),

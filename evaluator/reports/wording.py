@@ -3,7 +3,7 @@
 from collections import Counter
 from typing import TYPE_CHECKING
 
-from sharedtask.evaluator.metrics import METRICS, is_average
+from sharedtask.evaluator.metrics import METRICS, skips_labels
 from sharedtask.evaluator.reports.document import plain
 from sharedtask.evaluator.settings import CORRECTIONS, TESTS
 from sharedtask.tasks.errors import count
@@ -74,7 +74,7 @@ def methods(board: "Board") -> str:
     scope = f"the {board.items:,} items of the {f'{board.part} part of the ' if board.part else ''}evaluation set"
     rounded = f", rounded to {task.ranking.decimals} decimals" if task.ranking.decimals is not None else ""
     over = f"the task's fixed set of {count(len(task.labels), 'label')}"
-    if task.scored_labels and is_average(task.metric):
+    if skips_labels(task, task.metric):
         over = f"the labels {', '.join(task.scored_labels)}, with the others still counting as errors"
     sentences = [
         f"Runs are ranked by {METRICS[task.metric].title}{rounded}, on {scope}, over {over}; "

@@ -11,7 +11,7 @@ from sharedtask.evaluator.population import population_of
 from sharedtask.evaluator.reports.document import Report, Summary
 from sharedtask.submissions.validation import read_run
 from sharedtask.tasks.catalog import TASK_FILE
-from sharedtask.tasks.data.gold import repeated_rows
+from sharedtask.tasks.data.gold import repeated_ids
 from sharedtask.tasks.data.loaders import build_split
 from sharedtask.tasks.data.shipment import InMemory
 from sharedtask.tasks.drafting import draft_task
@@ -176,7 +176,7 @@ def _warnings(task: Task, splits: Mapping[str, Split]) -> Iterator[str]:
             sizes = support(split.labels, len(task.labels))
             if lone := [repr(label) for label, size in zip(task.labels, sizes, strict=True) if size == 1]:
                 yield f"only one test item has {listing(lone)}. If that is a slip, correct the gold and start again"
-        if task.is_training(name) and (rows := repeated_rows(split.ids)):
+        if task.is_training(name) and (rows := repeated_ids(split)):
             yield f"{name} has {count(len(rows), 'item')} with a repeated id, which `check` lists"
         for doubt in split.doubts:
             yield f"runs can be scored, but there can be no kit yet: {doubt}. `init --encoding` declares it too"

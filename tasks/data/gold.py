@@ -150,7 +150,7 @@ def _faults(task: Task, records: Records, split: Split, training: bool) -> Itera
         return Problem(f"{count(len(rows), 'row')} with {fault}", mend, records.table.name, lines)
 
     item = records.layout.id
-    if item is not None and not training and split.index.may_repeat and (rows := repeated_rows(split.ids)):
+    if item is not None and not training and (rows := repeated_ids(split)):
         mend = 'Correct them. If the rows have no ids, set align = "position" and list that column under ignore'
         yield problem(rows, f"a repeated id in the column {records.table.title(item)!r}", mend)
     if split.groups and not all(split.groups):
@@ -164,6 +164,13 @@ def repeated_rows(ids: Sequence[str]) -> list[int]:
     """Every row whose id is on another row too."""
     counts = Counter(ids)
     return [row for row, value in enumerate(ids) if counts[value] > 1 and value]
+
+
+def repeated_ids(split: Split) -> list[int]:
+    """The split's `repeated_rows`. Its ids are counted only if two of their hashes are equal."""
+    if not split.index.may_repeat:
+        return []
+    return repeated_rows(split.ids)
 
 
 def join(items: Split, gold: Split) -> Split:
@@ -181,7 +188,7 @@ def join(items: Split, gold: Split) -> Split:
             ours, theirs = set(items.ids), set(gold.ids)
             apart = f"{len(ours - theirs):,} have only a text, and {len(theirs - ours):,} only a label"
             raise refuse(f"{both} do not have the same ids: {apart}", "Give both files one row for each item")
-        if items.index.may_repeat and repeated_rows(items.ids):
+        if repeated_ids(items):
             raise refuse(f"{both} repeat an id, and are not in the same order")
         gold = gold.take(rows)
     return replace(

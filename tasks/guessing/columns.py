@@ -11,7 +11,7 @@ from sharedtask.tasks.guessing.questions import Choices, Question
 from sharedtask.tasks.guessing.shapes import ONE_TEXT_A_LINE, TITLE_ROWS, WITHOUT_HEADER, WITHOUT_LABELS, is_header
 from sharedtask.tasks.lists import SEPARATOR, quoted_items, unbracketed
 from sharedtask.tasks.reading.archives import unwrap
-from sharedtask.tasks.reading.cells import flag, is_comment, is_number, is_sentence, is_whole
+from sharedtask.tasks.reading.cells import are_fractions, flag, is_comment, is_number, is_sentence, is_whole
 from sharedtask.tasks.reading.forms import Row
 from sharedtask.tasks.reading.hints import Hints
 from sharedtask.tasks.reading.names import key_of, title_of, usual_role
@@ -72,7 +72,7 @@ class Column:
 
     @property
     def holds_fractions(self) -> bool:
-        return all(map(is_number, self.sample)) and not all(map(is_whole, self.sample))
+        return are_fractions(self.sample)
 
     @property
     def holds_lists(self) -> bool:

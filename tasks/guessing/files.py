@@ -145,11 +145,12 @@ def _check_targets(sheet: Sheet, targets: list[Column]) -> None:
 
 
 def _rows_of(described: Described, divider: Column, split: str) -> Described:
-    values = inputs.rows_by_split(divider).get(split)
+    by_split = inputs.rows_by_split(divider)
+    values = by_split.get(split)
     if not values:
         cause = f"its column {divider.title!r} divides it into splits, and has no {split} row"
         raise refuse(cause, f"Mark the rows that are {split}, or remove the column", described.sheet.file)
-    placed = {value for each in inputs.rows_by_split(divider).values() for value in each}
+    placed = {value for each in by_split.values() for value in each}
     unplaced = {value: rows for value, rows in Counter(divider.cells).items() if value not in placed}
     return replace(described.only(divider, values), unplaced=unplaced)
 

@@ -46,7 +46,7 @@ def guess_task(name: str, files: Mapping[str, Files], choices: Choices, metric: 
         format=_official_form(gold, labels, metric),
         splits={split: _spec(split, each, labels, paths) for split, each in found.items()},
     )
-    data = {paths[blob.name]: blob for each in found.values() for blob in vars(each.files).values() if blob}
+    data = {paths[blob.name]: blob for each in found.values() for blob in each.files.blobs}
     rows = {split: len(each.labels.targets[0].cells) for split, each in found.items()}
     return Guess(task, data, rows, tuple(findings(found, labels, task)), tuple(left_out(found)))
 
@@ -80,7 +80,7 @@ def _labels(found: Mapping[str, Found], choices: Choices) -> LabelSet:
 def _require_an_encoding(found: Mapping[str, Found]) -> None:
     """Texts can wait until a kit needs them. Labels and names go into the task file now."""
     for each in found.values():
-        for described, blob in zip(each.described, vars(each.files).values(), strict=False):
+        for described, blob in zip(each.described, each.files.blobs, strict=True):
             names = [column.name for column in described.sheet.columns]
             spellings = [cell for column in described.targets for cell in column.values]
             if described.sheet.origin.encoding_guessed and depends_on_code_page(names + spellings):

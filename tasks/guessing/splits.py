@@ -20,6 +20,10 @@ class Files:
     labels: Blob
     texts: Blob | None = None
 
+    @property
+    def blobs(self) -> list[Blob]:
+        return [self.labels, *filter(None, [self.texts])]
+
 
 @dataclass(frozen=True)
 class Found:

@@ -80,9 +80,8 @@ def expect_run(task: Task, reading: Reading, name: str, items: Split | None) -> 
     own = spec.layout(gold=True) or Format()
     carried = declared_roles(task, own) | (items.columns if items else {})
     has_ids = not (items and items.numbered)
-    formats = [task.format, *(each.run_format for each in task.splits.values() if each.run_format)]
     forms, official = [], dict[str, str]()
-    for layout in formats:
+    for layout in task.run_formats:
         roles = _without_foreign_keys(declared_roles(task, layout), carried, has_ids)
         forms.append(form_of(layout, roles))
         official = roles | official

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from sharedtask.tasks.errors import Problem, SharedTaskError, refuse, suggest
 from sharedtask.tasks.layouts.expectation import Expectation
-from sharedtask.tasks.reading.cells import flag, is_comment, is_number, is_sentence, is_whole
+from sharedtask.tasks.reading.cells import are_fractions, flag, is_comment, is_number, is_sentence
 from sharedtask.tasks.reading.names import key_of
 from sharedtask.tasks.reading.table import Table
 
@@ -60,7 +60,7 @@ class Survey(NamedTuple):
         return all(map(is_number, self.table.sample(column)))
 
     def holds_fractions(self, column: int) -> bool:
-        return self.holds_numbers(column) and not all(map(is_whole, self.table.sample(column)))
+        return are_fractions(self.table.sample(column))
 
     def is_wordy(self, column: int) -> bool:
         sample = self.table.sample(column)

@@ -1,7 +1,8 @@
-"""What a single cell says, whatever column it is in."""
+"""What cells say, whatever column they are in."""
 
 import re
 import unicodedata
+from collections.abc import Sequence
 
 NUMBER = re.compile(r"[+-]?(\d{1,30}([.,]\d*)?|\.\d+)(e[+-]?\d{1,3})?", re.ASCII)
 FLAGS = {"0": False, "1": True, "false": False, "true": True}
@@ -36,6 +37,11 @@ def is_number(cell: str) -> bool:
 
 def is_whole(cell: str) -> bool:
     return fold(cell).removeprefix("-").isdecimal()
+
+
+def are_fractions(cells: Sequence[str]) -> bool:
+    """Whether all are numbers, and some are not whole."""
+    return all(map(is_number, cells)) and not all(map(is_whole, cells))
 
 
 def is_sentence(cell: str) -> bool:

@@ -15,7 +15,7 @@ from sklearn.preprocessing import MultiLabelBinarizer
 
 import sharedtask
 from sharedtask.tasks.labels import label_names
-from tests.making import ROOT, read_rows, refusal, table, write
+from tests.making import ROOT, columns, read_rows, refusal, table, write
 from tests.reading.test_forms import workbook
 
 N = range(24)
@@ -23,10 +23,6 @@ TEXTS = [f"The cart {n} stood beside the old garden gate" for n in N]
 OTHERS = [f"Nobody moved rake {n} from the shed last week" for n in N]
 IDS = [f"k{n}" for n in N]
 TWO, THREE = ["aa", "bb"] * 12, ["aa", "bb", "cc"] * 8
-
-
-def columns(**values):
-    return [list(values), *zip(*values.values(), strict=True)]
 
 
 def init(content, **options):

@@ -12,7 +12,7 @@ import sharedtask
 from sharedtask.tasks import records
 from sharedtask.tasks.files import zipped
 from sharedtask.tasks.reading.source import Blob
-from tests.making import by_id, noisy, read_rows, refusal, table, task_file, task_of, write
+from tests.making import by_id, columns, noisy, read_rows, refusal, table, task_file, task_of, write
 
 DRAW = np.random.default_rng(5)
 GOLD = DRAW.choice(["HOF", "NOT"], 60).tolist()
@@ -29,10 +29,6 @@ CODINGS = {
     "sentences": lambda label, n: f"For {n} reasons I would say {label.lower()} here",
     "a constant": lambda label, n: "harmless",
 }
-
-
-def columns(**values):
-    return [list(values), *zip(*values.values(), strict=True)]
 
 
 @pytest.fixture
