@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
 from pathlib import PurePosixPath
-from typing import IO, Any
+from typing import Any
 
 from sharedtask.tasks import limits
 from sharedtask.tasks.errors import Problem, SharedTaskError, refuse
@@ -62,19 +62,22 @@ def gunzip(blob: Blob) -> Blob:
     return _member(blob.name, (*blob.wrapping, "gzip"), partial(gzip.open, io.BytesIO(blob.data)), 0)
 
 
-def members_of(blob: Blob) -> Members:
-    """A reader for each file in a zip or tar, litter aside."""
+def members_of(blob: Blob, *, litter: bool = False) -> Members:
+    """A reader for each file in a zip or tar, and for its `litter` only if asked."""
+    from sharedtask.tasks.reading.zips import zip_entries
+
     limits.enforce(blob.data.count(b"PK\x01\x02"), 5 * limits.MEMBERS, "archive members", blob.name)
     members: Members = {}
     total = 0
     with _unpacking(blob.name):
-        for number, (path, size, opener) in enumerate(_zip_entries(blob) if is_zip(blob) else _tar_entries(blob), 1):
+        entries = zip_entries(blob) if is_zip(blob) else _tar_entries(blob)
+        for number, (path, size, opener) in enumerate(entries, 1):
             limits.enforce(number, limits.MEMBERS, "archive members", blob.name)
             limits.enforce(total := total + size, limits.ARCHIVE_UNPACKED_BYTES, "unpacked bytes", blob.name)
             path = path.replace("\\", "/")
             if path in members:
                 raise SharedTaskError(Problem("holds two files of one name", "Pack it again", blob.name, (), [path]))
-            if opener and not is_litter(path):
+            if opener and (litter or not is_litter(path)):
                 members[path] = partial(_member, f"{blob.name}/{path}", (*blob.wrapping, path), opener, size)
     return members
 
@@ -84,22 +87,6 @@ def _member(name: str, wrapping: tuple[str, ...], opener: Callable[[], Any], siz
     limits.enforce(size, limits.FILE_BYTES, "unpacked bytes", name)
     with _unpacking(name), opener() as stream:
         return Blob(name, read_stream(stream, name), wrapping)
-
-
-def _zip_entries(blob: Blob) -> Iterator[tuple[str, int, Callable[[], Any] | None]]:
-    import zipfile
-
-    archive = zipfile.ZipFile(io.BytesIO(blob.data))
-
-    def open_entry(entry: zipfile.ZipInfo) -> IO[bytes]:
-        if entry.flag_bits & 1:
-            raise refuse("is encrypted", "Unpack it with your key first, then give the unpacked files", blob.name)
-        if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):  # Others unpack without bound.
-            raise refuse("uses an unusual compression method", "Pack it as an ordinary zip", blob.name)
-        return archive.open(entry)
-
-    for entry in archive.infolist():
-        yield entry.filename, entry.file_size, None if entry.is_dir() else partial(open_entry, entry)
 
 
 def _tar_entries(blob: Blob) -> Iterator[tuple[str, int, Callable[[], Any] | None]]:

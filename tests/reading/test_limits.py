@@ -9,9 +9,10 @@ import zipfile
 import openpyxl
 import pytest
 
+import sharedtask
 from sharedtask.tasks import limits
 from sharedtask.tasks.files import zipped
-from tests.making import ROOT, write
+from tests.making import ROOT, refusal, task_of, write
 
 resource = pytest.importorskip("resource")
 
@@ -73,3 +74,14 @@ def test_refused_within_the_caps(here, monkeypatch, limit):
     assert done.returncode == 1
     assert "over the limit" in done.stderr
     assert limit.removeprefix("gzip ") in done.stderr
+
+
+@pytest.mark.parametrize("method", [zipfile.ZIP_BZIP2, zipfile.ZIP_LZMA])
+def test_bzip2_and_lzma_zips_are_read_and_cannot_outgrow_their_stated_size(here, method):
+    with zipfile.ZipFile("run.zip", "w", method) as archive:
+        archive.writestr("run.csv", "id,label\na,HOF\nb,NOT\n")
+    assert sharedtask.score(task_of(metric="accuracy"), "run.zip", gold={"a": "HOF", "b": "NA"}).score == 0.5
+    with zipfile.ZipFile("lying.zip", "w", method) as archive:
+        archive.writestr("run.csv", "a" * 100_000)
+        archive.filelist[0].file_size = 10
+    assert "over the limit of 10 bytes" in refusal(sharedtask.score, task_of(), "lying.zip", gold={"a": "HOF"})
