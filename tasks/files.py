@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from sharedtask.tasks.errors import refuse
+from sharedtask.tasks.locks import writing
 
 PathLike = str | os.PathLike[str]
 
@@ -20,27 +21,42 @@ def readable(name: str) -> str:
         return name.encode(errors="backslashreplace").decode()
 
 
-def write_files(files: Mapping[Path, bytes], *, inputs: Iterable[object] = ()) -> None:
-    """Write every file beside its place first, then move them all in. Never overwrite one of `inputs`."""
+def check_targets(paths: Iterable[Path], inputs: Iterable[object]) -> None:
+    """Refuse to write over one of `inputs`, or over anything but a plain file."""
     protected = {Path(path).resolve() for path in inputs if isinstance(path, str | os.PathLike)}
-    for path in files:
+    for path in paths:
         if path.resolve() in protected:
             raise refuse("the output would overwrite an input", "Choose another output", str(path), usage=True)
         if path.exists() and not path.is_file():
             raise refuse("the output exists and is not a plain file", "Name a file", str(path), usage=True)
+
+
+def drafts_of(path: Path) -> list[Path]:
+    """The drafts of a file that lie beside it."""
+    from glob import escape
+
+    return list(path.parent.glob(f".{escape(path.name)}.[0-9]*.part"))
+
+
+def write_files(files: Mapping[Path, bytes], *, inputs: Iterable[object] = ()) -> None:
+    """Write every file beside its place first, then move them all in. Never overwrite one of `inputs`."""
+    check_targets(files, inputs)
     drafts: dict[Path, Path] = {}
-    try:
-        for path, content in files.items():
-            path.parent.mkdir(parents=True, exist_ok=True)
-            drafts[path] = path.with_name(f".{path.name}.{os.getpid()}.part")
-            drafts[path].write_bytes(content)
-        for path, draft in drafts.items():
-            draft.replace(path)
-    except OSError as error:
-        raise refuse(f"cannot write: {error.strerror}", file=str(path)) from error
-    finally:
-        for draft in drafts.values():
-            draft.unlink(missing_ok=True)
+    with writing():
+        try:
+            for path, content in files.items():
+                path.parent.mkdir(parents=True, exist_ok=True)
+                for abandoned in drafts_of(path):
+                    abandoned.unlink(missing_ok=True)
+                drafts[path] = path.with_name(f".{path.name}.{os.getpid()}.part")
+                drafts[path].write_bytes(content)
+            for path, draft in drafts.items():
+                draft.replace(path)
+        except OSError as error:
+            raise refuse(f"cannot write: {error.strerror}", file=str(path)) from error
+        finally:
+            for draft in drafts.values():
+                draft.unlink(missing_ok=True)
 
 
 def zipped(members: Mapping[str, bytes]) -> bytes:

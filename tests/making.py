@@ -57,6 +57,12 @@ def read_rows(path):
         return list(csv.DictReader(file))
 
 
+def files_in(folder):
+    """The content of every file under a folder, by its path from there."""
+    paths = (path for path in Path(folder).rglob("*") if path.is_file())
+    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in paths}
+
+
 def by_id(labels):
     return {f"i{n}": label for n, label in enumerate(labels)}
 

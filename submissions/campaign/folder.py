@@ -15,7 +15,7 @@ from sharedtask.tasks import limits
 from sharedtask.tasks.data.shipment import walk
 from sharedtask.tasks.errors import refuse
 from sharedtask.tasks.files import readable
-from sharedtask.tasks.folders import written_reports
+from sharedtask.tasks.folders import written_under
 from sharedtask.tasks.reading.archives import Members, gunzip, is_archive, members_of
 from sharedtask.tasks.reading.reader import Source, opened
 from sharedtask.tasks.reading.source import read_file
@@ -80,7 +80,7 @@ def _files(folder: Path, ignored: Collection[Path]) -> Members:
         enclosing = f"{tops.pop()}/" if len(tops) == 1 and "" not in tops else ""
         return {name.removeprefix(enclosing): read for name, read in members.items()}
     root = folder.resolve()
-    never = {path.resolve() for path in [*ignored, *written_reports(folder)]} - {root, *root.parents}
+    never = {path.resolve() for path in [*ignored, *written_under(folder, "site", "analysis")]} - {root, *root.parents}
     files: Members = {}
     for name, path in walk(folder).items():
         real = path.resolve()

@@ -1,6 +1,8 @@
 """Downloading openly licensed data from the commit that its task file pins."""
 
 import os
+import time
+from pathlib import Path
 from urllib.parse import quote, urlsplit
 
 from sharedtask.tasks.data.importing import import_data
@@ -9,25 +11,65 @@ from sharedtask.tasks.errors import refuse
 from sharedtask.tasks.progress import showing, track
 from sharedtask.tasks.task import Task
 
+PAUSES = (0.5, 1, 2)
+"""The seconds to wait before each further attempt."""
+PASSING_STATUSES = (408, 429, 500, 502, 503, 504)
+
 
 def fetch_data(task: Task) -> None:
     """Download the files that are missing or fail their SHA-256, and import them."""
     if not task.data.url:
         raise refuse(f"the data of {task.name} is not open, so it is never downloaded", task.how_to_obtain)
-    import pooch
-
-    pooch.get_logger().disabled = True
     base = task.data.url.rstrip("/")
     if mirror := os.environ.get("SHAREDTASK_MIRROR"):
         base = mirror.rstrip("/") + urlsplit(base).path
     folder = task_folder(task) / "downloads"
     for path, digest in track(task.data.files.items(), "Fetching"):
-        url, target = f"{base}/{quote(path)}", folder / path
-        downloader = pooch.HTTPDownloader(progressbar=showing.get(), timeout=30)
+        url = f"{base}/{quote(path)}"
         try:
-            pooch.retrieve(url, f"sha256:{digest}", target.name, target.parent, downloader=downloader)
+            _download_patiently(url, digest, folder / path)
         except (OSError, ValueError) as error:
-            cause = f"the download failed ({type(error).__name__})" if isinstance(error, OSError) else "wrong SHA-256"
             mend = f"Nothing stored was changed. {task.how_to_obtain}. SHAREDTASK_MIRROR names another server"
-            raise refuse(cause, mend, url) from error
+            raise refuse(_cause(error), mend, url) from error
     import_data(task, folder)
+
+
+def _download_patiently(url: str, digest: str, target: Path) -> None:
+    for pause in PAUSES:
+        try:
+            return _download(url, digest, target)
+        except OSError as error:
+            if not _may_pass(error):
+                raise
+        time.sleep(pause)
+    return _download(url, digest, target)
+
+
+def _download(url: str, digest: str, target: Path) -> None:
+    import pooch
+
+    pooch.get_logger().disabled = True
+    target.parent.mkdir(parents=True, exist_ok=True)
+    downloader = pooch.HTTPDownloader(progressbar=showing.get(), timeout=30)
+    pooch.retrieve(url, f"sha256:{digest}", target.name, target.parent, downloader=downloader)
+
+
+def _may_pass(error: OSError) -> bool:
+    from requests import exceptions
+
+    if isinstance(error, exceptions.HTTPError) and error.response is not None:
+        return error.response.status_code in PASSING_STATUSES
+    return isinstance(error, exceptions.ConnectionError | exceptions.Timeout | exceptions.ChunkedEncodingError)
+
+
+def _cause(error: Exception) -> str:
+    from requests import HTTPError
+
+    if not isinstance(error, OSError):
+        return "wrong SHA-256"
+    failure = type(error).__name__
+    if isinstance(error, HTTPError) and error.response is not None:
+        failure = f"HTTP {error.response.status_code} {error.response.reason}"
+    if _may_pass(error):
+        return f"the download failed {len(PAUSES) + 1} times ({failure})"
+    return f"the download failed ({failure})"

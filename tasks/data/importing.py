@@ -10,6 +10,7 @@ from sharedtask.tasks.data.loaders import build_split
 from sharedtask.tasks.data.shipment import Shipment
 from sharedtask.tasks.errors import listing, refuse
 from sharedtask.tasks.files import PathLike
+from sharedtask.tasks.locks import locked
 from sharedtask.tasks.split import Split
 from sharedtask.tasks.task import Task
 
@@ -22,8 +23,10 @@ def import_data(task: Task, path: PathLike) -> None:
         wanted = dict.fromkeys(file for spec in task.splits.values() for file in spec.file_names)
         mend = f"It looks for {listing(wanted, 10)}" if wanted else "The task file names none under [splits]"
         raise refuse(f"holds none of the files of {task.name}", mend, str(path))
-    splits = {name: _merged(store.stored_split(task, name), found.get(name)) for name in task.splits}
-    store.save(task, {name: split for name, split in splits.items() if split}, _runs(task, shipment))
+    runs = _runs(task, shipment)
+    with locked(store.task_folder(task) / "import.lock"):  # Or two imports would each drop what the other adds.
+        splits = {name: _merged(store.stored_split(task, name), found.get(name)) for name in task.splits}
+        store.save(task, {name: split for name, split in splits.items() if split}, runs)
 
 
 def _merged(old: Split | None, new: Split | None) -> Split | None:

@@ -11,6 +11,7 @@ from pathlib import Path
 import pytest
 
 import sharedtask
+from sharedtask.tasks.data import fetching
 from sharedtask.tasks.data.store import runs_folder, task_folder
 from sharedtask.tasks.files import zipped
 from tests.making import EXAMPLES, read_rows, refusal, task_file, write
@@ -28,8 +29,8 @@ class Quiet(SimpleHTTPRequestHandler):
 
 
 @contextmanager
-def mirror(folder, monkeypatch):
-    with ThreadingHTTPServer(("127.0.0.1", 0), partial(Quiet, directory=folder)) as server:
+def mirror(folder, monkeypatch, handler=Quiet):
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(handler, directory=folder)) as server:
         threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
         monkeypatch.setenv("SHAREDTASK_MIRROR", f"http://127.0.0.1:{server.server_port}")
         monkeypatch.setenv("NO_PROXY", "127.0.0.1")
@@ -61,6 +62,32 @@ def test_open_data_is_fetched_when_needed_and_then_works_offline(here, monkeypat
     with mirror(here / "server", monkeypatch):
         assert "SHA-256" in refusal(sharedtask.fetch_data, newer)
     assert sharedtask.score(task, PERFECT).score == 1
+
+
+@pytest.mark.parametrize(
+    ("failures", "message", "asked"),
+    [([503, 0, 429], "", 6), ([503] * 9, "failed 4 times (HTTP 503", 4), ([404], "failed (HTTP 404", 1)],
+)
+def test_a_fetch_retries_what_may_pass_and_names_the_status(here, monkeypatch, failures, message, asked):
+    requests = []
+
+    class Flaky(Quiet):
+        def do_GET(self):
+            requests.append(self.path)
+            if len(requests) > len(failures):
+                super().do_GET()
+            elif status := failures[len(requests) - 1]:  # With 0, the connection is dropped.
+                self.send_error(status)
+
+    for path, content in FILES.items():
+        write(f"server/toy/c0ffee/{path}", content)
+    monkeypatch.setattr(fetching, "PAUSES", (0, 0, 0))
+    with mirror(here / "server", monkeypatch, Flaky):
+        if message:
+            assert message in refusal(sharedtask.fetch_data, open_task(FILES))
+        else:
+            assert sharedtask.score(open_task(FILES), PERFECT).score == 1
+    assert len(requests) == asked
 
 
 @pytest.mark.parametrize("name", ["urduthreat-abusive", "urduthreat-threat", "semeval2018-arct", "germeval2018-fine"])

@@ -1,0 +1,27 @@
+"""Locks that hold between threads and between processes, and that the system frees if their holder is killed."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+
+@contextmanager
+def locked(path: Path) -> Iterator[None]:
+    from filelock import FileLock
+
+    with FileLock(path):
+        yield
+
+
+@contextmanager
+def writing() -> Iterator[None]:
+    """Held while outputs are moved into place. Whoever holds it knows that any draft it finds was abandoned.
+
+    The content is always ready beforehand, so one lock serves all of a user's outputs, and none lies among them.
+    """
+    import tempfile
+
+    user = os.getuid() if hasattr(os, "getuid") else "user"  # Windows gives each user a temporary folder.
+    with locked(Path(tempfile.gettempdir(), f"sharedtask-{user}.lock")):
+        yield
