@@ -87,7 +87,7 @@ def _hard_items(standings: Standings, vote: Array, missed: Array, runs: int) -> 
     gold, majority = (label_names(population.task, labels[hard]) for labels in (population.gold, vote))
     for n, item in enumerate(items.ids):
         names = [",".join(each) if isinstance(each, list) else each for each in (gold[n], majority[n])]
-        yield [item, *names, int(missed[hard[n]]), runs, items.texts[n] if items.texts and not items.doubts else ""]
+        yield [item, *names, int(missed[hard[n]]), runs, items.texts[n] if items.texts and not items.all_doubts else ""]
 
 
 def _similar(runs: list[Scored]) -> list[list[object]]:

@@ -8,6 +8,7 @@ from typing import Any, Literal
 
 import numpy as np
 
+from sharedtask.evaluator.leaks.audit import leaks_of
 from sharedtask.evaluator.metrics import METRICS
 from sharedtask.evaluator.population import population_of
 from sharedtask.evaluator.power import detectable_difference, majority_score
@@ -17,7 +18,7 @@ from sharedtask.tasks.data.access import load_split, local_split
 from sharedtask.tasks.data.gold import repeated_ids
 from sharedtask.tasks.errors import SharedTaskError, count, listing
 from sharedtask.tasks.labels import label_names, support
-from sharedtask.tasks.leaks import giveaways, leaked_rows
+from sharedtask.tasks.leaks import leaked_rows
 from sharedtask.tasks.split import Split
 from sharedtask.tasks.task import Task
 
@@ -71,10 +72,14 @@ def audit(task: Task) -> Audit:
     train = splits.get("train")
     labels = {name: _labels_by_text(task, split) for name, split in splits.items()}
     for name, split in splits.items():
-        findings += [Finding("warning", "undeclared", name, None, str(doubt)) for doubt in split.doubts]
+        findings += [Finding("warning", "undeclared", name, None, str(doubt)) for doubt in split.all_doubts]
         findings += [*_ids(split), *_classes(task, split), *_two_labels(split, labels[name])]
         if split is not train:
             findings += [*_leaks(task, split), *(_shared(train, labels["train"], split, labels[name]) if train else ())]
+    for leak in leaks_of(task, splits):
+        if not any(each.check == "leaked_labels" and each.ids == tuple(leak.ids[:20]) for each in findings):
+            message = f"no export goes ahead, since it gives its labels away: {leak.cause}. {leak.problem.mend}"
+            findings.append(Finding("warning", "giveaway", leak.split, None, message, tuple(leak.ids[:20])))
     if task.split in splits:
         try:
             findings += _facts(task, splits[task.split], train)
@@ -153,14 +158,12 @@ def _leaks(task: Task, split: Split) -> Iterator[Finding]:
     mend = (
         "They are removed from what systems see"
         if task.splits[split.name].leaks_labels
-        else "leaks_labels = true removes them"
+        else "No export goes ahead until they are corrected, or leaks_labels = true removes them"
     )
     yield from _warn("leaked_labels", split, certain, f"with their label leaked into the end of the text. {mend}")
     yield from _warn(
         "label_words", split, possible, "whose text ends in the name of their own label, which may be a leak"
     )
-    for cause, mend in giveaways(task, split):
-        yield Finding("warning", "giveaway", split.name, None, f"it gives its labels away: {cause}. {mend}")
     if split.texts is None:
         yield Finding("warning", "no_texts", split.name, None, "no text column was found, so a kit has only ids")
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
-from sharedtask.evaluator.ranking import Place
+from sharedtask.evaluator.ranking import Place, merit
 from sharedtask.evaluator.reports.boards import board_document, comparison_document, results_sheet
 from sharedtask.evaluator.reports.document import Document, Report
 from sharedtask.evaluator.reports.wording import headline
@@ -20,7 +20,8 @@ RESULTS_VERSION = 1
 @dataclass(frozen=True)
 class Row(Measures):
     """`rank` follows the task's rules, and is None for a superseded run. `rank_interval` bounds `position`, the
-    place in the order of the unrounded scores. `parts` holds the score and rank on each part."""
+    row's place on the board. `parts` holds the team's score and rank on the board of each part, and `mapping` is the
+    label map by which the run was read."""
 
     team: str
     file: str
@@ -32,6 +33,7 @@ class Row(Measures):
     level_with_leader: bool | None = None
     place: Place | None = None
     parts: dict[str, dict[str, float]] = field(default_factory=dict)
+    mapping: dict[str, str] = field(default_factory=dict)
     notes: tuple[str, ...] = ()
 
     def to_dict(self) -> dict[str, Any]:
@@ -54,14 +56,23 @@ class Pair:
 
 @dataclass(frozen=True)
 class Excluded:
+    """Only the organiser is told of a `private` one: a stray file, or a withdrawn team's."""
+
     file: str
     reason: str
     team: str = ""
+    private: bool = False
+
+    def to_dict(self) -> dict[str, Any]:
+        return {"file": self.file, "reason": self.reason, "team": self.team}
 
 
 @dataclass(frozen=True, repr=False)
 class Board(Report):
-    """`pairs` runs through the rows in order: (1, 2), (1, 3), ..., (2, 3), ... `settings` are those actually used."""
+    """`pairs` runs through the rows in order: (1, 2), (1, 3), ..., (2, 3), ... `settings` are those actually used.
+
+    `notes` are all that the organiser is told, and `public_notes` those of them that a site may carry.
+    """
 
     task: Task
     split: str
@@ -76,22 +87,34 @@ class Board(Report):
     superseded: tuple[Row, ...] = ()
     excluded: tuple[Excluded, ...] = ()
     published: tuple[PublishedRow, ...] = ()
+    phase: str | None = None
+    final: bool = False
+    why_empty: str = ""
     notes: tuple[str, ...] = ()
+    public_notes: tuple[str, ...] = ()
 
     @property
     def metric(self) -> str:
         return self.task.metric
+
+    def better_first(self, pair: Pair) -> tuple[str, str]:
+        """The pair's files. `b` is the better where time broke a tie of rounded scores."""
+        if merit(self.task, pair.difference) < 0:
+            return pair.b, pair.a
+        return pair.a, pair.b
 
     def to_dict(self) -> dict[str, Any]:
         return {
             "format_version": RESULTS_VERSION,
             "task": self.task.name,
             **{key: getattr(self, key) for key in ("split", "part", "metric", "items", "unit", "units", "signature")},
+            "phase": self.phase,
+            "final": self.final,
             "settings": dict(vars(self.settings)),
             "summary": headline(self),
             "notes": list(self.notes),
-            **{key: [row.to_dict() for row in getattr(self, key)] for key in ("rows", "superseded")},
-            **{key: [dict(vars(each)) for each in getattr(self, key)] for key in ("excluded", "published", "pairs")},
+            **{key: [row.to_dict() for row in getattr(self, key)] for key in ("rows", "superseded", "excluded")},
+            **{key: [dict(vars(each)) for each in getattr(self, key)] for key in ("published", "pairs")},
         }
 
     def document(self) -> Document:

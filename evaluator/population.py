@@ -13,7 +13,7 @@ from sharedtask.evaluator.stats.blocks import unit_count
 from sharedtask.submissions.run import Run
 from sharedtask.tasks.errors import choose, count, refuse
 from sharedtask.tasks.split import Array, Split
-from sharedtask.tasks.task import Task
+from sharedtask.tasks.task import Part, Task
 
 
 @dataclass(frozen=True)
@@ -44,7 +44,8 @@ class Population:
     @property
     def official(self) -> bool:
         """Whether scores here can be set beside the published board."""
-        return self.split.name == self.task.split and not self.split.given and self.part == self.task.deciding_part
+        is_official_split = self.split.name == self.task.split and not self.split.given
+        return is_official_split and self.part == deciding_part(self.task, self.split)
 
     def outcomes(self, run: Run) -> Outcomes:
         run = run.take(self.rows)
@@ -68,11 +69,20 @@ class Population:
         return digest.hexdigest()[:12]
 
 
+def deciding_part(task: Task, split: Split) -> Part | None:
+    """A gold file may have parts under a usual name, which the task need not declare."""
+    if task.deciding_part is None and split.parts:
+        return "private"
+    return task.deciding_part
+
+
 def population_of(task: Task, split: Split, part: str | None = None, unit: str = "group") -> Population:
     """`part` is public, private or all; by default, the part that decides the ranks."""
     if split.labels is None:
         raise refuse(f"the {split.name} split has no gold labels")
     rows, part, notes = _rows(task, split, part)
+    if split.caveat:
+        notes.insert(0, split.caveat)
     groups, obstacle = None, ""
     if task.group and unit == "group" and split.groups:
         names = list(map(split.groups.__getitem__, rows.tolist()))
@@ -92,16 +102,14 @@ def population_of(task: Task, split: Split, part: str | None = None, unit: str =
     if unit_count(len(rows), groups) < 2:
         obstacle = obstacle or f"there is only {count(1, 'item' if groups is None else task.group)}"
     notes += [f"no intervals or tests: {obstacle}"] * bool(obstacle)
-    return Population(
-        task, split, part, rows, split.labels.take(rows, axis=0), groups, obstacle, (*split.notes, *notes)
-    )
+    return Population(task, split, part, rows, split.labels.take(rows, axis=0), groups, obstacle, tuple(notes))
 
 
 def _rows(task: Task, split: Split, part: str | None) -> tuple[Array, str | None, list[str]]:
     index = split.index
     if part is not None:
         choose(PART_CHOICES, part, "part")
-    if part == "all" or (part is None and not task.deciding_part):
+    if part == "all" or (part is None and not deciding_part(task, split)):
         return index.order, None, []
     if split.parts is None:
         if part is not None:
@@ -110,7 +118,7 @@ def _rows(task: Task, split: Split, part: str | None) -> tuple[Array, str | None
             f"{split.name} has no parts, so all its items are scored; the task ranks by the {task.deciding_part} part"
         )
         return index.order, None, [note]
-    part = part or task.deciding_part
+    part = part or deciding_part(task, split)
     inside = np.array([each == part for each in split.parts])
     if not inside.any():
         raise refuse(f"{split.name} has no item in the {part} part", "Give --part all to score every item")

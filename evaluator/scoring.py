@@ -138,7 +138,7 @@ def score_run(task: Task, split: Split, run: Run, settings: Settings | None = No
         unit=population.unit,
         signature=signature(population, settings),
         place=published_place(task, measures.score) if population.official else None,
-        notes=(*population.notes, *run.notes, *thin_label_notes(population), *absent),
+        notes=(*split.notes, *population.notes, *run.notes, *thin_label_notes(population), *absent),
     )
     if part is not None or population.part is None:
         return result

@@ -9,7 +9,7 @@ import numpy as np
 from sharedtask.tasks.errors import Problem, count
 from sharedtask.tasks.ids import IdIndex
 from sharedtask.tasks.layouts.survey import counts_rows
-from sharedtask.tasks.leaks import is_reordered_in_kit
+from sharedtask.tasks.ordering import is_reordered_in_kit
 from sharedtask.tasks.reading.cells import fold, is_number
 from sharedtask.tasks.reading.names import key_of
 from sharedtask.tasks.records import Records

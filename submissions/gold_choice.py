@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from copy import copy
 from dataclasses import replace
 from functools import cache, cached_property, partial
 
@@ -23,7 +24,7 @@ def given_gold(task: Task, gold: Source, name: str | None = None) -> Split:
     """A gold file. Groups and parts that it lacks are taken, by id, from a stored split that has its items."""
     spec = task.splits.get(name or task.split, SplitSpec()) if task.path else SplitSpec()
     split = read_split(task, gold, layout=spec.layout(gold=True), given=True)  # A corrected gold keeps its form.
-    declared = {"groups": task.group, "parts": task.deciding_part}
+    declared = {"groups": task.group, "parts": task.deciding_part or _has_undeclared_parts(task, name or task.split)}
     lacking = [column for column, wanted in declared.items() if wanted and getattr(split, column) is None]
     if split.numbered or not lacking:
         return split
@@ -36,6 +37,15 @@ def given_gold(task: Task, gold: Source, name: str | None = None) -> Split:
             known = known.take([row_of[value] for value in split.ids])
             return replace(split, **{column: getattr(known, column) for column in lacking})
     return split
+
+
+def _has_undeclared_parts(task: Task, name: str) -> bool:
+    """The task's own file may be broken, which is one reason to give another."""
+    try:
+        own = local_split(task, name) if task.path else None
+    except SharedTaskError:
+        return False
+    return bool(own and own.parts)
 
 
 def _given_items(task: Task, items: Source) -> Split:
@@ -65,6 +75,13 @@ class Chooser:
     @cached_property
     def _expectation(self) -> Expectation:
         return expect_run(self.task, self.reading, self._name, self.fixed or self._at_hand(self._name))
+
+    def reading_by(self, reading: Reading) -> "Chooser":
+        """The same splits, for a run that has answers of its own."""
+        other = copy(self)
+        other.reading = reading
+        vars(other).pop("_expectation", None)
+        return other
 
     def records(self, source: Source) -> Records:
         return read_records(source, self._expectation, "run")

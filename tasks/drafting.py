@@ -18,7 +18,7 @@ DRAFT = """\
 {labels}
 # Or accuracy, f1 (of the positive label), micro_f1, weighted_f1, mcc, roc_auc, ...
 {metric}
-# Where the task has a private part, boards hide it until this is true or --part private is given.
+# Sites show only the official metric, on the public part, until this is true or --final is given.
 ended = false
 
 # [aliases]  # Other spellings of a label.
@@ -40,6 +40,7 @@ run = "best"          # or "last", "chosen", "all"
 # end = {year}-03-31    # A date means the whole of that day.
 # timezone = "AoE"    # or "UTC", "Asia/Kolkata", ...
 # max_runs_per_day = 5
+# feedback = "none"   # Teams see only that a run is valid; or "score". With no private part, "none" is the default.
 """
 
 

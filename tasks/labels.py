@@ -99,6 +99,21 @@ class Labels:
         return self.names_labels(cell)
 
 
+def read_mapping(values: Sequence[str]) -> dict[str, str] | None:
+    """Typed pairs such as 1=HOF,0=NOT; None unless each is a pair and no value comes twice.
+
+    A comma ends a pair only where another follows, so a name may hold one if its pair stands alone.
+    """
+    pairs = []
+    for value in values:
+        pieces = value.split(",") if value.count("=") > 1 else [value]
+        pairs += [piece.partition("=") for piece in pieces]
+    mapping = {theirs.strip(): ours.strip() for theirs, _, ours in pairs}
+    if not all(equals for _, equals, _ in pairs) or len(mapping) < len(pairs):
+        return None
+    return mapping
+
+
 def _add_booleans(codes: dict[str, int]) -> None:
     if {"0", "1"} <= codes.keys():
         codes.setdefault("false", codes["0"])

@@ -1,12 +1,10 @@
-"""Ways in which an unlabelled test file can still give its labels away."""
+"""Labels that were left at the ends of texts, as when a file was cut at the wrong delimiter."""
 
 import re
 from collections.abc import Iterator, Sequence
 
-import numpy as np
-
 from sharedtask.tasks.labels import label_names
-from sharedtask.tasks.split import Array, Split
+from sharedtask.tasks.split import Split
 from sharedtask.tasks.task import Task
 
 
@@ -44,47 +42,3 @@ def leaked_rows(task: Task, split: Split) -> tuple[list[int], list[int]]:
         elif not foreign and len(match[2]) > 2 and not match.string[: match.start()][-1:].isalpha():
             words[row] = own
     return certain, list(words) if all(words.values()) else []
-
-
-def _kinds(labels: Array) -> Array:
-    return np.unique(labels, axis=0, return_inverse=True)[1].ravel()
-
-
-def sorted_by_label(labels: Array) -> bool:
-    """Whether the label changes from row to row far less often than in a shuffled file."""
-    kinds = _kinds(labels)
-    counts = np.bincount(kinds)
-    expected = (len(kinds) - 1) * (1 - ((counts / len(kinds)) ** 2).sum())
-    return bool(
-        expected >= 10 and np.count_nonzero(np.diff(kinds)) <= max(len(counts) - 1, expected / 10) < expected / 2
-    )
-
-
-def is_reordered_in_kit(task: Task, split: Split) -> bool:
-    """Whether a kit lists the items in another order than their file, since that order would give the labels away."""
-    if split.labels is None or split.numbered or split.given or task.format.align == "position":
-        return False
-    return not task.is_training(split.name) and sorted_by_label(split.labels)
-
-
-def _determines(values: Sequence[str], kinds: list[int], *, exactly: bool) -> bool:
-    """Whether a column is the label renamed or, unless `exactly`, a finer label such as another subtask's."""
-    distinct, labels = len(set(values)), len(set(kinds))
-    if not 1 < labels <= distinct < len(kinds) or len(set(zip(values, kinds, strict=True))) > distinct:
-        return False
-    return distinct == labels or (not exactly and 10 * distinct <= len(kinds))
-
-
-def giveaways(task: Task, split: Split) -> Iterator[tuple[str, str]]:
-    """The cause and the mend for each column that participants get and that determines the labels."""
-    if split.labels is None:
-        return
-    kinds, ids = _kinds(split.labels).tolist(), list(split.ids)
-    for name, values in [("text", split.texts), ("context", split.contexts), (task.group, split.groups)]:
-        if values and _determines(values, kinds, exactly=name == task.group):
-            yield f"its {name} column is the label under another name", f"Name the right {name} column in the task file"
-    orders = [sorted(range(len(ids)), key=key) for key in (ids.__getitem__, lambda row: (len(ids[row]), ids[row]))]
-    if split.numbered and sorted_by_label(split.labels):
-        yield "its rows are sorted by label", "Shuffle the rows"
-    elif any(sorted_by_label(split.labels[order]) for order in orders):
-        yield "sorting by id sorts it by label", "Shuffle the rows, then give them new ids"

@@ -26,7 +26,9 @@ class Split:
     `columns` gives the role of each named column of its files, which a run in their form has too, and `unused`
     the cells of those that have none, while the rows are those of one file. `unordered_flags` means
     that its labels were vectors whose order nobody declared. `doubts` holds what does not affect a score, but
-    must be settled before the items are released or learnt from.
+    must be settled before the items are released or learnt from. So must a `text_doubt`, about which column the texts
+    are. A `part_doubt` is about a column that may mark a private part, and stops boards too. `notes` say how its
+    files were read, and the `caveat` goes beside every score on it.
     """
 
     name: str
@@ -44,6 +46,9 @@ class Split:
     unused: dict[str, Sequence[str]] = field(default_factory=dict)
     unordered_flags: bool = False
     doubts: tuple[Problem, ...] = ()
+    text_doubt: Problem | None = None
+    part_doubt: Problem | None = None
+    caveat: str = ""
 
     def __len__(self) -> int:
         return len(self.ids)
@@ -67,10 +72,14 @@ class Split:
             **{name: pick(getattr(self, name)) for name in ("ids", "texts", "contexts", "groups", "parts")},
         )
 
+    @property
+    def all_doubts(self) -> list[Problem]:
+        return [doubt for doubt in (*self.doubts, self.text_doubt, self.part_doubt) if doubt]
+
     def confirmed(self) -> Self:
         """The split, if nothing in it rests on a guess."""
-        if self.doubts:
-            raise SharedTaskError(*self.doubts)
+        if self.all_doubts:
+            raise SharedTaskError(*self.all_doubts)
         return self
 
     def unlabelled(self) -> Self:

@@ -59,6 +59,7 @@ class Ranking:
     decimals: int | None = None
     max_runs: int | None = None
     part: Part | None = None
+    phase: str = ""
 
 
 @dataclass(frozen=True)
@@ -77,6 +78,7 @@ class SplitSpec:
     items: int | None = None
     labelled: bool = True
     leaks_labels: bool = False
+    accepted_leaks: tuple[Literal["ids", "texts", "groups", "order", "overlap"], ...] = ()
     id_pattern: str = ""
     note: str = ""
 
@@ -130,6 +132,7 @@ class Phase:
     split: str = ""
     max_runs: int | None = None
     max_runs_per_day: int | None = None
+    feedback: Literal["score", "none"] | None = None
 
 
 @dataclass(frozen=True)
@@ -191,16 +194,27 @@ class Task:
         """Every official form of a run, the task's own first."""
         return [self.format, *(spec.run_format for spec in self.splits.values() if spec.run_format)]
 
+    @property
+    def scored_splits(self) -> list[str]:
+        """The official split, and those of the phases."""
+        return list(dict.fromkeys([self.split, *(phase.split for phase in self.phases if phase.split)]))
+
     def is_training(self, split: str) -> bool:
         """Whether the split is for learning from, and no phase scores it."""
-        scored = {self.split, *(phase.split for phase in self.phases)}
-        return split in TRAINING and split not in scored
+        return split in TRAINING and split not in self.scored_splits
 
     @property
     def files(self) -> list[Path]:
         """A user's task file and the data files that it names."""
         named = [file for spec in self.splits.values() for file in (spec.file, spec.gold) if file]
         return [self.path, *(self.path.parent / file for file in named)] if self.path else []
+
+    @property
+    def gold_files(self) -> list[Path]:
+        """Those of `files` that hold labels which participants must not get."""
+        secret = [spec for name, spec in self.splits.items() if spec.labelled and not self.is_training(name)]
+        named = [spec.gold or spec.file for spec in secret]
+        return [self.path.parent / file for file in named if file] if self.path else []
 
     @property
     def handle(self) -> str:

@@ -1,141 +1,102 @@
 """A Codabench competition bundle."""
 
-import io
 from collections.abc import Mapping
 from datetime import UTC, datetime
-from pathlib import Path
-from typing import Any
+from typing import NamedTuple
 
 import yaml
 
-from sharedtask.evaluator.codabench.program import dry_run, program_files, reference_files, visible_part
+from sharedtask.evaluator.codabench.competition import Stage, competition
+from sharedtask.evaluator.codabench.logo import logo_file
+from sharedtask.evaluator.codabench.program import dry_run, program_files, reference_files
 from sharedtask.evaluator.kit import kit_files, page
-from sharedtask.evaluator.metrics import METRICS, metric_names
 from sharedtask.evaluator.reports.document import as_markdown
 from sharedtask.evaluator.reports.tasks import format_page
 from sharedtask.evaluator.scoring import score_run
+from sharedtask.evaluator.secrecy import disclosure
 from sharedtask.submissions.official import official_bytes, official_name
 from sharedtask.submissions.samples import random_run
 from sharedtask.tasks.data.access import load_split, no_gold
 from sharedtask.tasks.data.sample import sample_split
 from sharedtask.tasks.errors import refuse
-from sharedtask.tasks.phases import closes, opens
+from sharedtask.tasks.phases import split_to_release
 from sharedtask.tasks.reading.source import Blob
+from sharedtask.tasks.split import Split
 from sharedtask.tasks.task import Phase, Task
 
-IMAGE = "codalab/codalab-legacy:py312"
-SUBMISSION_RULES = {"best": "Force_Best", "last": "Force_Last", "chosen": "Add", "all": "Add_And_Delete_Multiple"}
-RUNS_WITHOUT_LIMIT = 100
 TERMS = (
     "By taking part, you agree that the organisers may score your runs and publish the results with your team's name."
 )
 
 
-def bundle_files(task: Task, logo: Blob | None) -> tuple[dict[str, bytes], dict[str, float]]:
-    """The bundle's files, and for each split the sample run's score in the dry run."""
-    phases = task.phases or (Phase("Evaluation", datetime.now(UTC).date(), timezone="UTC"),)
-    names = list(dict.fromkeys(phase.split or task.split for phase in phases))
-    program, sample_scores = program_files(), {}
-    logo_name = f"logo{Path(logo.name).suffix if logo else '.png'}"
-    files = _under("scoring_program", program) | {logo_name: logo.data if logo else _plain_logo()}
-    for index, name in enumerate(names):
-        if (split := load_split(task, name)).labels is None:
-            raise no_gold(task, name)
-        if task.deciding_part and name == task.split and not split.parts:
-            raise refuse(f"the {name} split does not say which items are private", "Give it a part column")
-        reference, sample = reference_files(task, split), random_run(task, split)
-        expected = score_run(task, split, sample, part=visible_part(split)).score
-        sample_scores[name] = dry_run(
-            program, reference, official_name(task, split), official_bytes(task, split, sample)
-        )[task.metric]
-        if abs(sample_scores[name] - expected) > 1e-12:
-            raise refuse(
-                f"the bundle's scorer gave the sample run {sample_scores[name]}, where `score` gives {expected}"
-            )
+class Bundle(NamedTuple):
+    """`dry_runs` has the sample run's score on each split, or None where every phase of it is blind."""
+
+    files: dict[str, bytes]
+    phases: dict[Phase, Stage]
+    dry_runs: dict[str, float | None]
+
+
+def bundle_of(task: Task, logo: Blob | None) -> Bundle:
+    logo_name, logo_content = logo_file(logo)
+    declared = task.phases or (Phase("Evaluation", datetime.now(UTC).date(), timezone="UTC"),)
+    splits = {name: _scorable(task, name) for name in dict.fromkeys(phase.split or task.split for phase in declared)}
+    phases = {}
+    for phase in declared:
+        split = splits[phase.split or task.split]
+        phases[phase] = Stage(split.name, disclosure(task, split, phase))
+    kit_split = split_to_release(task)
+    program = program_files()
+    files = _under("starting_kit", kit_files(task, kit_split)) | _under("scoring_program", program)
+    dry_runs: dict[str, float | None] = dict.fromkeys(splits)
+    for index, stage in enumerate(dict.fromkeys(phases.values())):
+        reference = reference_files(task, splits[stage.split], stage.shown)
         files |= _under(f"reference_data_{index}", reference)
-    files |= _under("starting_kit", kit_files(task, names[0]))
-    hidden = ["This site shows scores on the public part. The private part is scored after the deadline."]
+        score = _tried(task, splits[stage.split], program, reference)
+        if stage.shown.scores:
+            dry_runs[stage.split] = score
     texts = {
-        "competition.yaml": yaml.safe_dump(_competition(task, phases, names, logo_name), sort_keys=False),
+        "competition.yaml": yaml.safe_dump(competition(task, phases, kit_split, logo_name), sort_keys=False),
         "overview.md": page(task.title or task.name, task.description, "The starting kit, under Files, has the data."),
-        "evaluation.md": page(
-            "Evaluation",
-            as_markdown([*format_page(task, sample_split(task, "sample")), *hidden * bool(task.deciding_part)]),
-        ),
+        "evaluation.md": _evaluation_page(task, phases, splits),
         "terms.md": page("Terms", task.terms or TERMS),
     }
-    return files | {name: text.encode() for name, text in texts.items()}, sample_scores
+    files |= {name: text.encode() for name, text in texts.items()}
+    return Bundle(files | {logo_name: logo_content}, phases, dry_runs)
+
+
+def _scorable(task: Task, name: str) -> Split:
+    split = load_split(task, name)
+    if split.labels is None:
+        raise no_gold(task, name)
+    if task.deciding_part and name == task.split and not split.parts:
+        raise refuse(f"the {name} split does not say which items are private", "Give it a part column")
+    return split
+
+
+def _tried(task: Task, split: Split, program: dict[str, bytes], reference: dict[str, bytes]) -> float | None:
+    """The score that the scorer gives the sample run, once it is seen to be that of `score`."""
+    sample = random_run(task, split)
+    scores = dry_run(program, reference, official_name(task, split), official_bytes(task, split, sample))
+    if task.metric not in scores:
+        return None
+    expected = score_run(task, split, sample, part="public" if split.parts else "all").score
+    if abs(scores[task.metric] - expected) > 1e-12:
+        raise refuse(f"the bundle's scorer gave the sample run {scores[task.metric]}, where `score` gives {expected}")
+    return scores[task.metric]
+
+
+def _evaluation_page(task: Task, phases: dict[Phase, Stage], splits: dict[str, Split]) -> str:
+    feedback = []
+    for phase, stage in phases.items():
+        if not stage.shown.scores:
+            feedback.append(f"{phase.name}: you see whether a run is valid. Scores come after the deadline.")
+        elif splits[stage.split].parts:
+            feedback.append(f"{phase.name}: you see scores on the public part. The private part is scored later.")
+        else:
+            feedback.append(f"{phase.name}: you see each run's score.")
+    return page("Evaluation", as_markdown([*format_page(task, sample_split(task, "sample")), "\n".join(feedback)]))
 
 
 def _under(folder: str, files: Mapping[str, bytes]) -> dict[str, bytes]:
     return {f"{folder}/{name}": content for name, content in files.items()}
-
-
-def _competition(task: Task, phases: tuple[Phase, ...], splits: list[str], logo: str) -> dict[str, Any]:
-    columns = [
-        {
-            "title": METRICS[name].title,
-            "key": name,
-            "index": index,
-            "sorting": "asc" if METRICS[name].lower_is_better else "desc",
-            "precision": 4 if index or task.ranking.decimals is None else task.ranking.decimals,
-        }
-        for index, name in enumerate(metric_names(task))
-    ]
-    programs = [
-        {
-            "index": n,
-            "name": f"{task.name}, {name}",
-            "description": f"The {name} split",
-            "scoring_program": "scoring_program",
-            "reference_data": f"reference_data_{n}",
-        }
-        for n, name in enumerate(splits)
-    ]
-    return {
-        "version": 2,
-        "title": (task.title or task.name)[:256],
-        "description": task.description or task.title or task.name,
-        "image": logo,
-        "terms": "terms.md",
-        "docker_image": IMAGE,
-        "pages": [{"title": "Overview", "file": "overview.md"}, {"title": "Evaluation", "file": "evaluation.md"}],
-        "tasks": programs,
-        "phases": [_phase(task, phase, n, splits.index(phase.split or task.split)) for n, phase in enumerate(phases)],
-        "leaderboards": [
-            {
-                "title": "Results",
-                "key": "results",
-                "submission_rule": SUBMISSION_RULES[task.ranking.run],
-                "columns": columns,
-            }
-        ],
-    }
-
-
-def _phase(task: Task, phase: Phase, index: int, split: int) -> dict[str, Any]:
-    """Times are quoted and in UTC, because Codabench drops an offset, and the time of day from an unquoted one."""
-    limit = phase.max_runs or task.ranking.max_runs or RUNS_WITHOUT_LIMIT
-    times = {
-        key: f"{moment:%Y-%m-%d %H:%M:%S}"
-        for key, moment in [("start", opens(phase)), ("end", closes(phase))]
-        if moment
-    }
-    return {"index": index, "name": phase.name, "description": phase.name, **times} | {
-        "max_submissions": limit,
-        "max_submissions_per_day": phase.max_runs_per_day or limit,
-        # Participants can download every phase's kit from the first day, so later test items must not be in one.
-        **({"starting_kit": "starting_kit"} if split == 0 else {}),
-        "tasks": [split],
-    }
-
-
-def _plain_logo() -> bytes:
-    from matplotlib.figure import Figure
-
-    figure = Figure(figsize=(2, 2))
-    axes = figure.subplots()
-    axes.bar(range(3), [2, 3, 1], color="#0072b2")
-    axes.set_axis_off()
-    figure.savefig(image := io.BytesIO(), format="png")
-    return image.getvalue()

@@ -10,6 +10,8 @@ from importlib import import_module
 from importlib.metadata import files as distribution_files
 from pathlib import Path
 
+from sharedtask.evaluator.kit import released
+from sharedtask.evaluator.secrecy import Disclosure
 from sharedtask.submissions.official import for_split
 from sharedtask.tasks.catalog import TASK_FILE
 from sharedtask.tasks.data.store import split_bytes
@@ -17,7 +19,7 @@ from sharedtask.tasks.drafting import task_text
 from sharedtask.tasks.errors import refuse
 from sharedtask.tasks.files import write_files
 from sharedtask.tasks.split import Split
-from sharedtask.tasks.task import Data, Format, Published, SplitSpec, Task
+from sharedtask.tasks.task import Format, SplitSpec, Task
 
 CARRIED = ("sharedtask.tasks", "sharedtask.submissions", "sharedtask.evaluator", "charset_normalizer")
 LAUNCHER = b"from sharedtask.evaluator.codabench.scorer import main\n\nraise SystemExit(main())\n"
@@ -36,33 +38,39 @@ def program_files() -> dict[str, bytes]:
     return files | {"sharedtask/__init__.py": b""}
 
 
-def visible_part(split: Split) -> str:
-    """The part that participants may see scored."""
-    return "public" if split.parts else "all"
+def reference_files(task: Task, split: Split, shown: Disclosure) -> dict[str, bytes]:
+    """Every item, to check runs against, and the labels of those that may be scored.
+
+    Codabench shows a team each score that the scorer writes, whatever a phase hides. So a blind one has no label.
+    Messages list ids in the order of the items, which is therefore the kit's.
+    """
+    public = released(task, split)
+    is_by_position = split.numbered or task.format.align == "position"
+    columns = {name: role for name, role in split.columns.items() if role != "other"}
+    texts = public.texts if is_by_position else None
+    items = Split(split.name, public.ids, texts=texts, numbered=split.numbered, columns=columns)
+    files = {TASK_FILE: task_text(_scorers_task(task, split, shown)).encode(), "items.json": split_bytes(task, items)}
+    if shown.scores:
+        visible = [row for row in range(len(split)) if not split.parts or split.parts[row] == "public"]
+        files["gold.json"] = split_bytes(task, Split(split.name, split.ids, split.labels).take(visible))
+    return files
 
 
-def reference_files(task: Task, split: Split) -> dict[str, bytes]:
-    """Every item, to check runs against, and the labels of the visible part alone."""
-    texts = split.texts if split.numbered or task.format.align == "position" else None
-    items = Split(
-        split.name, split.ids, texts=texts, other_ids=split.other_ids, numbered=split.numbered, columns=split.columns
-    )
-    visible = [row for row in range(len(split)) if not split.parts or split.parts[row] == "public"]
+def _scorers_task(task: Task, split: Split, shown: Disclosure) -> Task:
     own = task.splits.get(split.name, SplitSpec()).layout(gold=True) or Format()  # A run may have the gold's form.
-    bare = replace(
-        for_split(task, split),
+    return Task(
+        name=task.name,
+        kind=task.kind,
+        labels=task.labels,
+        metric=task.metric,
+        positive=task.positive,
+        scored_labels=task.scored_labels,
+        secondary=tuple(shown.metrics(task)[1:]),
         split=split.name,
+        aliases=task.aliases,
+        format=replace(for_split(task, split).format, group=task.group),
         splits={split.name: SplitSpec(format=own)},
-        phases=(),
-        inferred={},
-        data=Data(),
-        published=Published(),
     )
-    return {
-        TASK_FILE: task_text(bare).encode(),
-        "items.json": split_bytes(task, items),
-        "gold.json": split_bytes(task, Split(split.name, split.ids, split.labels).take(visible)),
-    }
 
 
 def dry_run(program: Mapping[str, bytes], reference: Mapping[str, bytes], name: str, run: bytes) -> dict[str, float]:

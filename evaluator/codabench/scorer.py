@@ -1,7 +1,7 @@
 """The scoring program of a bundle. It needs only NumPy and what the bundle carries.
 
 Participants can read all that it prints and writes, and a failed run costs them nothing. So it prints no score, and
-the reference data that it reads holds no label of the private part.
+the reference data that it reads holds no label of the private part, and none at all in a blind phase.
 """
 
 import json
@@ -22,15 +22,19 @@ from sharedtask.tasks.reading.archives import only_table
 from sharedtask.tasks.reading.source import read_file
 from sharedtask.tasks.taskfile import parse_task
 
+VALID = "valid"
+"""The only score of a blind phase."""
+
 
 def scores_of(reference: Path, submission: Path) -> tuple[dict[str, float], tuple[str, ...]]:
     task = parse_task((reference / TASK_FILE).read_text(encoding="utf-8"), TASK_FILE)
-    items, gold = (
-        split_from(task, task.split, (reference / name).read_bytes()) for name in ("items.json", "gold.json")
-    )
+    items = split_from(task, task.split, (reference / "items.json").read_bytes())
     files = {name: path for name, path in walk(submission).items() if not path.is_symlink()}
     name, _ = only_table("the submission", list(files), task.format.file_name, task.name)
     run = read_run(task, items, read_file(files[name], name), Reading())
+    if not (reference / "gold.json").exists():
+        return {VALID: 1}, run.notes
+    gold = split_from(task, task.split, (reference / "gold.json").read_bytes())
     row_of = {value: row for row, value in enumerate(items.ids)}
     run = run.take(np.array([row_of[value] for value in gold.ids]))
     return measure(task, run, population_of(task, gold, "all", "item").outcomes(run)).metrics, run.notes

@@ -29,7 +29,11 @@ def span_text(span: tuple[int, int] | None) -> str:
 
 def with_published(board: "Board", rows: "list[Row]") -> "list[Row | PublishedRow]":
     """The rows among the published ones, compared at the printed precision. A published row wins a tie."""
-    decimals = board.task.published.decimals if board.published else None
+    decimals = None
+    if board.published:
+        decimals = board.task.published.decimals
+    elif board.task.ranking.ties == "ordinal":
+        decimals = board.task.ranking.decimals
     merged: list[Row | PublishedRow] = [*board.published, *rows]
     return sorted(merged, key=lambda row: -merit(board.task, row.score or 0.0, decimals))
 
@@ -76,7 +80,8 @@ def ranking_sheet(board: "Board", secondary: list[str]) -> Sheet:
 
 def _beats_baseline(board: "Board") -> set[str]:
     best = next((row.file for row in board.rows if row.status == "baseline"), None)
-    return {pair.a for pair in board.pairs if pair.b == best and pair.significant}
+    verdicts = [board.better_first(pair) for pair in board.pairs if best in (pair.a, pair.b) and pair.significant]
+    return {better for better, worse in verdicts if worse == best}
 
 
 def legend(board: "Board") -> list[str]:
@@ -87,24 +92,35 @@ def legend(board: "Board") -> list[str]:
 
 
 def _opening(board: "Board") -> str:
-    by_unit = f" in {count(board.units, board.unit)}" if board.unit != "item" else ""
-    return f"{board.task.name}, {scope_text(board.split, board.part, board.items)}{by_unit}\n{headline(board)}"
+    facts = [board.task.name]
+    if board.phase:
+        facts.append(f"phase {board.phase}")
+    if board.rows:
+        by_unit = f" in {count(board.units, board.unit)}" if board.unit != "item" else ""
+        facts.append(scope_text(board.split, board.part, board.items) + by_unit)
+    return f"{', '.join(facts)}\n{headline(board)}"
 
 
 def board_document(board: "Board") -> Document:
-    excluded = Sheet(["file", "reason"], [[each.file, each.reason] for each in board.excluded], "Excluded")
-    files = (
+    parts: list[str | Sheet] = [_opening(board)]
+    if board.rows:
+        parts += [ranking_sheet(board, []), *legend(board)]
+    if board.excluded:
+        rows = [[each.file, each.reason, "not on the site" if each.private else ""] for each in board.excluded]
+        parts.append(Sheet(["file", "reason", ""], rows, "Excluded").without_empty_columns())
+    ending = (
         f"Files: {len(board.rows):,} counted, {len(board.superseded):,} superseded, {len(board.excluded):,} excluded."
     )
-    ending = f"{files}\nSignature: {board.signature}"
-    return [_opening(board), ranking_sheet(board, []), *legend(board), *[excluded] * bool(board.excluded), ending]
+    if board.signature:
+        ending += f"\nSignature: {board.signature}"
+    return [*parts, ending]
 
 
 def comparison_document(board: "Board") -> Document:
     names = run_names(board)
     rows = [
         [
-            verdict(pair, names),
+            verdict(board, pair, names),
             f"{pair.difference:+.4f}",
             interval_text(pair.interval),
             p_text(pair.p),

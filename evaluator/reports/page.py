@@ -12,6 +12,7 @@ import jinja2
 
 from sharedtask.evaluator.board import Board, Row
 from sharedtask.evaluator.metrics import METRICS
+from sharedtask.evaluator.ranking import merit
 from sharedtask.evaluator.reports import boards, results, wording
 from sharedtask.evaluator.reports.document import plain
 from sharedtask.tasks.task import PublishedRow
@@ -48,10 +49,13 @@ def axis_of(values: Sequence[float]) -> Axis:
 def significance_grid(board: Board) -> list[list[int]]:
     """For each row and column: 1 if the row is significantly better, -1 if worse, else 0."""
     size = len(board.rows)
+    merits = [merit(board.task, row.score) for row in board.rows]
     grid, pairs = [[0] * size for _ in range(size)], iter(board.pairs)
     for a in range(size):
         for b, pair in zip(range(a + 1, size), pairs, strict=False):
-            grid[a][b], grid[b][a] = int(pair.significant), -int(pair.significant)
+            if pair.significant:
+                grid[a][b] = 1 if merits[a] >= merits[b] else -1
+                grid[b][a] = -grid[a][b]
     return grid
 
 
@@ -86,6 +90,7 @@ def _pair_data(board: Board) -> dict[str, Any]:
     return {
         "names": list(map(plain, wording.run_names(board).values())),
         "scores": [row.score for row in board.rows],
+        "lower_is_better": METRICS[board.metric].lower_is_better,
         "low": scaled(pair.interval[0] for pair in board.pairs),
         "high": scaled(pair.interval[1] for pair in board.pairs),
         "p": scaled(pair.p for pair in board.pairs),
@@ -95,10 +100,15 @@ def _pair_data(board: Board) -> dict[str, Any]:
 
 
 def _view(board: Board, downloads: Mapping[str, bytes]) -> dict[str, Any]:
+    if not board.rows:
+        return {"board": board}
     runs = [*board.rows, *board.superseded]
-    support = {label: counts["support"] for label, counts in runs[0].per_label.items()}
+    labelled = next((row for row in runs if row.per_label), runs[0])  # A run of scores alone has no labels.
+    support = {label: counts["support"] for label, counts in labelled.per_label.items()}
     commonest = set(sorted(support, key=lambda label: -support[label])[: HEAT_CELLS // len(board.rows)])
-    cells = len(support) * (len(support) if runs[0].confusion else 5)
+    if not any(row.per_label for row in board.rows):
+        commonest = set()
+    cells = len(support) * (len(support) if labelled.confusion else 5)
     whole = len(support) <= results.MATRIX_LABELS and cells * len(runs) <= CONFUSION_CELLS
     shown: list[Row | PublishedRow] = boards.with_published(board, runs)
     return {

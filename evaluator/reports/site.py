@@ -1,35 +1,35 @@
-"""Writing the site: the page, results.json, and the tables for a paper."""
+"""The files of the site: the page, results.json, and the tables for a paper."""
 
 import json
 from collections.abc import Sequence
-from pathlib import Path
 
 from sharedtask.evaluator.board import Board
 from sharedtask.evaluator.reports.boards import paper_table, results_sheet
 from sharedtask.evaluator.reports.document import as_csv, as_latex, as_markdown
 from sharedtask.evaluator.reports.wording import methods
-from sharedtask.tasks.folders import write_folder
 
 
-def write_site(boards: Sequence[Board], folder: Path, *, title: str = "", figures: bool = False) -> None:
-    """Everything is rendered before anything is written. With several boards, each has a subfolder for its files."""
+def site_files(boards: Sequence[Board], *, title: str = "", figures: bool = False) -> dict[str, bytes]:
+    """The boards are those that the public may see. With several, each has a subfolder for its files."""
     from sharedtask.evaluator.reports.page import render_page
 
     tables = [_tables(board) for board in boards]
     files: dict[str, bytes] = {}
     for board, own in zip(boards, tables, strict=True):
         own = own | {"results.json": _json(board)}
-        if figures:
+        if figures and board.rows:
             from sharedtask.evaluator.reports.figures import figure_files
 
             own |= figure_files(board)
         files |= {f"{board.task.name}/" * (len(boards) > 1) + name: content for name, content in own.items()}
     title = title or (boards[0].task.title or boards[0].task.name if len(boards) == 1 else "Results")
     files["index.html"] = render_page(list(zip(boards, tables, strict=True)), title).encode(errors="replace")
-    write_folder(folder, "site", files)
+    return files
 
 
 def _tables(board: Board) -> dict[str, bytes]:
+    if not board.rows:
+        return {}
     table, method = paper_table(board), [methods(board)]
     texts = {
         "results.csv": as_csv(results_sheet(board)),

@@ -4,6 +4,7 @@ from collections import Counter
 from typing import TYPE_CHECKING
 
 from sharedtask.evaluator.metrics import METRICS, skips_labels
+from sharedtask.evaluator.ranking import merit
 from sharedtask.evaluator.reports.document import plain
 from sharedtask.evaluator.settings import CORRECTIONS, TESTS
 from sharedtask.tasks.errors import count
@@ -21,7 +22,7 @@ RUN_RULES = {
 TIE_RULES = {
     "competition": "equal scores share a rank (1, 2, 2, 4)",
     "dense": "equal scores share a rank, with no gaps (1, 2, 2, 3)",
-    "ordinal": "equal scores are ordered by time of submission, else by file name",
+    "ordinal": "equal scores are ordered by time of submission, then by file name",
 }
 
 
@@ -40,6 +41,8 @@ def p_text(p: float) -> str:
 
 def headline(board: "Board", *, isolate: bool = False) -> str:
     """What the data supports. `isolate` keeps right-to-left names from reordering the words around them."""
+    if not board.rows:
+        return board.why_empty
     names = {file: f"\u2068{plain(name)}\u2069" if isolate else name for file, name in run_names(board).items()}
     leader, *others = board.rows
     if board.published:
@@ -47,6 +50,8 @@ def headline(board: "Board", *, isolate: bool = False) -> str:
     score = f"{METRICS[board.metric].title} {leader.score:.4f}"
     if not others:
         return f"{names[leader.file]} is the only run, with {score}."
+    if any(merit(board.task, row.score) > merit(board.task, leader.score) for row in others):
+        return f"{names[leader.file]} ranks first with {score}, as the earliest of the runs that round to its score."
     if not board.pairs:
         return f"{names[leader.file]} has the best score, {score}. No differences were tested."
     level = [names[row.file] for row in others if row.level_with_leader]
@@ -62,10 +67,11 @@ def headline(board: "Board", *, isolate: bool = False) -> str:
     return f"{names[leader.file]} {best}, {score}, but this test set cannot tell it from {rivals}.{overall}"
 
 
-def verdict(pair: "Pair", names: dict[str, str]) -> str:
+def verdict(board: "Board", pair: "Pair", names: dict[str, str]) -> str:
+    better, worse = (names[file] for file in board.better_first(pair))
     if pair.significant:
-        return f"{names[pair.a]} is significantly better than {names[pair.b]}."
-    return f"This test set cannot tell {names[pair.a]} from {names[pair.b]}."
+        return f"{better} is significantly better than {worse}."
+    return f"This test set cannot tell {better} from {worse}."
 
 
 def methods(board: "Board") -> str:

@@ -136,5 +136,5 @@ def _report(
         seeds={plan.seed + step: result.score for step, result in enumerate(results)},
         folds=trial.fold_scores,
         files=tuple(map(str, paths.values())),
-        notes=results[0].notes if results else (*items.notes, *trial.run.notes),
+        notes=results[0].notes if results else tuple(filter(None, [items.caveat, *items.notes, *trial.run.notes])),
     )

@@ -1,50 +1,39 @@
 """Ranking a campaign."""
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Unpack
 
-from sharedtask.api.comparing import CompareOptions
+from sharedtask.api.campaigns import BoardOptions, campaign_for, rules_for
 from sharedtask.api.definitions import TaskLike, load_task
 from sharedtask.api.scoring import split_options
 from sharedtask.evaluator.board import Board
-from sharedtask.evaluator.population import Population, population_of
-from sharedtask.evaluator.ranking import ranking_every_run
+from sharedtask.evaluator.contest import Outcome, Request, check_publishable, outcome_of
+from sharedtask.evaluator.destinations import check_destination, check_private_destination
+from sharedtask.evaluator.publishing import public_board
 from sharedtask.evaluator.reports.document import as_csv
-from sharedtask.evaluator.reports.site import write_site
-from sharedtask.evaluator.standings import Standings, board_of, read_runs, standings_of
-from sharedtask.submissions.campaign.entries import Campaign, Entry
-from sharedtask.submissions.campaign.folder import Runs, by_name, collect, named_runs
+from sharedtask.evaluator.reports.site import site_files
+from sharedtask.submissions.campaign.folder import Runs
 from sharedtask.submissions.campaign.inbox import Inbox
-from sharedtask.submissions.campaign.rules import admit, parse_deadline, phase_of
+from sharedtask.submissions.campaign.rules import Rules
 from sharedtask.submissions.campaign.subtasks import route
 from sharedtask.submissions.gold_choice import Chooser
-from sharedtask.tasks.errors import refuse
-from sharedtask.tasks.files import PathLike, readable
-from sharedtask.tasks.folders import write_folder
+from sharedtask.tasks.errors import SharedTaskError, refuse
+from sharedtask.tasks.files import PathLike
+from sharedtask.tasks.folders import stale_files, write_folder
+from sharedtask.tasks.labels import Labels
+from sharedtask.tasks.layouts.expectation import Reading
 from sharedtask.tasks.reading.reader import Source
 from sharedtask.tasks.task import Task
 
 
-class BoardOptions(CompareOptions, total=False):
-    """`output` is the site's folder, and `analysis` a folder outside it. With several tasks, `gold` is a list."""
-
-    output: PathLike | None
-    analysis: PathLike | None
-    manifest: Source
-    teams: Source
-    phase: str | None
-    deadline: str | None
-    all_runs: bool
-    published: bool
-    figures: bool
-    title: str
-
-
 def leaderboard(task: TaskLike, runs: PathLike | Runs, **options: Unpack[BoardOptions]) -> Board:
-    """Rank a folder or archive of runs, or a list or dict of them. With `output`, also write the site."""
+    """Rank a folder or archive of runs, or a list or dict of them. With `output`, also write the site.
+
+    The board that is returned is the organiser's, and has every figure. The site has what the public may see.
+    """
     single: BoardOptions = {**options, "gold": [options.get("gold")]}
     return leaderboards([task], runs, **single)[0]
 
@@ -57,97 +46,101 @@ def leaderboards(tasks: Sequence[TaskLike], runs: PathLike | Runs, **options: Un
     if len(golds) != len(loaded) or len({task.name for task in loaded}) < len(loaded):
         raise refuse("give each task once, and either one --gold for each or none", usage=True)
     output, analysis = _folders(options)
+    rules = [rules_for(task, options) for task in loaded]
     inboxes = {}
-    for task, gold in zip(loaded, golds, strict=True):
-        split = options.get("split") or _phase_split(task, gold, options)
-        inboxes[task.name] = Inbox(Chooser(task, reading, gold, split, labelled=True))
-
-    def is_valid(task: Task, entry: Entry) -> bool:
-        return inboxes[task.name].is_valid(entry)
-
-    everything = _campaign(loaded, runs, [*golds, output, analysis], options)
-    boards, analyses = [], dict[str, bytes]()
-    for task, campaign in zip(loaded, route(everything, loaded, is_valid), strict=True):
-        standings, notes = _standings(inboxes[task.name], campaign, settings.unit, options)
-        board = board_of(standings, settings, notes)
-        boards.append(_with_published(board, standings.population) if options.get("published") else board)
-        if analysis:
-            analyses |= _analysis_files(standings, f"{task.name}/" if len(loaded) > 1 else "")
+    for own, gold, own_reading in zip(rules, golds, _readings(loaded, reading), strict=True):
+        inboxes[own.task.name] = _inbox(own, own_reading, gold, options.get("split"))
+    campaigns = route(campaign_for(rules, runs, [*golds, output, analysis], options), inboxes)
+    request = Request(settings, options.get("part"), options.get("final", False), among_others=len(loaded) > 1)
+    outcomes = [outcome_of(inboxes[own.task.name], campaigns[own.task.name], own, request) for own in rules]
+    if not any(outcome.standings for outcome in outcomes):
+        raise SharedTaskError(*(problem for outcome in outcomes for problem in outcome.problems))
+    if options.get("published"):
+        outcomes = list(map(_with_published, outcomes))
+    site = {}
     if output:
-        write_site(boards, output, title=options.get("title", ""), figures=options.get("figures", False))
+        gold_files = [file for task, gold in zip(loaded, golds, strict=True) for file in _gold_files(task, gold)]
+        site = _site(outcomes, output, gold_files, options)
     if analysis:
-        write_folder(analysis, "analysis", analyses)
-    return boards
-
-
-def _phase_split(task: Task, gold: Source, options: BoardOptions) -> str | None:
-    phase = phase_of(task, options.get("phase"))
-    return phase.split or None if phase and gold is None else None
+        write_folder(analysis, "analysis", _analysis(outcomes))
+    if output:
+        write_folder(output, "site", site)
+    return [outcome.board for outcome in outcomes]
 
 
 def _folders(options: BoardOptions) -> tuple[Path | None, Path | None]:
     output, analysis = (Path(path) if path else None for path in (options.get("output"), options.get("analysis")))
     if output and analysis and analysis.resolve().is_relative_to(output.resolve()):
-        raise refuse(
-            "the analysis holds gold labels, so it cannot go inside the site", "Choose another folder", usage=True
-        )
+        cause = "the analysis holds gold labels, so it cannot go inside the site"
+        raise refuse(cause, "Choose another folder", usage=True)
+    if analysis:
+        check_private_destination(analysis, "analysis")
     return output, analysis
 
 
-def _campaign(tasks: Sequence[Task], runs: PathLike | Runs, ours: Sequence[object], options: BoardOptions) -> Campaign:
-    manifest, teams = options.get("manifest"), options.get("teams")
-    if not isinstance(runs, str | os.PathLike):
-        if manifest is not None or teams is not None:
-            raise refuse("a manifest describes a folder of runs", "Give the folder", usage=True)
-        return named_runs(_without_folders(by_name(runs)))
-    ignored = [Path(path) for path in [*ours, manifest, teams] if isinstance(path, str | os.PathLike)]
-    ignored += [file for task in tasks for file in task.files]
-    return collect(Path(runs), manifest, teams, ignored, [task.name for task in tasks])
+def _readings(tasks: Sequence[Task], reading: Reading) -> list[Reading]:
+    """Each subtask gets the pairs of the map that name its labels. A pair that fits none is refused."""
+    mappings: list[dict[str, str]] = [{} for _ in tasks]
+    for theirs, ours in reading.mapping.items():
+        errors = []
+        for task, mapping in zip(tasks, mappings, strict=True):
+            try:
+                Labels(task, {theirs: ours})
+                mapping[theirs] = ours
+            except SharedTaskError as error:
+                errors.append(error)
+        if len(errors) == len(tasks):
+            raise errors[0]
+    return [replace(reading, mapping=mapping) for mapping in mappings]
 
 
-def _without_folders(runs: Mapping[str, Source]) -> dict[str, Source]:
-    """Runs that go by their paths go by their file names, so that no path reaches the site."""
-    named = {
-        Path(name).name if isinstance(run, str | os.PathLike) and readable(os.fspath(run)) == name else name: run
-        for name, run in runs.items()
-    }
-    if len(named) < len(runs):
-        raise refuse("two of the runs have one file name", "Give a dict of names, or their folder", usage=True)
-    return named
+def _inbox(rules: Rules, reading: Reading, gold: Source, split: str | None) -> Inbox:
+    if not split and rules.phase:
+        split = rules.phase.split or None
+    return Inbox(Chooser(rules.task, reading, gold, split, labelled=True), _gold_files(rules.task, gold))
 
 
-def _standings(inbox: Inbox, campaign: Campaign, unit: str, options: BoardOptions) -> tuple[Standings, list[str]]:
-    task = inbox.chooser.task
-    deadline, phase = options.get("deadline"), phase_of(task, options.get("phase"))
-    campaign = admit(task, campaign, options.get("phase"), parse_deadline(deadline) if deadline else None)
-    split = inbox.split_for(entry for entry in campaign.entries if not entry.reason)
-    part, notes = options.get("part"), list(campaign.notes)
-    if part is None and task.deciding_part and not task.ended:
-        part = "public"
-        notes.append(
-            "the task has not ended, so this board uses the public part alone; the final one takes --part private"
-        )
-    limit = None if options.get("all_runs") else (phase and phase.max_runs) or task.ranking.max_runs
-    population = population_of(ranking_every_run(task) if options.get("all_runs") else task, split, part, unit)
-    runs, excluded = read_runs(campaign, lambda entry: inbox.run(entry, split))
-    return standings_of(population, runs, excluded, limit), notes
+def _gold_files(task: Task, gold: Source) -> list[Path]:
+    if isinstance(gold, str | os.PathLike):
+        return [Path(gold), *task.gold_files]
+    return task.gold_files
 
 
-def _with_published(board: Board, population: Population) -> Board:
-    task = board.task
+def _with_published(outcome: Outcome) -> Outcome:
+    task = outcome.board.task
     rows = tuple(row for row in task.published.rows if row.score is not None)
+    if outcome.standings is None:
+        return outcome
     if not rows:
         raise refuse(f"{task.name} has no published scores by this metric", "Leave out --published")
-    if not population.official:
+    if not outcome.standings.population.official:
         cause = f"the published board is of the official {task.split} split, and these runs were scored on other gold"
         raise refuse(cause, "Leave out --published, or --gold, --split and --part")
-    return replace(board, published=rows)
+    return outcome._replace(board=replace(outcome.board, published=rows))
 
 
-def _analysis_files(standings: Standings, folder: str) -> dict[str, bytes]:
+def _site(outcomes: list[Outcome], folder: Path, gold_files: list[Path], options: BoardOptions) -> dict[str, bytes]:
+    """The site's files, once nothing stands in the way of writing them."""
+    for outcome in outcomes:
+        check_publishable(outcome)
+    secrets = [(outcome.board.task, outcome.split) for outcome in outcomes if not outcome.shown.labels]
+    check_destination(folder, "site", secrets, gold_files)
+    boards = [public_board(outcome.board, outcome.shown) for outcome in outcomes]
+    files = site_files(boards, title=options.get("title", ""), figures=options.get("figures", False))
+    stale_files(folder, "site", files)
+    return files
+
+
+def _analysis(outcomes: list[Outcome]) -> dict[str, bytes]:
     from sharedtask.evaluator.analysis import analyse
 
-    analysis = analyse(standings)
-    texts = {f"analysis-{name.replace('_', '-')}.csv": as_csv(sheet) for name, sheet in vars(analysis).items()}
-    texts["analysis.md"] = analysis.render("markdown") + "\n"
-    return {folder + name: text.encode(errors="replace") for name, text in texts.items()}
+    files = {}
+    for outcome in outcomes:
+        if outcome.standings is None:
+            continue
+        analysis = analyse(outcome.standings)
+        folder = f"{outcome.board.task.name}/" if len(outcomes) > 1 else ""
+        for name, sheet in vars(analysis).items():
+            files[f"{folder}analysis-{name.replace('_', '-')}.csv"] = as_csv(sheet)
+        files[f"{folder}analysis.md"] = analysis.render("markdown") + "\n"
+    return {name: text.encode(errors="replace") for name, text in files.items()}

@@ -11,9 +11,11 @@ from sharedtask.evaluator.board import Board, Comparison
 from sharedtask.evaluator.population import population_of
 from sharedtask.evaluator.ranking import ranking_every_run
 from sharedtask.evaluator.reports.document import Report
-from sharedtask.evaluator.standings import board_of, standings_of
+from sharedtask.evaluator.standings import ranked
+from sharedtask.evaluator.tabulating import board_of
 from sharedtask.submissions.campaign.folder import Runs, by_name, named_runs
 from sharedtask.submissions.campaign.inbox import Inbox
+from sharedtask.submissions.campaign.rules import Rules
 from sharedtask.submissions.gold_choice import Chooser
 from sharedtask.tasks.errors import Problem, SharedTaskError, refuse
 from sharedtask.tasks.files import PathLike
@@ -33,15 +35,17 @@ def compare(task: TaskLike, runs: Runs, **options: Unpack[CompareOptions]) -> Bo
     if len(named := {} if isinstance(runs, str | os.PathLike) else by_name(runs)) < 2:
         raise refuse("compare needs two runs or more", usage=True)
     sources = {path: opened(path) for path in named.values() if isinstance(path, str | os.PathLike)}
-    entries = named_runs(
+    campaign = named_runs(
         {name: sources[run] if isinstance(run, str | os.PathLike) else run for name, run in named.items()}
-    ).entries
+    )
+    entries = campaign.entries
     inbox = Inbox(Chooser(loaded, reading, options.get("gold"), options.get("split"), labelled=True))
     split = inbox.split_for(entries)
     valid, problems = {}, list[Problem]()
     for entry in entries:
         try:
-            valid[entry] = inbox.run(entry, split)
+            valid[entry] = inbox.arrival(entry, split)
+            inbox.forget(entry)
         except SharedTaskError as error:
             if error.usage:
                 raise
@@ -49,7 +53,8 @@ def compare(task: TaskLike, runs: Runs, **options: Unpack[CompareOptions]) -> Bo
     if problems:
         raise SharedTaskError(*problems)
     population = population_of(loaded, split, options.get("part"), settings.unit)
-    return Comparison(**vars(board_of(standings_of(population, valid, [], None), settings)))
+    standings = ranked(population, valid, campaign, Rules(loaded))
+    return Comparison(**vars(board_of(standings, settings, final=loaded.ended or population.part == "private")))
 
 
 def diff(old: PathLike, new: PathLike) -> Report:

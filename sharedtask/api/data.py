@@ -49,11 +49,18 @@ def data_status(task: TaskLike | None = None) -> Report:
 
 def export_data(task: TaskLike, split: str, output: PathLike, *, labels: bool | None = None) -> Report:
     """Write a split's ids and texts. Labels are written too for a split to train on, and otherwise only if asked."""
+    from sharedtask.evaluator.kit import released
+    from sharedtask.evaluator.leaks.audit import refuse_leaks
+
     loaded = load_task(task)
     items = load_split(loaded, split)
     if labels and items.labels is None:
         raise refuse(f"the {split} split has no labels here")
     labelled = items.labels is not None and (split in ("train", "sample-train") if labels is None else labels)
+    if not labels and not loaded.ended:  # It may be meant for participants.
+        refuse_leaks(loaded)
+        items = released(loaded, items)
+        labelled = labelled and items.labels is not None
     content = items_bytes(loaded, items if labelled else items.unlabelled(), Path(output).suffix)
     write_files({Path(output): content}, inputs=loaded.files)
     facts = {"task": loaded.name, "split": split, "items": len(items), "labels": labelled, "file": str(output)}

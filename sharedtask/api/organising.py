@@ -1,17 +1,26 @@
 """Launching a task: its audit, its starting kit and its Codabench bundle."""
 
+from collections.abc import Iterator
+from datetime import UTC, datetime
 from pathlib import Path
 from shlex import quote
+from typing import TYPE_CHECKING
 
 from sharedtask.api.definitions import TaskLike, load_task
 from sharedtask.evaluator.audit import Audit, audit
+from sharedtask.evaluator.destinations import check_destination, check_private_destination
 from sharedtask.evaluator.kit import kit_files
 from sharedtask.evaluator.reports.document import Report, Summary
-from sharedtask.submissions.campaign.rules import phase_of
+from sharedtask.tasks.data.access import local_split
 from sharedtask.tasks.errors import refuse, suggest
 from sharedtask.tasks.files import PathLike, write_files, zipped
 from sharedtask.tasks.folders import write_folder
+from sharedtask.tasks.phases import named_phase, open_or_next_phase, opens, split_to_release
 from sharedtask.tasks.reading.source import read_file
+from sharedtask.tasks.task import Phase, Task
+
+if TYPE_CHECKING:
+    from sharedtask.evaluator.codabench.bundle import Bundle
 
 
 def check_task(task: TaskLike) -> Audit:
@@ -20,41 +29,66 @@ def check_task(task: TaskLike) -> Audit:
 
 
 def export_kit(task: TaskLike, output: PathLike = "kit.zip", *, phase: str | None = None) -> Report:
-    """Write the starting kit, as a zip or a folder, for the official split or that of a phase."""
+    """Write the starting kit, as a zip or a folder, for a phase: by default the one that is open, or else next."""
     loaded, target = load_task(task), Path(output)
-    chosen = phase_of(loaded, phase) if phase else None
+    chosen = named_phase(loaded, phase) if phase else open_or_next_phase(loaded)
     if phase and not chosen:
         raise refuse(f"there is no phase {phase!r}", suggest(phase, (each.name for each in loaded.phases)), usage=True)
-    files = kit_files(loaded, (chosen and chosen.split) or loaded.split)
+    files = kit_files(loaded, split_to_release(loaded, chosen))
     if target.suffix.casefold() == ".zip":
         write_files({target: zipped(files)}, inputs=loaded.files)
-    elif any(path.resolve().is_relative_to(target.resolve()) for path in loaded.files):
-        raise refuse(
-            "holds the task's own files, which participants must not get", "Choose another folder", str(target)
-        )
     else:
+        _check_kit_folder(loaded, target)
         write_folder(target, "kit", files)
-    return Summary({"output": str(target), "files": list(files)}, [f"Wrote {target}: {', '.join(files)}"])
+    lines = [f"Wrote {target}: {', '.join(files)}"]
+    if chosen:
+        lines.append(_when_to_release(chosen))
+    facts = {"output": str(target), "files": list(files), "phase": chosen and chosen.name}
+    return Summary(facts, ["\n".join(lines)])
+
+
+def _check_kit_folder(task: Task, folder: Path) -> None:
+    if any(path.resolve().is_relative_to(folder.resolve()) for path in task.files):
+        cause = "holds the task's own files, which participants must not get"
+        raise refuse(cause, "Choose another folder", str(folder))
+    if folder.is_dir():
+        secrets = [(task, split) for name in task.scored_splits if (split := local_split(task, name))]
+        check_destination(folder, "kit", secrets, task.gold_files)
+
+
+def _when_to_release(phase: Phase) -> str:
+    if datetime.now(UTC) < opens(phase):
+        return f"It is for {phase.name}, which opens on {opens(phase):%Y-%m-%d at %H:%M} UTC. Keep it until then."
+    return f"It is for {phase.name}."
 
 
 def export_codabench(task: TaskLike, output: PathLike = "bundle.zip", *, logo: PathLike | None = None) -> Report:
-    """Write a Codabench bundle, once its scorer has given the sample run the score that `score` gives."""
-    from sharedtask.evaluator.codabench.bundle import bundle_files
+    """Write a Codabench bundle, once its scorer has done with the sample run what `score` does."""
+    from sharedtask.evaluator.codabench.bundle import bundle_of
 
     loaded = load_task(task)
-    files, scores = bundle_files(loaded, read_file(logo) if logo else None)
-    write_files({Path(output): zipped(files)}, inputs=[*loaded.files, logo])
-    lines = [
-        f"Dry run on {split}: the sample run has {loaded.metric} {score:.4f}, as with `score`."
-        for split, score in scores.items()
-    ]
-    lines += ["The task file has no [[phases]], so the bundle has one that opens today and never closes."] * (
-        not loaded.phases
-    )
-    lines += ["The task file has no terms, so the bundle has a one-sentence default."] * (not loaded.terms)
-    later = [phase.name for phase in loaded.phases if (phase.split or loaded.split) != next(iter(scores))]
-    lines += [
-        f"When {name} opens, release its test items: sharedtask export kit --phase {quote(name)}" for name in later
-    ]
-    lines.append(f"Wrote {output}. It holds gold labels: upload it to Codabench and share it with no one.")
-    return Summary({"output": str(output), "dry_run": scores}, ["\n".join(lines)])
+    check_private_destination(Path(output), "bundle")
+    bundle = bundle_of(loaded, read_file(logo) if logo else None)
+    write_files({Path(output): zipped(bundle.files)}, inputs=[*loaded.files, logo])
+    lines = [*_bundle_facts(loaded, bundle), f"Wrote {output}. Upload it to Codabench, and share it with no one."]
+    return Summary({"output": str(output), "dry_run": bundle.dry_runs}, ["\n".join(lines)])
+
+
+def _bundle_facts(task: Task, bundle: "Bundle") -> Iterator[str]:
+    for split, score in bundle.dry_runs.items():
+        if score is None:
+            yield f"Dry run on {split}: the sample run is valid."
+        else:
+            yield f"Dry run on {split}: the sample run has {task.metric} {score:.4f}, as with `score`."
+    if not task.phases:
+        yield "The task file has no [[phases]], so the bundle has one that opens today and never closes."
+    if not task.terms:
+        yield "The task file has no terms, so the bundle has a one-sentence default."
+    for phase, stage in bundle.phases.items():
+        if not stage.shown.scores and not phase.feedback:
+            yield (
+                f"{phase.name} is blind, since {stage.split} has no private part: Codabench only says whether a run is "
+                'valid. To show scores, set feedback = "score" under [[phases]].'
+            )
+        if stage.split != split_to_release(task) and datetime.now(UTC) < opens(phase):
+            yield f"When {phase.name} opens, release its test items: sharedtask export kit --phase {quote(phase.name)}"

@@ -30,15 +30,19 @@ def compare(task: str, runs: tuple[str, ...], output_format: str, **options: Any
 
 @click.command(cls=Verb)
 @shared.task_choice(multiple=True, help="A built-in task, or a task file. Repeat it for several subtasks.")
-@click.argument("folder", type=click.Path())
+@click.argument("paths", metavar="FOLDER", nargs=-1, required=True, type=click.Path())
 @click.option("--output", "-o", type=click.Path(), help="The folder of the site. Without it, nothing is written.")
+@click.option("--final", is_flag=True, help="Rank by the private part, and publish every figure.")
 @click.option(
     "--gold", type=shared.FILE, multiple=True, help="A gold file, in place of the task's own; one for each --task."
 )
 @click.option("--manifest", type=shared.FILE, help="A file,team list, or Codabench's list of submissions.")
 @click.option("--teams", type=shared.FILE, help="An account,team list, for a Codabench download.")
-@click.option("--phase", type=TEXT, metavar="NAME", help="The phase whose runs count.  [default: the task's last]")
+@click.option("--phase", type=TEXT, metavar="NAME", help="The phase whose runs count.  [default: the one that decides]")
 @click.option("--deadline", metavar="TIME", help='Such as "2027-01-31 AoE".  [default: the phase\'s end]')
+@click.option("--timezone", metavar="ZONE", help="Of the manifest's times without an offset.  [default: the phase's]")
+@click.option("--date-order", type=click.Choice(["dmy", "mdy", "ymd"]), help="How to read a date such as 03/04/2027.")
+@click.option("--allow-untimed", is_flag=True, help="Let runs with no time pass the deadline, daily limit and ties.")
 @click.option("--all-runs", is_flag=True, help="Rank every run, not one for each team.")
 @click.option("--published", is_flag=True, help="Set the runs among the competition's published rows.")
 @click.option("--figures", is_flag=True, help="Also write figures for a paper, as PDF and PNG.")
@@ -47,19 +51,22 @@ def compare(task: str, runs: tuple[str, ...], output_format: str, **options: Any
 @shared.scoring_options
 @shared.test_options
 @shared.format_option
-def leaderboard(task: tuple[str, ...], folder: str, output_format: str, **options: Any) -> None:
+def leaderboard(task: tuple[str, ...], paths: tuple[str, ...], output_format: str, **options: Any) -> None:
     """Rank a folder of runs, and write the site.
 
-    FOLDER may also be an archive, such as Codabench's download. A run's team is its first subfolder, else its
-    file's stem, unless a manifest says otherwise.
+    FOLDER may also be an archive, or the zips of a Codabench download. A run's team is its subfolder, else its
+    file's stem, unless a manifest says otherwise. Until the board is final, the site shows the official metric alone.
 
     \b
     Example:
       sharedtask leaderboard --task homomex examples/homomex/runs -o site
     """
-    emit_all(sharedtask.leaderboards(task, folder, **options), output_format)
+    boards = sharedtask.leaderboards(task, paths if len(paths) > 1 else paths[0], **options)
+    emit_all(boards, output_format)
     if options["output"]:
         note(f"wrote {Path(options['output']) / 'index.html'}")
+    if options["output"] and any(board.rows and not board.final for board in boards):
+        note("the site is an interim one, with the official metric alone; --final publishes every figure")
     if options["analysis"]:
         note(f"wrote the analysis into {options['analysis']}; it holds gold labels, so keep it private")
 

@@ -40,13 +40,10 @@ def task_choice(**attributes: Any) -> Callable[[F], F]:
 
 
 def _mapping(ctx: click.Context, param: click.Parameter, values: tuple[str, ...]) -> dict[str, str]:
-    """A comma ends a pair only where another follows, so a name may hold one if its pair has an option to itself."""
-    pairs = []
-    for value in values:
-        pieces = value.split(",") if value.count("=") > 1 else [value]
-        pairs += [piece.partition("=") for piece in pieces]
-    mapping = {theirs.strip(): ours.strip() for theirs, _, ours in pairs}
-    if not all(equals for _, equals, _ in pairs) or len(mapping) < len(pairs):
+    from sharedtask.tasks.labels import read_mapping
+
+    mapping = read_mapping(values)
+    if mapping is None:
         advice = "write each of the run's values once, like 1=HOF,0=NOT. A name with a comma needs a --map of its own"
         raise click.BadParameter(advice)
     return mapping

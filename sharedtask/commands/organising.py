@@ -84,7 +84,7 @@ def export() -> None:
 @export.command()
 @task_option
 @click.option("--output", "-o", type=click.Path(), default="kit.zip", show_default=True, help="A zip, or a folder.")
-@click.option("--phase", type=TEXT, metavar="NAME", help="Release this phase's split.  [default: the official split]")
+@click.option("--phase", type=TEXT, metavar="NAME", help="Release this phase's split.  [default: the open or next]")
 @format_option
 def kit(task: str, output: str, phase: str | None, output_format: str) -> None:
     """Make the participants' starting kit, with no test label in it.

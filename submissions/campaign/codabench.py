@@ -1,40 +1,77 @@
-"""Codabench's download: a zip of zips, and the list of submissions."""
+"""Codabench's download: zips of zips, and the list of submissions."""
 
 import re
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from contextlib import suppress
 from dataclasses import replace
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
+from functools import partial
 
-from sharedtask.submissions.campaign.entries import Campaign, Entry
-from sharedtask.submissions.campaign.lists import Line, one_spelling, read_list
-from sharedtask.tasks.errors import listing, refuse
+from sharedtask.submissions.campaign.entries import Campaign, Entry, stray
+from sharedtask.submissions.campaign.lists import Line, times_of
+from sharedtask.submissions.campaign.names import one_spelling, team_key
+from sharedtask.submissions.campaign.times import Clock, Sent
+from sharedtask.tasks.errors import SharedTaskError, count, listing, refuse
 from sharedtask.tasks.reading.archives import Members
 from sharedtask.tasks.reading.cells import fold
-from sharedtask.tasks.reading.reader import Source
+from sharedtask.tasks.reading.source import Blob
 
-BULK_NAME = re.compile(r"bulk_submissions.*\.zip")
 # The stamp has minutes and seconds but no hour, so only its date is of use. An account may hold underscores.
 DOWNLOADED = re.compile(
-    r"(?:.*/)?(?P<number>\d{1,18})_(?P<account>[^/]+?)_PhaseId(?P<phase>\d+)_(?P<day>\d{4}-\d\d-\d\d)[_:]\d\d-\d\d_.*"
+    r"(?:.*/)?(?P<number>\d{1,18})_(?P<upload>(?P<account>[^/]+?)_PhaseId(?P<phase>\d+)"
+    r"_(?P<day>\d{4}-\d\d-\d\d)[_:]\d\d-\d\d_(?P<name>[^/]*))"
 )
+LONGEST_UPLOAD = timedelta(hours=1)
+"""A submission that was made longer than this after the day of its upload is a re-run."""
 
 
-def is_submissions_list(name: str, files: Members) -> bool:
-    return name.casefold().endswith(".csv") and b"submission id" in files[name]().data[:300].lower()
+def codabench_campaign(files: Members, lines: list[Line], teams: list[Line], clock: Clock) -> Campaign:
+    entries = _downloaded(files)
+    if lines:
+        entries = _described(entries, lines, clock)
+    else:
+        entries += _failed_downloads(files, {entry.number for entry in entries})
+    entries, first_of = _without_reruns(entries)
+    notes = []
+    if not lines:
+        notes.append("with no list of submissions, nothing shows which of them failed or are missing from the download")
+    if teams:
+        strangers = _strangers(entries, teams)
+        entries = _with_teams(entries, teams, first_of)
+        if strangers:
+            notes.append(f"accounts that are in no team count as their own: {listing(strangers)}")
+    spelling = one_spelling(entry.team for entry in entries)
+    return Campaign([replace(entry, team=spelling[entry.team]) for entry in entries], "codabench", notes)
 
 
-def codabench_campaign(files: Members, lines: list[Line] | None, teams: Source) -> Campaign:
-    entries = [_entry(name, files) for name in files]
-    if lines is not None:
-        listed = {_number(line, line.required("number")): line for line in lines}
-        entries = [entry if entry.reason else _described(entry, listed.get(entry.number or 0)) for entry in entries]
-        for number in sorted(listed.keys() - {entry.number for entry in entries}):
-            absent = _described(Entry(f"submission {number}", "", number=number), listed[number])
-            entries.append(replace(absent, reason=absent.reason or "listed by Codabench, but not in the download"))
-    return (
-        Campaign(entries)
-        if teams is None
-        else _with_teams(entries, read_list(teams, "list of teams", ("account", "team")))
-    )
+def _downloaded(files: Members) -> list[Entry]:
+    entries, seen = [], set()
+    for name, read in files.items():
+        match = DOWNLOADED.fullmatch(name)
+        day = _day(match["day"]) if match else None
+        if name.endswith("failed.txt"):
+            entries.append(stray(name, "Codabench's list of downloads that failed"))
+        elif not match or not day:
+            entries.append(stray(name, "not a Codabench submission"))
+        elif match["number"] in seen:
+            entries.append(stray(name, f"submission {match['number']}, downloaded again"))
+        else:
+            seen.add(match["number"])
+            entry = Entry(name, match["account"], partial(_as_an_upload, read), clues=(match["name"],))
+            entries.append(replace(entry, sent=day, number=int(match["number"]), phase=match["phase"]))
+    return entries
+
+
+def _day(text: str) -> Sent | None:
+    try:
+        return Sent(datetime.fromisoformat(text).replace(tzinfo=UTC), whole_day=True)
+    except ValueError:
+        return None
+
+
+def _as_an_upload(read: Callable[[], Blob]) -> Blob:
+    return replace(read(), is_upload=True)
 
 
 def _number(line: Line, text: str) -> int:
@@ -43,54 +80,125 @@ def _number(line: Line, text: str) -> int:
     return int(fold(text))
 
 
-def _entry(name: str, files: Members) -> Entry:
-    try:
-        match = DOWNLOADED.fullmatch(name)
-        day = match and datetime.fromisoformat(match["day"]).replace(tzinfo=UTC)
-    except ValueError:
-        day = None
-    if not match or not day:
-        failed = name.endswith("failed.txt")
-        return Entry(
-            name, "", reason="Codabench's list of downloads that failed" if failed else "not a Codabench submission"
-        )
-    number = int(match["number"])
-    return Entry(name, match["account"], files[name], submitted=day, day_only=True, number=number, phase=match["phase"])
-
-
-def _described(entry: Entry, line: Line | None) -> Entry:
-    if line is None:
-        return replace(entry, reason="not in the list of submissions")
-    finished = fold(line["status"]) in ("", "finished")
-    return replace(
-        entry,
-        team=line.required("account"),
-        submitted=line.submitted() or entry.submitted,
-        day_only=not line["submitted"],
-        phase=line["phase"] or entry.phase,
-        reason="" if finished else f"its status on Codabench is {line['status']}",
-    )
-
-
-def _with_teams(entries: list[Entry], lines: list[Line]) -> Campaign:
-    """An account that the list omits is a team of its own. `chosen` holds submission ids."""
-    spelling, accounts = one_spelling(line.required("team") for line in lines), dict[str, Line]()
-    for line in lines:
-        if spelling[accounts.setdefault(line.required("account").casefold(), line)["team"]] != spelling[line["team"]]:
-            raise line.fault("the account is in two teams", "Keep one row", "account")
-    chosen = {
-        (spelling[line["team"]], _number(line, n)) for line in lines for n in re.findall(r"[^\s,;]+", line["chosen"])
-    }
-    mapped = []
+def _described(entries: list[Entry], lines: list[Line], clock: Clock) -> list[Entry]:
+    listed = {}
+    for line, sent in zip(lines, times_of(lines, clock), strict=True):
+        listed[_number(line, line.required("number"))] = line, sent
+    absent = listed.keys() - {entry.number for entry in entries}
+    entries = entries + [Entry(f"submission {number}", "", number=number, missing=True) for number in sorted(absent)]
+    phase_names = {entry.phase: listed[entry.number][0]["phase"] for entry in entries if entry.number in listed}
+    described = []
     for entry in entries:
-        known = accounts.get(entry.team.casefold())
-        team, status = (spelling[known["team"]], known.status()) if known else (entry.team, "")
-        mapped.append(replace(entry, team=team, status=status, chosen=(team, entry.number) in chosen))
-    strangers = sorted({entry.team for entry in entries if entry.team and entry.team.casefold() not in accounts})
-    if clashes := sorted(set(strangers) & set(spelling.values())):
-        raise refuse(
-            f"the account {clashes[0]} is in no team, but a team has its name", "Add it to the list", lines[0].file
-        )
-    return Campaign(
-        mapped, [f"accounts that are in no team count as their own: {listing(strangers)}"] * bool(strangers)
-    )
+        if entry.number in listed:
+            entry = _with_line(entry, *listed[entry.number])
+        elif entry.number is not None:
+            entry = replace(entry, phase=phase_names.get(entry.phase, ""), unlisted=True)
+        described.append(entry)
+    return described
+
+
+def _with_line(entry: Entry, line: Line, created: Sent | None) -> Entry:
+    sent = entry.sent
+    if created:
+        created = created.in_zone(UTC)
+        is_rerun = sent is not None and created.start > sent.end + LONGEST_UPLOAD
+        if not is_rerun:
+            sent = created
+    entry = replace(entry, team=line.required("account"), sent=sent, phase=line["phase"] or entry.phase)
+    status = fold(line["status"])
+    if status in ("withdrawn", "baseline"):
+        return replace(entry, status=status)
+    if status in ("", "finished"):
+        return entry
+    return entry.excluded(f"its status on Codabench is {line['status']}")
+
+
+def _failed_downloads(files: Members, present: set[int | None]) -> list[Entry]:
+    """The submissions that a failed.txt names, and that no other zip has."""
+    missing = {}
+    for name, read in files.items():
+        text = read().data.decode(errors="replace") if name.endswith("failed.txt") else ""
+        for match in re.finditer(r"(?m)^\W*(\d{1,18})(?!\d)(?:_.+?_PhaseId(\d+))?", text):
+            if int(match[1]) not in present:
+                missing[int(match[1])] = match[2] or ""
+    return [Entry(f"submission {n}", "", number=n, phase=phase, missing=True) for n, phase in missing.items()]
+
+
+def _without_reruns(entries: list[Entry]) -> tuple[list[Entry], dict[int | None, int | None]]:
+    """One entry for each upload, and each submission's first id.
+
+    A re-run has the account, stamp, name and bytes of an earlier submission. The upload keeps its first time, and
+    counts if any run of it finished.
+    """
+    by_stamp = defaultdict(list)
+    for entry in entries:
+        match = DOWNLOADED.fullmatch(entry.file)
+        if match and entry.number is not None:
+            by_stamp[match["upload"]].append(entry)
+    replaced = {}
+    first_of: dict[int | None, int | None] = {}
+    for alike in by_stamp.values():
+        for first, *reruns in _by_content(alike):
+            first_of |= {rerun.number: first.number for rerun in reruns}
+            if any(not rerun.reason and not rerun.unlisted for rerun in reruns):
+                replaced[first] = replace(first, reason="", unlisted=False)
+            for rerun in reruns:
+                reason = f"a re-run of submission {first.number}"
+                replaced[rerun] = replace(rerun, reason=reason, private=True)
+    return [replaced.get(entry, entry) for entry in entries], first_of
+
+
+def _by_content(entries: list[Entry]) -> Iterable[list[Entry]]:
+    if len(entries) == 1:
+        return [entries]
+    groups = defaultdict(list)
+    for entry in sorted(entries, key=lambda entry: entry.number or 0):
+        with suppress(SharedTaskError):  # Reading it as a run will say what is wrong.
+            groups[entry.read().data].append(entry)
+    return groups.values()
+
+
+def _strangers(entries: list[Entry], lines: list[Line]) -> list[str]:
+    accounts = {team_key(line.required("account")) for line in lines}
+    strangers = sorted({entry.team for entry in entries if entry.team and team_key(entry.team) not in accounts})
+    teams = {team_key(line.required("team")) for line in lines}
+    if clashes := [account for account in strangers if team_key(account) in teams]:
+        cause = f"the account {clashes[0]} is in no team, but a team has its name"
+        raise refuse(cause, "Add it to the list", lines[0].file)
+    return strangers
+
+
+def _with_teams(entries: list[Entry], lines: list[Line], first_of: dict[int | None, int | None]) -> list[Entry]:
+    """An account that the list omits is a team of its own. A status holds for the whole team."""
+    teams: dict[str, str] = {}
+    statuses = {}
+    for line in lines:
+        team = teams.setdefault(team_key(line["account"]), line["team"])
+        if team_key(team) != team_key(line["team"]):
+            raise line.fault("the account is in two teams", "Keep one row", "account")
+        if line.status():
+            statuses[team_key(team)] = line.status()
+    entries = [replace(entry, team=teams.get(team_key(entry.team), entry.team)) for entry in entries]
+    owners = {entry.number: team_key(entry.team) for entry in entries}
+    chosen = set()
+    for line in lines:
+        for text in re.findall(r"[^\s,;]+", line["chosen"]):
+            number = _number(line, text)
+            if owners.get(number) != team_key(line["team"]):
+                raise line.fault("the team has no submission with this id", "Give its Submission ID", "chosen")
+            chosen.add(first_of.get(number, number))
+    return [
+        replace(entry, status=statuses.get(team_key(entry.team), entry.status), chosen=entry.number in chosen)
+        for entry in entries
+    ]
+
+
+def refuse_gaps(entries: Iterable[Entry]) -> None:
+    """Stop if a submission that would count is in only one of the download and the list."""
+    counting = [entry for entry in entries if not entry.reason]
+    if missing := [str(entry.number) for entry in counting if entry.missing]:
+        cause = f"the download lacks {count(len(missing), 'finished submission')}: {listing(missing, 20)}"
+        raise refuse(cause, "Codabench downloads one page at a time. Get the rest, and put all the zips in one folder")
+    if unlisted := [str(entry.number) for entry in counting if entry.unlisted]:
+        cause = f"the list of submissions lacks {count(len(unlisted), 'downloaded one')}: {listing(unlisted, 20)}"
+        raise refuse(cause, "Download the list again. To leave a run out, write withdrawn as its Status")

@@ -1,51 +1,126 @@
-"""Collecting the runs in a folder or archive, with their teams."""
+"""Collecting the runs in a folder or archive, each with its team and time, before any of them is scored."""
 
 import os
-import unicodedata
 from collections import Counter
-from collections.abc import Collection, Iterable, Mapping
-from dataclasses import replace
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path, PurePosixPath
 
-from sharedtask.submissions.campaign.codabench import BULK_NAME, DOWNLOADED, codabench_campaign, is_submissions_list
-from sharedtask.submissions.campaign.entries import Campaign, Entry
-from sharedtask.submissions.campaign.lists import Line, one_spelling, read_list
-from sharedtask.tasks import limits
-from sharedtask.tasks.data.shipment import walk
+from sharedtask.submissions.campaign.codabench import DOWNLOADED, codabench_campaign
+from sharedtask.submissions.campaign.downloads import open_downloads
+from sharedtask.submissions.campaign.entries import Campaign, Entry, stray
+from sharedtask.submissions.campaign.inventory import Inventory, inventory_of
+from sharedtask.submissions.campaign.lists import Line, read_list
+from sharedtask.submissions.campaign.manifest import lists_among, manifest_among, manifest_campaign
+from sharedtask.submissions.campaign.names import stem_of, words_in
+from sharedtask.submissions.campaign.places import are_one_teams_runs, places_of
+from sharedtask.submissions.campaign.times import Clock
 from sharedtask.tasks.errors import refuse
 from sharedtask.tasks.files import readable
-from sharedtask.tasks.folders import written_under
-from sharedtask.tasks.reading.archives import Members, gunzip, is_archive, members_of
+from sharedtask.tasks.reading.archives import Members, is_paperwork
+from sharedtask.tasks.reading.names import plain
 from sharedtask.tasks.reading.reader import Source, opened
-from sharedtask.tasks.reading.source import read_file
+from sharedtask.tasks.task import Task
 
 Runs = Iterable[Source] | Mapping[str, Source]
-MANIFEST = "manifest.csv"
+SAMPLE_NAMES = (["sample", "run"], ["sample", "submission"], ["submission", "template"])
 
 
-def collect(
-    folder: Path, manifest: Source, teams: Source, ignored: Collection[Path], tasks: Collection[str]
-) -> Campaign:
-    """`ignored` are files and folders that are never runs. A first subfolder named in `tasks` is a subtask."""
-    files, notes = _files(folder, ignored), []
-    downloaded = any(DOWNLOADED.fullmatch(name) for name in files)
-    if manifest is None:
-        found = [
-            name for name in files if name.casefold() == MANIFEST or (downloaded and is_submissions_list(name, files))
-        ]
-        if found:
-            manifest, notes = files.pop(found[0])(), [f"used {found[0]} as the manifest"]
-    lines = None if manifest is None else read_list(manifest, "manifest", ("file", "team"), ("number", "account"))
-    if not files:
+@dataclass(frozen=True)
+class Description:
+    """What the organiser says of a folder. `own` are files and folders that are never runs."""
+
+    tasks: Sequence[Task]
+    clock: Clock
+    manifest: Source = None
+    teams: Source = None
+    own: Collection[Path] = ()
+
+
+def collect(folder: Path, description: Description) -> Campaign:
+    inventory = inventory_of(folder, description.own)
+    if not folder.is_dir():
+        inventory.files = _without_enclosing_folder(inventory.files, description.tasks)
+    open_downloads(inventory, folder)
+    return campaign_of(inventory, description, folder.resolve())
+
+
+def campaign_of(inventory: Inventory, description: Description, folder: Path) -> Campaign:
+    is_download = any(map(DOWNLOADED.fullmatch, inventory.files))
+    notes: list[str] = []
+    lines = _manifest_lines(inventory.files, description.manifest, is_download, notes)
+    if not inventory.files:
         raise refuse("holds no runs", file=str(folder))
-    if "number" in lines[0].cells if lines else downloaded:
-        campaign = codabench_campaign(files, lines, teams)
-    elif teams is not None:
+    if lines:
+        is_download = "number" in lines[0].cells and "account" in lines[0].cells
+    if is_download:
+        teams = _team_lines(inventory.files, description.teams, notes)
+        campaign = codabench_campaign(inventory.files, lines, teams, description.clock)
+    elif description.teams is not None:
         raise refuse("--teams maps the accounts of a Codabench download", "Give --manifest instead", usage=True)
+    elif lines:
+        top = folder.stem if folder.is_file() else folder.name
+        campaign = manifest_campaign(inventory, lines, description.tasks, description.clock, top)
     else:
-        campaign = _by_folder(files, tasks) if lines is None else _by_manifest(files, lines, tasks, folder.resolve())
-    return replace(campaign, notes=notes + campaign.notes)
+        campaign = _by_place(inventory.files, description.tasks)
+    known = {entry.file for entry in campaign.entries}
+    hidden = [stray(name, "a hidden file; to rank it, list it in a manifest") for name in inventory.hidden]
+    others = [entry for entry in [*hidden, *inventory.unusable] if entry.file not in known]
+    return replace(campaign, entries=campaign.entries + others, notes=notes + campaign.notes + inventory.notes)
+
+
+def _manifest_lines(files: Members, given: Source, is_download: bool, notes: list[str]) -> list[Line]:
+    """A list that is found among the files is taken out of them. Codabench's may come a page at a time."""
+    sources = [] if given is None else [given]
+    found = lists_among(files, "number", "account") if is_download else []
+    if not sources and not found and (name := manifest_among(files)):
+        found = [name]
+    for name in found:
+        sources.insert(0, files.pop(name)())  # Where two lists have one submission, the given one is read last.
+        notes.append(f"used {name} as the manifest")
+    forms = ("file", "team"), ("number", "account")
+    return [line for source in sources for line in read_list(source, "manifest", *forms)]
+
+
+def _team_lines(files: Members, given: Source, notes: list[str]) -> list[Line]:
+    if given is None:
+        found = lists_among(files, "account", "team")
+        if len(found) > 1:
+            raise refuse(f"{' and '.join(found)} could each be the list of teams", "Name one with --teams")
+        if not found:
+            return []
+        given = files.pop(found[0])()
+        notes.append(f"used {found[0]} as the list of teams")
+    return read_list(given, "list of teams", ("account", "team"))
+
+
+def _without_enclosing_folder(files: Members, tasks: Sequence[Task]) -> Members:
+    """Packing a folder puts its name in front of every path. One team's folder, or a subtask's, keeps it."""
+    paths = [PurePosixPath(name).parts for name in files]
+    tops = {path[0] for path in paths}
+    if len(tops) != 1 or any(len(path) == 1 for path in paths):
+        return files
+    top = tops.pop()
+    inner = [path[1:] for path in paths if not is_paperwork(path[-1])]
+    is_subtask = len(tasks) > 1 and plain(top) in [plain(task.name) for task in tasks]
+    if is_subtask or are_one_teams_runs(top, inner, tasks):
+        return files
+    return {name.removeprefix(f"{top}/"): read for name, read in files.items()}
+
+
+def _by_place(files: Members, tasks: Sequence[Task]) -> Campaign:
+    picks_a_run = any(task.ranking.run != "all" for task in tasks)
+    entries = []
+    for name, place in places_of(files, tasks, ask=picks_a_run).items():
+        entry = Entry(name, place.team, files[name], "stem" if place.is_loose else "folder", place.status)
+        entry = replace(entry, task=place.task, phase=place.phase, clues=place.clues)
+        if place.reason:
+            entry = stray(name, place.reason)
+        elif place.is_loose and words_in(stem_of(name)) in SAMPLE_NAMES:
+            entry = stray(name, "a sample run; to rank it, list it in a manifest")
+        entries.append(entry)
+    return Campaign(entries, "folder")
 
 
 def by_name(runs: Runs) -> Mapping[str, Source]:
@@ -56,7 +131,9 @@ def by_name(runs: Runs) -> Mapping[str, Source]:
     for number, run in enumerate(runs, 1):
         name = readable(os.fspath(run)) if isinstance(run, str | os.PathLike) else f"run {number}"
         seen[name] += 1
-        named[name + f" ({seen[name]})" * (seen[name] > 1)] = run
+        if seen[name] > 1:
+            name += f" ({seen[name]})"
+        named[name] = run
     return named
 
 
@@ -65,78 +142,8 @@ def named_runs(runs: Mapping[str, Source]) -> Campaign:
     names = list(map(str, runs))
     stems = [PurePosixPath(name).stem if PurePosixPath(name).suffix[1:].isalpha() else name for name in names]
     teams = stems if len(set(stems)) == len(names) else names
-    return Campaign(
-        [Entry(name, team, partial(opened, run)) for name, team, run in zip(names, teams, runs.values(), strict=True)]
-    )
-
-
-def _files(folder: Path, ignored: Collection[Path]) -> Members:
-    if not folder.is_dir():
-        blob = gunzip(read_file(folder, limit=limits.ARCHIVE_BYTES))
-        if not is_archive(blob):
-            raise refuse("is not a folder or an archive of runs", "For one run, use `score`", str(folder))
-        members = members_of(replace(blob, wrapping=()))
-        tops = {name.partition("/")[0] if "/" in name else "" for name in members}
-        enclosing = f"{tops.pop()}/" if len(tops) == 1 and "" not in tops else ""
-        return {name.removeprefix(enclosing): read for name, read in members.items()}
-    root = folder.resolve()
-    never = {path.resolve() for path in [*ignored, *written_under(folder, "site", "analysis")]} - {root, *root.parents}
-    files: Members = {}
-    for name, path in walk(folder).items():
-        real = path.resolve()
-        if never.isdisjoint([real, *real.parents]):
-            bulk = BULK_NAME.fullmatch(name)
-            files |= _files(path, ()) if bulk else {unicodedata.normalize("NFC", name): partial(read_file, path, name)}
-    return files
-
-
-def _placed(name: str, tasks: Collection[str]) -> tuple[str, str]:
-    """The subtask and the team that a file's place implies."""
-    parts = PurePosixPath(name).parts
-    task = parts[0] if len(parts) > 1 and parts[0] in tasks else ""
-    parts = parts[bool(task) :]
-    return task, parts[0] if len(parts) > 1 else PurePosixPath(parts[0].removesuffix(".gz")).stem
-
-
-def _by_folder(files: Members, tasks: Collection[str]) -> Campaign:
-    places = {name: _placed(name, tasks) for name in files}
-    entries = [Entry(name, team, files[name], task=task) for name, (task, team) in places.items()]
-    one_team = len(entries) > 1 and len({entry.team for entry in entries}) == 1
-    note = (
-        f"all {len(entries)} files belong to one team, {entries[0].team}, because a run's team is its first "
-        "subfolder. Give that subfolder itself, a manifest, or --all-runs"
-    )
-    return Campaign(entries, [note] * one_team)
-
-
-def _by_manifest(files: Members, lines: list[Line], tasks: Collection[str], folder: Path) -> Campaign:
-    spelling = one_spelling(line.required("team") for line in lines)
-    top = folder.stem if folder.is_file() else folder.name
-    entries: dict[tuple[str, str], Entry] = {}
-    for line in lines:
-        name = _listed_file(line, files, top)
-        if (name, line["task"]) in entries:
-            raise line.fault("the file is listed twice", "Keep one row", "file")
-        entry = Entry(
-            name, spelling[line["team"]], status=line.status(), submitted=line.submitted(), chosen=line.chosen()
-        )
-        entry = replace(entry, task=line["task"] or _placed(name, tasks)[0])
-        found = replace(entry, read=files[name]) if name in files else None
-        entries[name, line["task"]] = found or replace(entry, reason="listed in the manifest, but not in the folder")
-    listed = {name for name, _ in entries}
-    unlisted = [Entry(name, "", reason="not listed in the manifest") for name in files if name not in listed]
-    return Campaign([*entries.values(), *unlisted])
-
-
-def _listed_file(line: Line, files: Members, top: str) -> str:
-    """The file that a row means: by its path, else the only one whose path agrees with it at the end, in any case."""
-    name = PurePosixPath(line.required("file").replace("\\", "/")).as_posix()
-    if name in files:
-        return name
-    typed = f"/{name.casefold()}"
-    places = {file: (f"/{file}".casefold(), f"/{top}/{file}".casefold()) for file in files}
-    fitting = [file for file, (inner, outer) in places.items() if inner.endswith(typed) or typed.endswith(outer)]
-    if len(fitting) > 1:
-        raise line.fault(f"{len(fitting)} files have this name", "Give its path from the folder of runs", "file")
-    absolute = name.startswith(("/", "..", "~", "$", "%")) or name[1:2] == ":"  # A local path must not reach the site.
-    return fitting[0] if fitting else PurePosixPath(name).name if absolute else name
+    entries = []
+    for name, team, run in zip(names, teams, runs.values(), strict=True):
+        named_by_stem = team != name
+        entries.append(Entry(name, team, partial(opened, run), "stem" if named_by_stem else "list", clues=(name,)))
+    return Campaign(entries, "caller")

@@ -1,16 +1,18 @@
 """Reading the organiser's own lists: a manifest, Codabench's submissions, or accounts and their teams."""
 
 import unicodedata
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
-from datetime import UTC, datetime
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from datetime import time
 from difflib import get_close_matches
 
+from sharedtask.submissions.campaign.times import DATE_ORDERS, Clock, Sent, readings
 from sharedtask.tasks.errors import Problem, SharedTaskError, refuse, suggest
 from sharedtask.tasks.reading.cells import fold, is_comment
 from sharedtask.tasks.reading.hints import Hints
 from sharedtask.tasks.reading.names import plain
 from sharedtask.tasks.reading.reader import Source, read_table
+from sharedtask.tasks.reading.table import Table
 from sharedtask.tasks.texts import depends_on_code_page
 
 SPELLINGS = {
@@ -23,26 +25,56 @@ SPELLINGS = {
     "phase": ("phase",),
     "chosen": ("chosen",),
     "task": ("task", "subtask"),
+    "map": ("map", "mapping", "label_map"),
+    "label_column": ("label_column",),
+    "id_column": ("id_column",),
+    "align": ("align",),
+    "withdrawn": ("withdrawn", "is_withdrawn"),
+    "baseline": ("baseline", "is_baseline"),
 }
-OPTIONAL = ("status", "submitted", "chosen", "task", "phase")
+LOOSE_SPELLINGS = {
+    "file": ("run", "submission", "attachment", "file_path", "submission_file"),
+    "team": ("teamname", "participant", "name_of_team", "name_of_the_team"),
+    "submitted": (
+        *("timestamp", "time_stamp", "datetime", "date_time", "date", "when", "completion_time"),
+        *(verb + end for verb in ("submitted", "sent", "received", "uploaded", "created") for end in ("_at", "_on")),
+        *(f"{noun}_{end}" for noun in ("submission", "submit", "upload") for end in ("time", "date", "timestamp")),
+        *("sent", "received", "uploaded", "created", "time_submitted", "date_submitted"),
+        *("marca_temporal", "zeitstempel", "horodateur", "horodatage", "carimbo_de_data_hora"),
+    ),
+    "time": ("time",),
+    "status": ("state",),
+    "chosen": ("selected", "primary"),
+    "task": ("track", "sub_task"),
+    "withdrawn": ("disqualified", "excluded"),
+}
+"""These count only for a key that has no column by its own name, and only if a single column fits."""
+OPTIONAL = ("status", "submitted", "chosen", "task", "phase", "map", "withdrawn", "baseline")
 STATUSES = {"": "", "ranked": "", "baseline": "baseline", "withdrawn": "withdrawn"}
-ANSWERS = {"": False, "0": False, "no": False, "false": False, "1": True, "yes": True, "true": True, "x": True}
+ANSWERS = {
+    **dict.fromkeys(["", "0", "no", "n", "false"], False),
+    **dict.fromkeys(["1", "yes", "y", "true", "x"], True),
+}
 
 
 @dataclass(frozen=True)
 class Line:
-    """One row of a list. Its readers blame the list and the line."""
+    """One row of a list. Its readers blame the list and the line. `unused` names the list's other columns."""
 
     file: str
     number: int
     cells: Mapping[str, str]
+    unused: tuple[str, ...] = ()
 
     def __getitem__(self, key: str) -> str:
         cell = self.cells.get(key, "")
-        return "" if cell == "NA" and key in OPTIONAL else cell  # How R writes a blank.
+        if cell == "NA" and key not in ("file", "team", "account"):  # How R writes a blank.
+            return ""
+        return cell
 
     def fault(self, cause: str, mend: str, key: str) -> SharedTaskError:
-        return SharedTaskError(Problem(cause, mend, self.file, [self.number], [self[key]] * bool(self[key])))
+        examples = [self[key]] if self[key] else []
+        return SharedTaskError(Problem(cause, mend, self.file, [self.number], examples))
 
     def required(self, key: str) -> str:
         if not self[key]:
@@ -50,58 +82,117 @@ class Line:
         return self[key]
 
     def status(self) -> str:
-        if (status := fold(self["status"])) not in STATUSES:
+        status = fold(self["status"])
+        if status not in STATUSES:
             raise self.fault("unknown status", suggest(status, ["baseline", "withdrawn"]), "status")
-        return STATUSES[status]
+        for each in ("withdrawn", "baseline"):
+            if status == each or self.says_yes(each):
+                return each
+        return ""
 
-    def chosen(self) -> bool:
-        if (answer := fold(self["chosen"])) not in ANSWERS:
-            raise self.fault("chosen is neither yes nor no", "Write yes, or leave it blank", "chosen")
+    def says_yes(self, key: str) -> bool:
+        answer = fold(self[key])
+        if answer not in ANSWERS:
+            raise self.fault(f"{key} is neither yes nor no", "Write yes, or leave it blank", key)
         return ANSWERS[answer]
-
-    def submitted(self) -> datetime | None:
-        """A time without an offset is in UTC."""
-        try:
-            moment = (
-                datetime.fromisoformat(self["submitted"].removesuffix("UTC").strip()) if self["submitted"] else None
-            )
-        except ValueError as error:
-            raise self.fault(
-                "the time is not in ISO form", "Write it like 2027-01-31 23:59+05:30", "submitted"
-            ) from error
-        return moment and moment.replace(tzinfo=moment.tzinfo or UTC)
 
 
 def read_list(source: Source, what: str, *forms: Sequence[str]) -> list[Line]:
     """The rows of a list that has all the columns of one of `forms`."""
-    key_of = {spelling: key for key, spellings in SPELLINGS.items() for spelling in spellings}
-    table = read_table(source, Hints(names=key_of), what)
-    keys = [key_of.get(plain(name), "") for name in table.header or ()]
+    known = {spelling for table in (SPELLINGS, LOOSE_SPELLINGS) for each in table.values() for spelling in each}
+    table = read_table(source, Hints(names=known), what)
+    keys = _keys(table)
     if not any(set(form) <= set(keys) for form in forms):
         raise refuse(f"is not a {what}", f"It needs a header with the columns {','.join(forms[0])}", table.name)
-    for name, key in zip(table.header or (), keys, strict=True):
-        if not key and (meant := get_close_matches(plain(name), set(OPTIONAL) - set(keys), n=1, cutoff=0.8)):
-            raise refuse(
-                f"has the unknown column {name!r}", f"Did you mean {meant[0]!r}? If not, rename it", table.name
-            )
-    if repeated := sorted({key for key in keys if key and keys.count(key) > 1}):
-        raise refuse(f"has two columns that could each be the {repeated[0]}", "Keep one", table.name)
+    unused = tuple(name for name, key in zip(table.header or (), keys, strict=True) if name.strip() and not key)
+    for name in unused:
+        if meant := get_close_matches(plain(name), set(OPTIONAL) - set(keys), n=1, cutoff=0.8):
+            mend = f"Did you mean {meant[0]!r}? If not, rename it"
+            raise refuse(f"has the unknown column {name!r}", mend, table.name)
     used = [column for column, key in zip(table.columns, keys, strict=True) if key]
     if table.origin.encoding_guessed and any(map(depends_on_code_page, used)):
         cause = "is not UTF-8, and its encoding decides how its names read: as Western, Arabic or other letters"
         raise refuse(cause, "Save it as CSV in UTF-8, or as xlsx", table.name)
     rows = [[unicodedata.normalize("NFC", cell).strip() for cell in row] for row in zip(*table.columns, strict=True)]
     lines = [
-        Line(table.name, number, dict(zip(keys, row, strict=True)))
+        Line(table.name, number, _with_one_time(dict(zip(keys, row, strict=True))), unused)
         for number, row in zip(table.lines.tolist(), rows, strict=True)
-        if any(row) and not (is_comment(row[0]) and (row[0].startswith("# ") or not any(row[1:])))
+        if any(row) and not _is_remark(row)
     ]
     if overlong := [line.number for line in lines if line.number in table.overlong]:
         raise SharedTaskError(Problem("more fields than the header has", "Quote the field", table.name, overlong))
+    if not lines:
+        raise refuse("has a header but no rows", file=table.name)
     return lines
 
 
-def one_spelling(teams: Iterable[str]) -> dict[str, str]:
-    """Each typed team name's standard spelling: names that differ only in case or spacing are one team."""
-    first: dict[str, str] = {}
-    return {team: first.setdefault(" ".join(team.casefold().split()), team) for team in sorted(set(teams))}
+def _keys(table: Table) -> list[str]:
+    """The key of each column, or "" for one that is not used."""
+    names = list(map(plain, table.header or ()))
+    keys = [""] * len(names)
+    for key, spellings in SPELLINGS.items():
+        columns = [column for column, name in enumerate(names) if name in spellings]
+        if len(columns) > 1:
+            raise refuse(f"has two columns that could each be the {key}", "Keep one", table.name)
+        if columns:
+            keys[columns[0]] = key
+    for key, spellings in LOOSE_SPELLINGS.items():
+        columns = [column for column, name in enumerate(names) if name in spellings]
+        if len(columns) == 1 and key not in keys:
+            keys[columns[0]] = key
+    return keys
+
+
+def _is_remark(row: list[str]) -> bool:
+    """A file may be called #1.csv."""
+    return is_comment(row[0]) and (row[0].startswith("# ") or not any(row[1:]))
+
+
+def _with_one_time(cells: dict[str, str]) -> dict[str, str]:
+    """A column called time holds the whole time, or the hour of the day in another column."""
+    day, hour = cells.get("submitted"), cells.get("time", "")
+    if day is None and "time" in cells:
+        return cells | {"submitted": hour}
+    if day and ":" in hour and ":" not in day.removesuffix(" 00:00:00"):
+        return cells | {"submitted": f"{day.removesuffix(' 00:00:00')} {hour}"}
+    return cells
+
+
+def times_of(lines: Sequence[Line], clock: Clock) -> list[Sent | None]:
+    """When each row's run was sent. One order of day and month holds for the whole list."""
+    try:
+        return _times(lines, clock)
+    except SharedTaskError:
+        if clock.needs_times:
+            raise
+        return [None] * len(lines)
+
+
+def _times(lines: Sequence[Line], clock: Clock) -> list[Sent | None]:
+    found = [_readings(line, clock) for line in lines]
+    orders = [clock.order] if clock.order else list(DATE_ORDERS)
+    for line, meanings in zip(lines, found, strict=True):
+        if meanings and meanings.keys().isdisjoint(orders):
+            cause = f"the date is not in the order {orders[0]}, which the rows above or --date-order call for"
+            raise line.fault(cause, "Write every date in one order", "submitted")
+        orders = [order for order in orders if not meanings or order in meanings]
+    for line, meanings in zip(lines, found, strict=True):
+        if len({meanings.get(order) for order in orders}) > 1:
+            days = " or ".join(f"{meanings[order].start:%d %B %Y} ({order})" for order in orders)
+            raise line.fault(f"the date could be {days}", "Say which with --date-order", "submitted")
+    times = [meanings.get(orders[0]) for meanings in found]
+    if all(sent.start.time() == time() and not sent.start.tzinfo for sent in times if sent):  # As pandas writes days.
+        return [sent and replace(sent, whole_day=True) for sent in times]
+    return times
+
+
+def _readings(line: Line, clock: Clock) -> dict[str, Sent]:
+    if not line["submitted"]:
+        return {}
+    try:
+        meanings = readings(line["submitted"], clock.zones)
+    except SharedTaskError as error:
+        raise line.fault(error.problems[0].cause, error.problems[0].mend, "submitted") from error
+    if not meanings:
+        raise line.fault("the time cannot be read", "Write it like 2027-01-31 23:59+05:30", "submitted")
+    return meanings

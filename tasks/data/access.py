@@ -20,8 +20,7 @@ def local_split(task: Task, name: str) -> Split | None:
     if name not in task.splits:
         return sample_split(task, name) if name in SAMPLE_SIZES else None
     split = (task.path and _beside(task, name, task.path.parent)) or stored_split(task, name)
-    note = task.splits[name].note
-    return replace(split, notes=(note, *split.notes)) if split and note else split
+    return split and replace(split, caveat=task.splits[name].note)
 
 
 def _beside(task: Task, name: str, folder: Path) -> Split | None:
@@ -45,10 +44,14 @@ def load_split(task: Task, name: str) -> Split:
         split = local_split(task, name)
     if split is None:
         raise _missing(task, name)
-    split = split.confirmed()
-    if split.texts and name in task.splits and task.splits[name].leaks_labels:
-        split = replace(split, texts=without_leaks(task, split.texts))
+    split = without_declared_leaks(task, split.confirmed())
     return replace(split, ids=list(split.ids), texts=split.texts and list(split.texts))
+
+
+def without_declared_leaks(task: Task, split: Split) -> Split:
+    if split.texts and split.name in task.splits and task.splits[split.name].leaks_labels:
+        return replace(split, texts=without_leaks(task, split.texts))
+    return split
 
 
 def _missing(task: Task, name: str) -> SharedTaskError:

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from sharedtask.tasks.data.doubts import doubts_of, part_doubt, text_doubt
 from sharedtask.tasks.errors import Problem, SharedTaskError, count, refuse, suggest
 from sharedtask.tasks.layouts.expectation import Expectation, expect_items
 from sharedtask.tasks.reading.names import is_prediction, key_of
@@ -13,7 +14,7 @@ from sharedtask.tasks.records import Records, read_records
 from sharedtask.tasks.skipping import rows_elsewhere
 from sharedtask.tasks.split import Split
 from sharedtask.tasks.task import PARTS, Format, Task
-from sharedtask.tasks.texts import depends_on_code_page, displaced_rows
+from sharedtask.tasks.texts import displaced_rows
 
 
 def read_split(
@@ -87,18 +88,23 @@ def _split(records: Records, expectation: Expectation, name: str, given: bool) -
         unused=unused,
         unordered_flags=records.unordered_flags,
     )
-    return replace(split, doubts=tuple(_doubts(records, split)))
+    split = replace(split, doubts=tuple(doubts_of(records, split)), text_doubt=text_doubt(records, expectation))
+    if split.parts or expectation.task.is_training(name):
+        return split
+    return replace(split, part_doubt=part_doubt(records, expectation.task.split if given else name))
 
 
 def _parts(records: Records, task: Task) -> list[str] | None:
-    if not task.deciding_part:
-        return None
-    if parts := records.column(task.part_column or "part"):
+    """The declared column, or else one with a usual name for it that says nothing but public and private."""
+    if task.deciding_part and (parts := records.column(task.part_column or "part")):
         return parts
     for column, role in enumerate(records.layout.roles):
-        values = {cell.casefold() for cell in records.table.sample(column)} if role == "part" else set()
-        if values and values <= set(PARTS):
-            return list(records.table.columns[column])
+        if role != "part":
+            continue
+        cells = records.table.columns[column]
+        values = {cell.strip().casefold() for cell in set(cells)}
+        if values == set(PARTS) or (task.deciding_part and values - {""} and values <= {*PARTS, ""}):
+            return list(cells)
     return None
 
 
@@ -126,22 +132,6 @@ def _could_be_predictions(records: Records, column: int, expectation: Expectatio
         return True
     sample = records.table.sample(column)
     return records.layout.label is not None and 2 * sum(map(expectation.hints.is_answer, sample)) > len(sample)
-
-
-def _doubts(records: Records, split: Split) -> Iterator[Problem]:
-    file = records.table.name
-    if records.table.origin.encoding_guessed:
-        columns = (split.ids, split.texts, split.contexts, split.groups)
-        if any(depends_on_code_page(cells or ()) for cells in columns):
-            cause = "is not UTF-8, and its encoding decides how its texts read: as Western, Arabic or other letters"
-            mend = (
-                "Save it as UTF-8, or set encoding under [format] in the task file: "
-                '"windows-1252" for Western text, "windows-1256" for Arabic, "windows-1251" for Cyrillic, and so on'
-            )
-            yield Problem(cause, mend, file)
-    if split.unordered_flags:
-        cause = "has its labels as vectors of flags, in an order that the task does not declare"
-        yield Problem(cause, "List the labels in that order as flag_order, under [format]", file)
 
 
 def _faults(task: Task, records: Records, split: Split, training: bool) -> Iterator[Problem]:
@@ -191,6 +181,8 @@ def join(items: Split, gold: Split) -> Split:
         if repeated_ids(items):
             raise refuse(f"{both} repeat an id, and are not in the same order")
         gold = gold.take(rows)
+    if items.texts:
+        gold = replace(gold, text_doubt=None)
     return replace(
         gold if items.numbered else items,
         labels=gold.labels,
@@ -198,5 +190,7 @@ def join(items: Split, gold: Split) -> Split:
         unused=items.unused | gold.unused,
         unordered_flags=gold.unordered_flags,
         doubts=items.doubts + gold.doubts,
+        text_doubt=items.text_doubt or gold.text_doubt,
+        part_doubt=None if items.parts or gold.parts else items.part_doubt or gold.part_doubt,
         **{name: getattr(items, name) or getattr(gold, name) for name in ("texts", "contexts", "groups", "parts")},
     )

@@ -36,7 +36,7 @@ def sample_split(task: Task, name: str) -> Split:
         texts,
         groups=[f"{name}_{task.group}_{row // 5}" for row in range(len(ids))] if task.group else None,
         parts=[PARTS[row % 5 > 1] for row in range(len(ids))] if task.deciding_part else None,
-        notes=(SAMPLE_NOTE,),
+        caveat=SAMPLE_NOTE,
     )
 
 

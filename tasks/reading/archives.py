@@ -32,6 +32,8 @@ def is_litter(path: str) -> bool:
 
 
 def is_zip(blob: Blob) -> bool:
+    if blob.is_upload and b"PK\x05\x06" in blob.data[-(2**16 + 22) :]:  # The record that ends every zip.
+        return True
     return blob.data.startswith((b"PK\x03\x04", b"PK\x05\x06"))
 
 
@@ -75,7 +77,7 @@ def members_of(blob: Blob, *, litter: bool = False) -> Members:
             limits.enforce(number, limits.MEMBERS, "archive members", blob.name)
             limits.enforce(total := total + size, limits.ARCHIVE_UNPACKED_BYTES, "unpacked bytes", blob.name)
             path = path.replace("\\", "/")
-            if path in members:
+            if path in members and not blob.is_upload:
                 raise SharedTaskError(Problem("holds two files of one name", "Pack it again", blob.name, (), [path]))
             if opener and (litter or not is_litter(path)):
                 members[path] = partial(_member, f"{blob.name}/{path}", (*blob.wrapping, path), opener, size)
@@ -103,7 +105,7 @@ def only_table(name: str, paths: Sequence[str], member: str, topic: str) -> tupl
     `member` is the official file's name, and `topic` the task's.
     """
     declared = _called(paths, member)
-    tables = declared + [path for path in paths if path not in declared and not _is_paperwork(path)]
+    tables = declared + [path for path in paths if path not in declared and not is_paperwork(path)]
     exact = declared + [path for path in _called(tables, topic) if path not in declared]
     candidates = exact or _named_for(tables, topic) or tables
     if candidates:  # A name does not win from a subfolder, such as old/, over a table that lies above it.
@@ -117,7 +119,7 @@ def only_table(name: str, paths: Sequence[str], member: str, topic: str) -> tupl
     return candidates[0], tuple(path for path in tables if path != candidates[0])
 
 
-def _is_paperwork(path: str) -> bool:
+def is_paperwork(path: str) -> bool:
     file = PurePosixPath(path.casefold())
     return file.stem in PAPERWORK_STEMS or file.suffix in PAPERWORK_SUFFIXES
 
@@ -128,7 +130,7 @@ def _called(paths: Sequence[str], name: str) -> list[str]:
     files = {path: PurePosixPath(path.casefold()) for path in paths}
     if same := [path for path, file in files.items() if file.name == wanted.name]:
         return same
-    return [path for path, file in files.items() if file.stem in (wanted.stem, wanted.name) and not _is_paperwork(path)]
+    return [path for path, file in files.items() if file.stem in (wanted.stem, wanted.name) and not is_paperwork(path)]
 
 
 def _named_for(paths: Sequence[str], topic: str) -> list[str]:

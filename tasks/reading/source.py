@@ -21,12 +21,15 @@ class Blob:
     """A file's bytes. `name` is for messages.
 
     `wrapping` lists what was unpacked to reach them, and `beside` the other tables that were passed over there.
+    An `is_upload` is unpacked as Codabench's worker does it: bytes in front of a zip are passed over, and of two
+    members of one name the later is kept.
     """
 
     name: str
     data: bytes
     wrapping: tuple[str, ...] = ()
     beside: tuple[str, ...] = ()
+    is_upload: bool = False
 
 
 class Decoded(NamedTuple):

@@ -48,7 +48,8 @@ function enablePicker(section) {
     if (a === b) return write("verdict", "Pick two different runs.");
     const pair = high * size - high * (high + 1) / 2 + low - high - 1;
     const ends = a < b ? [data.low[pair], data.high[pair]] : [-data.high[pair], -data.low[pair]];
-    const [better, worse] = [high, low].map(row => `\u2068${data.names[row]}\u2069`);
+    const lead = (data.scores[high] - data.scores[low]) * (data.lower_is_better ? -1 : 1);
+    const [better, worse] = (lead < -1e-12 ? [low, high] : [high, low]).map(row => `\u2068${data.names[row]}\u2069`);
     write("verdict", data.significant[pair] === "1"
       ? `${better} is significantly better than ${worse}.` : `This test set cannot tell ${better} from ${worse}.`);
     write("difference", signed(data.scores[a] - data.scores[b]));

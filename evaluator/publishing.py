@@ -1,0 +1,51 @@
+"""The board as the public sees it. Every field is listed here, so a new one stays private until it is added."""
+
+from sharedtask.evaluator.board import Board, Row
+from sharedtask.evaluator.secrecy import Disclosure
+from sharedtask.tasks.task import Task
+
+
+def public_board(board: Board, shown: Disclosure) -> Board:
+    signature = board.signature
+    if not shown.details:
+        signature = "|".join(field for field in signature.split("|") if not field.startswith("gold:"))
+    return Board(
+        task=board.task,
+        split=board.split,
+        part=board.part,
+        items=board.items,
+        unit=board.unit,
+        units=board.units,
+        settings=board.settings,
+        signature=signature,
+        rows=tuple(_public_row(board.task, row, shown) for row in board.rows),
+        pairs=board.pairs,
+        superseded=tuple(_public_row(board.task, row, shown) for row in board.superseded),
+        excluded=tuple(each for each in board.excluded if not each.private),
+        published=board.published,
+        phase=board.phase,
+        final=board.final,
+        why_empty=board.why_empty,
+        notes=board.public_notes,
+    )
+
+
+def _public_row(task: Task, row: Row, shown: Disclosure) -> Row:
+    return Row(
+        score=row.score,
+        metrics={name: row.metrics[name] for name in shown.metrics(task) if name in row.metrics},
+        per_label=row.per_label if shown.details else {},
+        confusion=row.confusion if shown.details else {},
+        parts=row.parts if shown.details else {},
+        team=row.team,
+        file=row.file,
+        status=row.status,
+        interval=row.interval,
+        rank=row.rank,
+        position=row.position,
+        rank_interval=row.rank_interval,
+        level_with_leader=row.level_with_leader,
+        place=row.place,
+        mapping=row.mapping,
+        notes=row.notes,
+    )

@@ -1,0 +1,157 @@
+"""The organiser's list of runs: finding it in the folder, and reading its rows as entries."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from pathlib import PurePosixPath
+from typing import Any
+
+from sharedtask.submissions.campaign.entries import Campaign, Entry, stray
+from sharedtask.submissions.campaign.inventory import Inventory
+from sharedtask.submissions.campaign.lists import Line, read_list, times_of
+from sharedtask.submissions.campaign.names import one_spelling, stem_of, team_key
+from sharedtask.submissions.campaign.places import Place, places_of
+from sharedtask.submissions.campaign.times import Clock
+from sharedtask.tasks.errors import SharedTaskError, count, listing, refuse
+from sharedtask.tasks.labels import read_mapping
+from sharedtask.tasks.reading.archives import Members, is_paperwork, is_zip
+from sharedtask.tasks.reading.names import plain
+from sharedtask.tasks.reading.source import Blob
+from sharedtask.tasks.task import Task
+
+NO_MAP = ("none", "-")
+LARGEST_WORKBOOK = 2**18
+"""Larger workbooks are not opened to see whether they are a list."""
+
+
+def top_level(files: Members) -> list[str]:
+    """The files that lie beside the runs or above them, and not in one team's folder."""
+    runs = [name for name in files if not is_paperwork(name)]
+    depth = 0
+    for folders in zip(*(name.split("/")[:-1] for name in runs), strict=False):
+        if len(set(folders)) > 1:
+            break
+        depth += 1
+    return [name for name in runs if name.count("/") == depth]
+
+
+def lists_among(files: Members, *columns: str) -> list[str]:
+    """The files at the top that are lists with these columns, whatever they are called."""
+    return [name for name in top_level(files) if _is_list(name, files[name], columns)]
+
+
+def _is_list(name: str, read: Callable[[], Blob], columns: Sequence[str]) -> bool:
+    if not name.casefold().endswith((".csv", ".tsv", ".txt", ".xlsx")):
+        return False
+    try:
+        blob = read()
+        if is_zip(blob) and len(blob.data) > LARGEST_WORKBOOK:
+            return False
+        if not is_zip(blob) and not re.search(rb"(?i)team|participant|submission.id", _start(blob)):
+            return False
+        lines = read_list(blob, "list", columns)
+    except SharedTaskError:
+        return False
+    return not any(plain(column) in ("id", "label", "prediction") for column in lines[0].unused)
+
+
+def _start(blob: Blob) -> bytes:
+    return blob.data[:600].replace(b"\0", b"")  # UTF-16 too.
+
+
+def manifest_among(files: Members) -> str | None:
+    """The file called manifest. A list under another name is not used unasked, and not passed over either."""
+    named = [name for name in top_level(files) if stem_of(name).casefold() == "manifest"]
+    if len(named) > 1:
+        raise refuse(f"{' and '.join(named)} could each be the manifest", "Name one with --manifest")
+    if not named and (lists := lists_among(files, "file", "team")):
+        raise refuse(
+            "lists files and teams, so it could be the manifest", "Give it as --manifest, or move it", lists[0]
+        )
+    return named[0] if named else None
+
+
+def manifest_campaign(
+    inventory: Inventory, lines: list[Line], tasks: Sequence[Task], clock: Clock, top: str
+) -> Campaign:
+    """`top` is the name of the folder of runs, with which a row's path may begin."""
+    files = inventory.files | inventory.hidden
+    spelling = one_spelling(line.required("team") for line in lines)
+    names = [_listed_file(line, files, top) for line in lines]
+    places = places_of(names, tasks, ask=False)
+    entries: list[Entry] = []
+    subtasks: dict[str, set[str]] = {name: set() for name in names}
+    for line, name, sent in zip(lines, names, times_of(lines, clock), strict=True):
+        if subtasks[name] and (not line["task"] or subtasks[name] & {"", plain(line["task"])}):
+            raise line.fault("the file is listed twice", "Keep one row", "file")
+        subtasks[name].add(plain(line["task"]))
+        entry = replace(_entry(line, name, spelling[line["team"]], places[name]), sent=sent)
+        if name in files:
+            entries.append(replace(entry, read=files[name]))
+        else:
+            entries.append(entry.excluded("listed in the manifest, but not in the folder", private=True))
+    unlisted = [stray(name, "not listed in the manifest") for name in files if name not in subtasks]
+    notes = []
+    if absent := [name for name in subtasks if name not in files]:
+        notes.append(f"the manifest lists {count(len(absent), 'file')} that the folder lacks: {listing(absent)}")
+    if lines[0].unused:
+        notes.append(f"these columns of the manifest are not used: {listing(lines[0].unused)}")
+    return Campaign([*entries, *unlisted], "manifest", notes, lines[0].unused)
+
+
+def _entry(line: Line, name: str, team: str, place: Place) -> Entry:
+    task = place.task
+    if team_key(task) == team_key(team):  # The folder is the team's, though a subtask has its name.
+        task = ""
+    return Entry(
+        name,
+        team,
+        status=line.status(),
+        phase=line["phase"],
+        chosen=line.says_yes("chosen"),
+        task=line["task"] or task,
+        clues=tuple(dict.fromkeys([*place.clues, place.rest[-1]])),
+        reading=_reading(line),
+    )
+
+
+def _reading(line: Line) -> dict[str, Any]:
+    """The row's own answers for its run, in place of --map and the like."""
+    reading: dict[str, Any] = {key: line[key] for key in ("label_column", "id_column") if line[key]}
+    if line["align"].casefold() not in ("", "id", "position"):
+        raise line.fault("align is neither id nor position", "Write position, or leave it blank", "align")
+    if line["align"]:
+        reading["align"] = "position" if line["align"].casefold() == "position" else None
+    if line["map"].casefold() in NO_MAP:
+        reading["mapping"] = {}
+    elif line["map"]:
+        reading["mapping"] = read_mapping([line["map"].replace(";", ",")])
+        if reading["mapping"] is None:
+            raise line.fault("the map cannot be read", "Write each value once, like 1=HOF,0=NOT", "map")
+    return reading
+
+
+def _listed_file(line: Line, files: Members, top: str) -> str:
+    """The file that a row means: by its path, else the only one whose path agrees with it at the end, in any case."""
+    name = PurePosixPath(line.required("file").replace("\\", "/")).as_posix()
+    if name in files:
+        return name
+    typed = f"/{name.casefold()}"
+    fitting = [file for file in files if _ends_alike(typed, f"/{file}".casefold(), top.casefold())]
+    if not fitting:  # Windows hides a file's suffix from whoever types the list.
+        fitting = [file for file in files if f"/{file}".casefold().rpartition(".")[0].endswith(typed)]
+    if len(fitting) > 1:  # Each team has a run.csv.
+        own = [file for file in fitting if team_key(line["team"]) in map(team_key, PurePosixPath(file).parts[:-1])]
+        fitting = own or fitting
+    if len(fitting) > 1:
+        raise line.fault(f"{len(fitting)} files have this name", "Give its path from the folder of runs", "file")
+    if fitting:
+        return fitting[0]
+    if not PurePosixPath(name).name:
+        raise line.fault("this is not a file's path", "Give its path from the folder of runs", "file")
+    is_absolute = name.startswith(("/", "..", "~", "$", "%")) or name[1:2] == ":"
+    return PurePosixPath(name).name if is_absolute else name
+
+
+def _ends_alike(typed: str, path: str, top: str) -> bool:
+    return path.endswith(typed) or typed.endswith(f"/{top}{path}")

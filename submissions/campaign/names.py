@@ -1,0 +1,88 @@
+"""What the names of a campaign's files and folders can say: a team, a run, or something of the organiser's."""
+
+import re
+import unicodedata
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from pathlib import PurePosixPath
+
+from sharedtask.tasks.errors import listing
+from sharedtask.tasks.reading.archives import WORDS_FOR_A_RUN
+from sharedtask.tasks.reading.names import GOLD_WORDS
+
+RUN_WORDS = WORDS_FOR_A_RUN | {
+    *("runs", "result", "answer", "answers", "labels", "test", "system", "attempt", "try", "version", "v", "r"),
+    *("new", "old", "fixed", "corrected", "updated", "copy", "best", "last", "latest", "resubmission", "my", "out"),
+}
+ANSWER_WORDS = GOLD_WORDS | {"groundtruth", "goldstandard", "answerkey", "key", "solution", "solutions", "ref"}
+DATA_WORDS = ANSWER_WORDS | {
+    *("label", "labels", "labeled", "labelled", "answers", "ans", "annotated", "annotations", "test", "testset"),
+    *("train", "training", "dev", "data", "dataset", "private", "organiser", "organisers", "organizer", "organizers"),
+    *("sample", "template", "example"),
+}
+FILLER_WORDS = {"with", "and", "of", "set", "standard", "ground", "full", "public", "backup", "original", "secret"}
+REPEAT = re.compile(
+    r"(?:[ _.-]+(?:(?:run|submission|sub|attempt|version|v)[ _-]?\d+|final|copy|fixed|corrected|resubmission)"
+    r"| ?\(\d{1,2}\))+$",
+    re.IGNORECASE,
+)
+"""What people and browsers add to a name to tell a second file from the first."""
+
+
+def stem_of(name: str) -> str:
+    return PurePosixPath(name.removesuffix(".gz").removesuffix(".tar")).stem
+
+
+def words_in(name: str) -> list[str]:
+    """The runs of letters in a name, in lower case."""
+    return re.findall(r"[^\W\d_]+", name.casefold())
+
+
+def is_run_name(name: str) -> bool:
+    """Whether it only says that the file is a run, as predictions_v2 does."""
+    words = words_in(name)
+    return bool(words) and RUN_WORDS.issuperset(words)
+
+
+def is_data_name(name: str, topic: str = "") -> bool:
+    """Whether it is a name for the task's own data, such as test_labels_v2, and hardly a team's."""
+    words = set(words_in(name)) - set(words_in(topic))
+    return bool(words & DATA_WORDS) and words <= DATA_WORDS | FILLER_WORDS | RUN_WORDS
+
+
+def team_key(team: str) -> str:
+    """Equal for names that differ only in case, spacing or Unicode form."""
+    folded = unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", team).casefold())
+    return "".join(mark for mark in folded if not mark.isspace() and unicodedata.category(mark) != "Cf")
+
+
+def one_spelling(teams: Iterable[str]) -> dict[str, str]:
+    """Each typed name's standard spelling: the commonest among those of its team."""
+    times = Counter(teams)
+    standard: dict[str, str] = {}
+    for team in sorted(times, key=lambda team: (-times[team], team)):
+        standard.setdefault(team_key(team), team.strip())
+    return {team: standard[team_key(team)] for team in times}
+
+
+def without_repeats(names: Iterable[str]) -> dict[str, str]:
+    """The team of each file's or folder's name. `aurora (1)` and `aurora_run2` are aurora's, if both are there."""
+    bases = {name: REPEAT.sub("", name) or name for name in names}
+    spellings = defaultdict(set)
+    for name, base in bases.items():
+        spellings[team_key(base)].add(team_key(name))
+    is_shared = {name: len(spellings[team_key(base)]) > 1 and not is_run_name(base) for name, base in bases.items()}
+    return {name: base if is_shared[name] else name for name, base in bases.items()}
+
+
+def lookalike_notes(teams: Iterable[str]) -> list[str]:
+    """Teams whose names differ only in punctuation, accents or a last number stay apart, and are pointed out."""
+    groups = defaultdict(set)
+    for team in teams:
+        letters = filter(str.isalnum, unicodedata.normalize("NFKD", team.casefold()))
+        groups["".join(letters).rstrip("0123456789")].add(team)
+    alike = [group for key, group in groups.items() if len(group) > 1 and len(key) > 2 and not key.startswith("team")]
+    if not alike or len(groups) == 1:
+        return []
+    names = listing(" and ".join(sorted(group)[:3]) for group in alike)
+    return [f"these count as different teams: {names}. If they are one, give them one name in a manifest"]
