@@ -2,6 +2,7 @@
 
 import csv
 import io
+from datetime import date, timedelta
 from pathlib import Path
 
 import numpy as np
@@ -76,6 +77,29 @@ def refusal(call, *arguments, **options):
     with pytest.raises(sharedtask.SharedTaskError) as caught:
         call(*arguments, **options)
     return str(caught.value)
+
+
+def phase(name, first, last=None, **keys):
+    """A phase from one day to another, counted from today."""
+    days = {"start": first, "end": last}
+    dates = {key: date.today() + timedelta(days=number) for key, number in days.items() if number is not None}
+    return {"name": name, "timezone": "UTC", **dates, **keys}
+
+
+def shuffled_labels(items, labels=("HOF", "NOT"), seed=0):
+    return np.random.default_rng(seed).choice(labels, items).tolist()
+
+
+def run_with(accuracy, gold):
+    """The rows of a run that is right on exactly this share of the gold, a dict of HOF and NOT."""
+    right = round(accuracy * len(gold))
+    other = {"HOF": "NOT", "NOT": "HOF"}
+    answers = [(item, label if n < right else other[label]) for n, (item, label) in enumerate(gold.items())]
+    return [("id", "label"), *answers]
+
+
+def standing(board):
+    return [(row.team, pytest.approx(row.score)) for row in board.rows]
 
 
 def campaign(folder, teams, items=120, labels=("HOF", "NOT", "NA")):

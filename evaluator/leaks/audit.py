@@ -108,20 +108,26 @@ def _in_texts(task: Task, split: Split) -> Iterator[Leak]:
 
 def _in_names(task: Task, split: Split) -> Iterator[Leak]:
     assert split.labels is not None
-    if not split.numbered and (why := _telling_feature(task, split, "ids")):
+    if not split.numbered and (why := _telling_feature(task, _independent_items(split), "ids")):
         yield Leak(split.name, "ids", f"its ids {why}", "Shuffle the rows, then give them new ids")
     if not split.groups:
         return
     mend = f"Give each {task.group} a neutral name, or name the right column in the task file"
     if is_renamed_label(split.groups, kinds_of(split.labels), exactly=True):
         yield Leak(split.name, "groups", f"its {task.group} column is the label under another name", mend)
-    elif why := _telling_feature(task, _one_of_each_group(split), "groups"):
+    elif why := _telling_feature(task, _independent_items(split), "groups"):
         yield Leak(split.name, "groups", f"the names in its {task.group} column {why}", mend)
 
 
-def _one_of_each_group(split: Split) -> Split:
-    """A group's items may share a label, which is no evidence about its name."""
-    return split.take(sorted({group: row for row, group in enumerate(split.groups or ())}.values()))
+def _independent_items(split: Split) -> Split:
+    """Where a group's items mostly share one label, they are one piece of evidence about its name and their ids."""
+    if not split.groups or split.labels is None:
+        return split
+    pairs = zip(split.groups, kinds_of(split.labels).tolist(), strict=True)
+    rows = {pair: row for row, pair in enumerate(pairs)}
+    if 2 * len(rows) > 3 * len(set(split.groups)):
+        return split
+    return split.take(sorted(rows.values()))
 
 
 def _telling_feature(task: Task, split: Split, column: str) -> str:
@@ -144,6 +150,7 @@ def _in_order(task: Task, split: Split) -> Iterator[Leak]:
         yield Leak(split.name, "order", "its rows are sorted by label, or the labels take turns", "Shuffle the rows")
     if split.numbered:
         return
+    split = _independent_items(split)
     ids = np.array(list(split.ids))
     by_text = np.argsort(ids, kind="stable")
     by_number = by_text[np.argsort(np.char.str_len(ids[by_text]), kind="stable")]

@@ -41,7 +41,7 @@ class Description:
 def collect(folder: Path, description: Description) -> Campaign:
     inventory = inventory_of(folder, description.own)
     if not folder.is_dir():
-        inventory.files = _without_enclosing_folder(inventory.files, description.tasks)
+        inventory.remove_prefix(_enclosing_folder(inventory.files, description.tasks))
     open_downloads(inventory, folder)
     return campaign_of(inventory, description, folder.resolve())
 
@@ -95,18 +95,19 @@ def _team_lines(files: Members, given: Source, notes: list[str]) -> list[Line]:
     return read_list(given, "list of teams", ("account", "team"))
 
 
-def _without_enclosing_folder(files: Members, tasks: Sequence[Task]) -> Members:
+def _enclosing_folder(files: Members, tasks: Sequence[Task]) -> str:
     """Packing a folder puts its name in front of every path. One team's folder, or a subtask's, keeps it."""
     paths = [PurePosixPath(name).parts for name in files]
     tops = {path[0] for path in paths}
     if len(tops) != 1 or any(len(path) == 1 for path in paths):
-        return files
+        return ""
     top = tops.pop()
     inner = [path[1:] for path in paths if not is_paperwork(path[-1])]
     is_subtask = len(tasks) > 1 and plain(top) in [plain(task.name) for task in tasks]
-    if is_subtask or are_one_teams_runs(top, inner, tasks):
-        return files
-    return {name.removeprefix(f"{top}/"): read for name, read in files.items()}
+    holds_files = any(len(path) == 1 for path in inner)
+    if is_subtask or (holds_files and are_one_teams_runs(top, inner, tasks)):
+        return ""
+    return f"{top}/"
 
 
 def _by_place(files: Members, tasks: Sequence[Task]) -> Campaign:

@@ -43,6 +43,10 @@ class Inventory:
             else:
                 self.files[name] = read
 
+    def remove_prefix(self, prefix: str) -> None:
+        self.files = {name.removeprefix(prefix): read for name, read in self.files.items()}
+        self.hidden = {name.removeprefix(prefix): read for name, read in self.hidden.items()}
+
     @property
     def notes(self) -> list[str]:
         notes = []

@@ -71,6 +71,7 @@ def _past_one_level(places: dict[str, Place], tasks: Sequence[Task], ask: bool) 
             contents[place.rest[0]].append(place.rest[1:])
     subtasks = _subtask_folders(contents, tasks)
     lone = [folder for folder, paths in contents.items() if len(paths) == len(candidates)]
+    of_teams = {folder for folder, paths in contents.items() if _name_no_team(paths, tasks)}
     inner = dict(places)
     for name, place in places.items():
         folder = place.rest[0]
@@ -79,11 +80,18 @@ def _past_one_level(places: dict[str, Place], tasks: Sequence[Task], ask: bool) 
         past = replace(place, rest=place.rest[1:])
         if folder in subtasks and not place.task:
             inner[name] = replace(past, task=subtasks[folder])
-        elif explained := _explained(folder, past, tasks):
+        elif (explained := _explained(folder, past, tasks)) and (explained != past or folder not in of_teams):
             inner[name] = explained
     if inner == places and lone and not places[next(iter(places))].task:
         return _past_a_lone_folder(places, lone[0], contents[lone[0]], tasks, ask)
     return inner
+
+
+def _name_no_team(paths: Sequence[tuple[str, ...]], tasks: Sequence[Task]) -> bool:
+    """Whether a folder's files are all called like run1 or a subtask. It is then a team's, even one called Mail."""
+    task_names = {plain(task.name) for task in tasks}
+    stems = [stem_of(path[0]) for path in paths if len(path) == 1]
+    return len(stems) == len(paths) and all(is_run_name(stem) or plain(stem) in task_names for stem in stems)
 
 
 def _explained(folder: str, place: Place, tasks: Sequence[Task]) -> Place | None:

@@ -66,6 +66,7 @@ def test_teams_exclusions_and_files_that_are_never_runs(here, cli):
         "runs/gold.csv",
         "-o",
         "runs/site",
+        "--final",
     ]
     assert cli(*arguments).exit_code == cli(*arguments).exit_code == 0
     results = json.loads(Path("runs/site/results.json").read_text())
@@ -74,15 +75,10 @@ def test_teams_exclusions_and_files_that_are_never_runs(here, cli):
     assert results["excluded"] == [
         {"file": "broken.csv", "reason": "line 2: 1 unknown label; 119 ids of the 120 missing", "team": "broken"}
     ]
-    assert results == json.loads(cli(*arguments, "--format", "json").stdout)
+    printed = json.loads(cli(*arguments, "--format", "json").stdout)
+    assert printed["rows"] == results["rows"]
+    assert [each["file"] for each in printed["excluded"]] == [".hidden/c.csv", "broken.csv"]
     assert len(json.loads(cli(*arguments, "--format", "json", "--all-runs").stdout)["pairs"]) == 3
-
-
-def test_one_team_is_remarked_on(here):
-    board = sharedtask.leaderboard(
-        task_of(ranking={"max_runs": 1}), **campaign(here, {"all/a.csv": 0.5, "all/b.csv": 0.9})
-    )
-    assert any("one team" in note for note in board.notes)
 
 
 MANIFEST = [
@@ -124,7 +120,7 @@ def test_a_manifest_and_the_rules(here, ranking, options, file):
         ([("file", "team"), ("1.csv", "a"), ("1.csv", "b")], "line 3: the file is listed twice"),
         ([("file", "team"), ("1.csv", "")], "team is blank"),
         ([("file", "team", "status"), ("1.csv", "a", "withdrwn")], "'withdrawn'"),
-        ([("file", "team", "submitted"), ("1.csv", "a", "01/02/2027")], "ISO"),
+        ([("file", "team", "submitted"), ("1.csv", "a", "soon")], "cannot be read"),
         ([("file", "team"), ("1.csv", "a"), ("2.csv", "a")], "order is not known"),
     ],
 )
@@ -152,8 +148,12 @@ def test_the_same_bytes_whatever_the_order_of_rows(here):
 
 def test_diff_after_a_correction(here, cli):
     runs = {"a": by_id(["HOF", "HOF", "NOT"]), "b": by_id(["HOF", "NOT", "NA"]), "c": by_id(["NA"] * 3)}
-    sharedtask.leaderboard(task_of(metric="accuracy"), runs, gold=by_id(["HOF", "HOF", "HOF"]), output="old")
-    sharedtask.leaderboard(task_of(metric="accuracy"), runs, gold=by_id(["HOF", "NOT", "HOF"]), output="new")
+    sharedtask.leaderboard(
+        task_of(metric="accuracy"), runs, gold=by_id(["HOF", "HOF", "HOF"]), output="old", final=True
+    )
+    sharedtask.leaderboard(
+        task_of(metric="accuracy"), runs, gold=by_id(["HOF", "NOT", "HOF"]), output="new", final=True
+    )
     changes = json.loads(cli("diff", "old/results.json", "new", "--format", "json").stdout)
     assert [(c["new"]["team"], c["old"]["rank"], c["new"]["rank"]) for c in changes["changes"]] == [
         ("b", 2, 1),

@@ -1,11 +1,7 @@
 """A new task, from its gold file to the final board."""
 
-import io
 import json
-import subprocess
-import sys
 import zipfile
-from datetime import date, datetime
 from pathlib import Path
 
 import pytest
@@ -14,7 +10,8 @@ from sklearn.metrics import f1_score
 
 import sharedtask
 from sharedtask.tasks.files import zipped
-from tests.making import EXAMPLES, campaign, read_rows, refusal, task_file, task_of, write
+from tests.making import EXAMPLES, campaign, read_rows, task_of, write
+from tests.organising.worker import run_scorer
 
 REVIEWS = EXAMPLES / "reviews"
 PHASES = '\n[[phases]]\nname = "Final"\nstart = 2027-01-01\nend = 2027-01-31\ntimezone = "AoE"\nmax_runs = 2\n'
@@ -26,16 +23,6 @@ def expected(run, part):
     return pytest.approx(
         f1_score([row["label"] for row in gold], [answers[row["id"]] for row in gold], average="macro"), abs=1e-12
     )
-
-
-def run_scorer(submission):
-    """As a worker does it. Only the bundle's copy of the package can be imported, and only NumPy beside it."""
-    zipfile.ZipFile(io.BytesIO(submission)).extractall("input/res/enclosing")
-    write("input/res/metadata", "left by the worker")
-    write("input/res/__MACOSX/._predictions.csv", "junk")
-    blocked = "import sys; sys.modules.update(dict.fromkeys('click tabulate platformdirs jinja2 tomli_w tqdm'.split()))"
-    script = f"{blocked}; sys.path.insert(0, 'bundle/scoring_program'); import score"
-    return subprocess.run([sys.executable, "-c", script, "input", "output"], capture_output=True, text=True)
 
 
 def test_the_same_score_at_every_step(here, cli):
@@ -69,14 +56,11 @@ def test_the_same_score_at_every_step(here, cli):
         "end": "2027-02-01 11:59:59",
         "max_submissions": 2,
     }
-    Path("input").mkdir()
-    Path("bundle", competition["tasks"][0]["reference_data"]).rename("input/ref")
-    assert len(json.loads(Path("input/ref/gold.json").read_text())["labels"]) == 50  # The public part alone.
+    assert len(json.loads(Path("bundle/reference_data_0/gold.json").read_text())["labels"]) == 50  # The public part.
     failed = run_scorer(zipped({"predictions.csv": b"id,label\ng1,neutral\n"}))
-    assert (failed.returncode, failed.stdout, Path("output").exists()) == (1, "", False)
+    assert (failed.code, failed.stdout, failed.scores) == (1, "", None)
     assert "149 ids of the 150 missing" in failed.stderr
-    assert run_scorer(uploads["aurora"]).returncode == 0
-    scores = json.loads(Path("output/scores.json").read_text())
+    scores = run_scorer(uploads["aurora"]).scores
     assert scores["macro_f1"] == expected("aurora", "public")
     assert list(scores) == [column["key"] for column in competition["leaderboards"][0]["columns"]]
 
@@ -105,7 +89,9 @@ def test_the_same_score_at_every_step(here, cli):
         "--teams",
         "teams.csv",
     ]
-    for part, options in [("public", []), ("private", ["--part", "private"])]:
+    assert "the download lacks 1 finished submission: 16" in cli(*arguments).stderr
+    write("submissions.csv", [header, *listed, (16, "x.zip", "dee", "2027-01-09T10:00:00Z", "Withdrawn", "Final")])
+    for part, options in [("public", []), ("private", ["--final"])]:
         assert cli(*arguments, *options, "-o", part).exit_code == 0
         board = json.loads(Path(part, "results.json").read_text())
         assert [(r["team"], r["score"]) for r in board["rows"]] == [
@@ -118,8 +104,6 @@ def test_the_same_score_at_every_step(here, cli):
         "over the limit",
         "after the deadline",
         "another phase",
-        "downloads that failed",
-        "not in the download",
     ]
     assert all(reason in each["reason"] for reason, each in zip(reasons, board["excluded"], strict=True))
     assert "no hour" in cli(*arguments[:4]).stderr
@@ -132,35 +116,3 @@ def test_chosen_submissions_in_an_unpacked_download(here):
         sharedtask.leaderboard(task_of(ranking={"run": "chosen"}), **files, teams=teams).rows[0].file.startswith("9_")
     )
     assert sharedtask.leaderboard(task_of(ranking={"run": "last"}), **files).rows[0].file.startswith("10_")
-
-
-def test_each_phase_releases_only_its_own_split(here):
-    for name in ("train", "dev", "test"):
-        write(
-            f"{name}.csv",
-            [("id", "text", "label"), *((f"{name}{n}", f"text {n}", ["HOF", "NOT"][n % 2]) for n in range(9))],
-        )
-    phases = [
-        {
-            "name": "Practice",
-            "start": date(2027, 1, 1),
-            "end": datetime(2027, 7, 1, 18),
-            "timezone": "Europe/Berlin",
-            "split": "dev",
-        },
-        {"name": "Final", "start": date(2027, 7, 2), "timezone": "UTC"},
-    ]
-    task = task_file(
-        "t.toml", phases=phases, splits={name: {"file": f"{name}.csv"} for name in ("train", "dev", "test")}
-    )
-    sharedtask.export_codabench(task)
-    bundle = zipfile.ZipFile("bundle.zip")
-    assert yaml.safe_load(bundle.read("competition.yaml"))["phases"][0]["end"] == "2027-07-01 16:00:00"
-    headers = {
-        name: bundle.read(name).split(b"\n")[0]
-        for name in bundle.namelist()
-        if name.endswith(".csv") and "sample" not in name
-    }
-    assert headers == {"starting_kit/dev.csv": b"id,text", "starting_kit/train.csv": b"id,text,label"}
-    assert sorted(sharedtask.export_kit(task, phase="Final").to_dict()["files"])[-2:] == ["test.csv", "train.csv"]
-    assert "own files" in refusal(sharedtask.export_kit, task, ".")

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 import sharedtask
-from tests.making import read_rows, refusal, table, task_file, write
+from tests.making import read_rows, refusal, shuffled_labels, table, task_file, write
 
 N = range(24)
 MOODS = ["good", "bad", "good", "so-so"]
@@ -125,7 +125,7 @@ def test_the_kit_gives_no_label_away(here):
         sharedtask.export_kit(make_task([(f"i{n}", "text", label) for n, label in enumerate(labels)]), "kit")
         return {path.name: path.read_bytes() for path in Path("kit").iterdir()}
 
-    assert kit(["HOF", "NOT"] * 30) == kit(["NA", "HOF", "NOT"] * 20)
+    assert kit(shuffled_labels(60)) == kit(shuffled_labels(60, ["NA", "HOF", "NOT"], seed=1))
     assert "sorting by id" in refusal(kit, ["HOF"] * 30 + ["NOT"] * 30)
     ids = [f"i{n * 37 % 61}" for n in range(60)]
     sharedtask.export_kit(make_task([(i, "text", ["HOF", "NOT"][n // 30]) for n, i in enumerate(ids)]), "kit")
