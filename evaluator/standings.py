@@ -103,7 +103,7 @@ def _doubts(population: Population, runs: Mapping[Entry, Arrival], campaign: Cam
     if campaign.source in ("folder", "manifest") and population.task.ranking.run != "all":
         notes += lookalike_notes(teams)
     if campaign.source == "folder" and len(teams) == 1 and len(runs) > 1:
-        notes.append(f"all {len(runs)} runs belong to one team, {teams.pop()}. --all-runs ranks each of them")
+        notes.append(f"all {len(runs)} runs belong to one team, {teams.pop()}, by their folder or names")
     perfect = [entry.file for entry, arrival in runs.items() if share_right(population, arrival) == 1]
     if perfect and len(population.rows) >= TOO_MANY_FOR_LUCK:
         notes.append(f"right on every item, so make sure that it is not the gold: {listing(perfect)}")

@@ -54,7 +54,8 @@ def leaderboards(tasks: Sequence[TaskLike], runs: PathLike | Runs, **options: Un
     request = Request(settings, options.get("part"), options.get("final", False), among_others=len(loaded) > 1)
     outcomes = [outcome_of(inboxes[own.task.name], campaigns[own.task.name], own, request) for own in rules]
     if not any(outcome.standings for outcome in outcomes):
-        raise SharedTaskError(*(problem for outcome in outcomes for problem in outcome.problems))
+        problems = {str(problem): problem for outcome in outcomes for problem in outcome.problems}
+        raise SharedTaskError(*problems.values())
     if options.get("published"):
         outcomes = list(map(_with_published, outcomes))
     site = {}

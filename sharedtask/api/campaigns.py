@@ -41,12 +41,13 @@ def rules_for(task: Task, options: BoardOptions) -> Rules:
     """A phase that only Codabench knows, such as its number, is held to the rules of the one that decides."""
     asked, deadline, timezone = options.get("phase"), options.get("deadline"), options.get("timezone")
     phase = named_phase(task, asked) if asked else None
+    phase = phase or deciding_phase(task, options.get("split"))
     all_runs = options.get("all_runs", False)
     return Rules(
         ranking_every_run(task) if all_runs else task,
-        phase or deciding_phase(task, options.get("split")),
+        phase,
         asked,
-        parse_deadline(deadline) if deadline else None,
+        parse_deadline(deadline, phase) if deadline else None,
         zone(timezone) if timezone else None,
         all_runs,
         options.get("allow_untimed", False),

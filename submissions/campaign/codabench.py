@@ -6,11 +6,12 @@ from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
+from difflib import get_close_matches
 from functools import partial
 
 from sharedtask.submissions.campaign.entries import Campaign, Entry, stray
 from sharedtask.submissions.campaign.lists import Line, times_of
-from sharedtask.submissions.campaign.names import one_spelling, team_key
+from sharedtask.submissions.campaign.names import one_spelling, stem_of, team_key
 from sharedtask.submissions.campaign.times import Clock, Sent
 from sharedtask.tasks.errors import SharedTaskError, count, listing, refuse
 from sharedtask.tasks.reading.archives import Members
@@ -37,6 +38,7 @@ def codabench_campaign(files: Members, lines: list[Line], teams: list[Line], clo
     if not lines:
         notes.append("with no list of submissions, nothing shows which of them failed or are missing from the download")
     if teams:
+        teams = [replace(line, cells={**line.cells, "account": each}) for line in teams for each in _accounts(line)]
         strangers = _strangers(entries, teams)
         entries = _with_teams(entries, teams, first_of)
         if strangers:
@@ -52,6 +54,8 @@ def _downloaded(files: Members) -> list[Entry]:
         day = _day(match["day"]) if match else None
         if name.endswith("failed.txt"):
             entries.append(stray(name, "Codabench's list of downloads that failed"))
+        elif name.casefold().startswith("baselines/"):
+            entries.append(Entry(name, stem_of(name), read, "stem", "baseline", clues=(name.rpartition("/")[2],)))
         elif not match or not day:
             entries.append(stray(name, "not a Codabench submission"))
         elif match["number"] in seen:
@@ -142,6 +146,8 @@ def _without_reruns(entries: list[Entry]) -> tuple[list[Entry], dict[int | None,
             first_of |= {rerun.number: first.number for rerun in reruns}
             if any(not rerun.reason and not rerun.unlisted for rerun in reruns):
                 replaced[first] = replace(first, reason="", unlisted=False)
+            if status := max(rerun.status for rerun in [first, *reruns]):
+                replaced[first] = replace(replaced.get(first, first), status=status)
             for rerun in reruns:
                 reason = f"a re-run of submission {first.number}"
                 replaced[rerun] = replace(rerun, reason=reason, private=True)
@@ -158,6 +164,10 @@ def _by_content(entries: list[Entry]) -> Iterable[list[Entry]]:
     return groups.values()
 
 
+def _accounts(line: Line) -> list[str]:
+    return re.findall(r"[^\s,;]+", line.required("account"))
+
+
 def _strangers(entries: list[Entry], lines: list[Line]) -> list[str]:
     accounts = {team_key(line.required("account")) for line in lines}
     strangers = sorted({entry.team for entry in entries if entry.team and team_key(entry.team) not in accounts})
@@ -165,6 +175,13 @@ def _strangers(entries: list[Entry], lines: list[Line]) -> list[str]:
     if clashes := [account for account in strangers if team_key(account) in teams]:
         cause = f"the account {clashes[0]} is in no team, but a team has its name"
         raise refuse(cause, "Add it to the list", lines[0].file)
+    present = {team_key(entry.team) for entry in entries}
+    for line in lines:
+        account = team_key(line["account"])
+        close = get_close_matches(account, list(map(team_key, strangers)), n=1, cutoff=0.8)
+        if close and account not in present:
+            mend = f"Did you mean {close[0]!r}? If not, give that account a row of its own"
+            raise line.fault("this account sent nothing", mend, "account")
     return strangers
 
 

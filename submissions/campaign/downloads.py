@@ -1,4 +1,4 @@
-"""Finding Codabench's zips of submissions among a campaign's files, under any names."""
+"""Finding the zips that hold many teams' runs among a campaign's files: Codabench's, under any names, and others."""
 
 import zipfile
 from collections.abc import Sequence
@@ -6,8 +6,10 @@ from pathlib import Path
 
 from sharedtask.submissions.campaign.codabench import DOWNLOADED
 from sharedtask.submissions.campaign.inventory import Inventory, archive_files, unpacked
+from sharedtask.submissions.campaign.manifest import top_level
+from sharedtask.submissions.campaign.names import is_collection_name, stem_of
 from sharedtask.tasks.errors import SharedTaskError, refuse
-from sharedtask.tasks.reading.archives import Members
+from sharedtask.tasks.reading.archives import Members, is_litter, is_paperwork
 
 
 def is_download(path: Path) -> bool:
@@ -23,6 +25,9 @@ def is_download(path: Path) -> bool:
 
 def open_downloads(inventory: Inventory, folder: Path) -> None:
     """Put the members of each download in its place."""
+    for name in inventory.files:
+        if not DOWNLOADED.fullmatch(name) and any(map(DOWNLOADED.fullmatch, name.split("/")[:-1])):
+            raise refuse("is from a Codabench submission that was unpacked", "Give the zips as they came", name)
     zips = [name for name in inventory.files if name.casefold().endswith(".zip") and not DOWNLOADED.fullmatch(name)]
     downloads = {name: members for name in zips if (members := _members(inventory, folder, name))}
     for name in zips:
@@ -31,6 +36,17 @@ def open_downloads(inventory: Inventory, folder: Path) -> None:
     for name, members in downloads.items():
         del inventory.files[name]
         _add(inventory, name, members)
+
+
+def open_collections(inventory: Inventory) -> None:
+    """Take a zip at the top, with a name such as submissions.zip or drive-download.zip, for a folder."""
+    for name in top_level(inventory.files):
+        if not name.casefold().endswith(".zip") or not is_collection_name(stem_of(name)):
+            continue
+        members = unpacked(inventory.files[name]())
+        if sum(not is_litter(path) and not is_paperwork(path) for path in members) > 1:
+            del inventory.files[name]
+            inventory.add({f"{name}/{path}": read for path, read in members.items()})
 
 
 def _members(inventory: Inventory, folder: Path, name: str) -> Members:

@@ -6,7 +6,9 @@ from typing import Any, Literal, Self
 
 from sharedtask.submissions.campaign.times import Sent
 from sharedtask.tasks.errors import Problem, SharedTaskError
+from sharedtask.tasks.reading.archives import is_archive, is_paperwork, is_workbook, members_of
 from sharedtask.tasks.reading.reader import Source
+from sharedtask.tasks.reading.source import Blob
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,6 +39,17 @@ class Entry:
     unlisted: bool = False
     reason: str = ""
     private: bool = False
+
+    def members(self) -> list[str]:
+        """The paths in it that could be runs, if it is an archive."""
+        try:
+            blob = self.read()
+            members = members_of(blob) if isinstance(blob, Blob) and is_archive(blob) else {}
+        except SharedTaskError:
+            return []
+        if is_workbook(members):
+            return []
+        return [path for path in members if not is_paperwork(path)]
 
     def excluded(self, reason: str, *, private: bool = False) -> Self:
         """An earlier reason stands."""

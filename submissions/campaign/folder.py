@@ -8,23 +8,22 @@ from functools import partial
 from pathlib import Path, PurePosixPath
 
 from sharedtask.submissions.campaign.codabench import DOWNLOADED, codabench_campaign
-from sharedtask.submissions.campaign.downloads import open_downloads
+from sharedtask.submissions.campaign.downloads import open_collections, open_downloads
 from sharedtask.submissions.campaign.entries import Campaign, Entry, stray
 from sharedtask.submissions.campaign.inventory import Inventory, inventory_of
 from sharedtask.submissions.campaign.lists import Line, read_list
-from sharedtask.submissions.campaign.manifest import lists_among, manifest_among, manifest_campaign
-from sharedtask.submissions.campaign.names import stem_of, words_in
-from sharedtask.submissions.campaign.places import are_one_teams_runs, places_of
+from sharedtask.submissions.campaign.manifest import lists_among, manifest_among, manifest_campaign, top_level
+from sharedtask.submissions.campaign.names import stem_of
+from sharedtask.submissions.campaign.owners import folder_campaign
+from sharedtask.submissions.campaign.places import Folders
 from sharedtask.submissions.campaign.times import Clock
 from sharedtask.tasks.errors import refuse
 from sharedtask.tasks.files import readable
 from sharedtask.tasks.reading.archives import Members, is_paperwork
-from sharedtask.tasks.reading.names import plain
 from sharedtask.tasks.reading.reader import Source, opened
 from sharedtask.tasks.task import Task
 
 Runs = Iterable[Source] | Mapping[str, Source]
-SAMPLE_NAMES = (["sample", "run"], ["sample", "submission"], ["submission", "template"])
 
 
 @dataclass(frozen=True)
@@ -63,7 +62,8 @@ def campaign_of(inventory: Inventory, description: Description, folder: Path) ->
         top = folder.stem if folder.is_file() else folder.name
         campaign = manifest_campaign(inventory, lines, description.tasks, description.clock, top)
     else:
-        campaign = _by_place(inventory.files, description.tasks)
+        open_collections(inventory)
+        campaign = folder_campaign(inventory.files, description.tasks)
     known = {entry.file for entry in campaign.entries}
     hidden = [stray(name, "a hidden file; to rank it, list it in a manifest") for name in inventory.hidden]
     others = [entry for entry in [*hidden, *inventory.unusable] if entry.file not in known]
@@ -86,6 +86,7 @@ def _manifest_lines(files: Members, given: Source, is_download: bool, notes: lis
 def _team_lines(files: Members, given: Source, notes: list[str]) -> list[Line]:
     if given is None:
         found = lists_among(files, "account", "team")
+        found = found or [name for name in top_level(files) if stem_of(name).casefold() == "teams"]
         if len(found) > 1:
             raise refuse(f"{' and '.join(found)} could each be the list of teams", "Name one with --teams")
         if not found:
@@ -103,25 +104,12 @@ def _enclosing_folder(files: Members, tasks: Sequence[Task]) -> str:
         return ""
     top = tops.pop()
     inner = [path[1:] for path in paths if not is_paperwork(path[-1])]
-    is_subtask = len(tasks) > 1 and plain(top) in [plain(task.name) for task in tasks]
-    holds_files = any(len(path) == 1 for path in inner)
-    if is_subtask or (holds_files and are_one_teams_runs(top, inner, tasks)):
+    folders = Folders(tasks)
+    is_subtask = len(tasks) > 1 and folders.task_names.one_in(top) is not None
+    is_a_teams = any(len(path) == 1 for path in inner) and not folders.holds_several_teams(top, inner)
+    if is_subtask or is_a_teams:
         return ""
     return f"{top}/"
-
-
-def _by_place(files: Members, tasks: Sequence[Task]) -> Campaign:
-    picks_a_run = any(task.ranking.run != "all" for task in tasks)
-    entries = []
-    for name, place in places_of(files, tasks, ask=picks_a_run).items():
-        entry = Entry(name, place.team, files[name], "stem" if place.is_loose else "folder", place.status)
-        entry = replace(entry, task=place.task, phase=place.phase, clues=place.clues)
-        if place.reason:
-            entry = stray(name, place.reason)
-        elif place.is_loose and words_in(stem_of(name)) in SAMPLE_NAMES:
-            entry = stray(name, "a sample run; to rank it, list it in a manifest")
-        entries.append(entry)
-    return Campaign(entries, "folder")
 
 
 def by_name(runs: Runs) -> Mapping[str, Source]:

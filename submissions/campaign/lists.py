@@ -1,5 +1,6 @@
 """Reading the organiser's own lists: a manifest, Codabench's submissions, or accounts and their teams."""
 
+import re
 import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -10,7 +11,7 @@ from sharedtask.submissions.campaign.times import DATE_ORDERS, Clock, Sent, read
 from sharedtask.tasks.errors import Problem, SharedTaskError, refuse, suggest
 from sharedtask.tasks.reading.cells import fold, is_comment
 from sharedtask.tasks.reading.hints import Hints
-from sharedtask.tasks.reading.names import plain
+from sharedtask.tasks.reading.names import plain, words_of
 from sharedtask.tasks.reading.reader import Source, read_table
 from sharedtask.tasks.reading.table import Table
 from sharedtask.tasks.texts import depends_on_code_page
@@ -29,11 +30,13 @@ SPELLINGS = {
     "label_column": ("label_column",),
     "id_column": ("id_column",),
     "align": ("align",),
+    "timezone": ("timezone", "time_zone", "tz"),
     "withdrawn": ("withdrawn", "is_withdrawn"),
     "baseline": ("baseline", "is_baseline"),
 }
 LOOSE_SPELLINGS = {
     "file": ("run", "submission", "attachment", "file_path", "submission_file"),
+    "account": ("codabench_username", "codabench_account", "codabench_user", "accounts", "usernames", "user_name"),
     "team": ("teamname", "participant", "name_of_team", "name_of_the_team"),
     "submitted": (
         *("timestamp", "time_stamp", "datetime", "date_time", "date", "when", "completion_time"),
@@ -46,9 +49,12 @@ LOOSE_SPELLINGS = {
     "status": ("state",),
     "chosen": ("selected", "primary"),
     "task": ("track", "sub_task"),
-    "withdrawn": ("disqualified", "excluded"),
+    "withdrawn": ("disqualified", "excluded", "exclude"),
 }
 """These count only for a key that has no column by its own name, and only if a single column fits."""
+TELLING_WORDS = {"status": "status", "withdrawn": "status", "disqualified": "status", "official": "chosen"}
+"""An unknown column with one of these words in its name may be meant as that key."""
+ZONE_IN_A_NAME = re.compile(r"(.+?)[ _(\[]+((?:UTC|GMT)(?:[+-][\d:]+)?|AoE|utc|[A-Z]{1,3}T|\w+/\w+)[)\]]?")
 OPTIONAL = ("status", "submitted", "chosen", "task", "phase", "map", "withdrawn", "baseline")
 STATUSES = {"": "", "ranked": "", "baseline": "baseline", "withdrawn": "withdrawn"}
 ANSWERS = {
@@ -106,7 +112,9 @@ def read_list(source: Source, what: str, *forms: Sequence[str]) -> list[Line]:
         raise refuse(f"is not a {what}", f"It needs a header with the columns {','.join(forms[0])}", table.name)
     unused = tuple(name for name, key in zip(table.header or (), keys, strict=True) if name.strip() and not key)
     for name in unused:
-        if meant := get_close_matches(plain(name), set(OPTIONAL) - set(keys), n=1, cutoff=0.8):
+        meant = get_close_matches(plain(name), set(OPTIONAL) - set(keys), n=1, cutoff=0.8)
+        meant += [key for word, key in TELLING_WORDS.items() if word in words_of(name) and key not in keys]
+        if meant:
             mend = f"Did you mean {meant[0]!r}? If not, rename it"
             raise refuse(f"has the unknown column {name!r}", mend, table.name)
     used = [column for column, key in zip(table.columns, keys, strict=True) if key]
@@ -114,8 +122,10 @@ def read_list(source: Source, what: str, *forms: Sequence[str]) -> list[Line]:
         cause = "is not UTF-8, and its encoding decides how its names read: as Western, Arabic or other letters"
         raise refuse(cause, "Save it as CSV in UTF-8, or as xlsx", table.name)
     rows = [[unicodedata.normalize("NFC", cell).strip() for cell in row] for row in zip(*table.columns, strict=True)]
+    zones = [_without_zone(name)[1] for name, key in zip(table.header or (), keys, strict=True) if key]
+    defaults = {"timezone": max(zones)}
     lines = [
-        Line(table.name, number, _with_one_time(dict(zip(keys, row, strict=True))), unused)
+        Line(table.name, number, _with_one_time(defaults | dict(zip(keys, row, strict=True))), unused)
         for number, row in zip(table.lines.tolist(), rows, strict=True)
         if any(row) and not _is_remark(row)
     ]
@@ -128,7 +138,7 @@ def read_list(source: Source, what: str, *forms: Sequence[str]) -> list[Line]:
 
 def _keys(table: Table) -> list[str]:
     """The key of each column, or "" for one that is not used."""
-    names = list(map(plain, table.header or ()))
+    names = [plain(_without_zone(name)[0]) for name in table.header or ()]
     keys = [""] * len(names)
     for key, spellings in SPELLINGS.items():
         columns = [column for column, name in enumerate(names) if name in spellings]
@@ -140,7 +150,18 @@ def _keys(table: Table) -> list[str]:
         columns = [column for column, name in enumerate(names) if name in spellings]
         if len(columns) == 1 and key not in keys:
             keys[columns[0]] = key
+    uploads = [column for column, name in enumerate(names) if not keys[column] and "upload" in words_of(name)]
+    if len(uploads) == 1 and "file" not in keys:  # A form's question, such as "Upload your file".
+        keys[uploads[0]] = "file"
     return keys
+
+
+def _without_zone(name: str) -> tuple[str, str]:
+    """A name such as "Submitted (UTC)", and its zone."""
+    match = ZONE_IN_A_NAME.fullmatch(name.strip())
+    if match and plain(match[1]) in (*SPELLINGS["submitted"], *LOOSE_SPELLINGS["submitted"], "time"):
+        return match[1], match[2]
+    return name, ""
 
 
 def _is_remark(row: list[str]) -> bool:
@@ -190,7 +211,7 @@ def _readings(line: Line, clock: Clock) -> dict[str, Sent]:
     if not line["submitted"]:
         return {}
     try:
-        meanings = readings(line["submitted"], clock.zones)
+        meanings = readings(line["submitted"], clock.zones, line["timezone"])
     except SharedTaskError as error:
         raise line.fault(error.problems[0].cause, error.problems[0].mend, "submitted") from error
     if not meanings:

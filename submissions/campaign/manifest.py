@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from difflib import get_close_matches
 from pathlib import PurePosixPath
 from typing import Any
 
@@ -10,9 +11,10 @@ from sharedtask.submissions.campaign.entries import Campaign, Entry, stray
 from sharedtask.submissions.campaign.inventory import Inventory
 from sharedtask.submissions.campaign.lists import Line, read_list, times_of
 from sharedtask.submissions.campaign.names import one_spelling, stem_of, team_key
-from sharedtask.submissions.campaign.places import Place, places_of
+from sharedtask.submissions.campaign.places import Folders, Place
+from sharedtask.submissions.campaign.task_names import TaskNames
 from sharedtask.submissions.campaign.times import Clock
-from sharedtask.tasks.errors import SharedTaskError, count, listing, refuse
+from sharedtask.tasks.errors import SharedTaskError, count, listing, refuse, suggest
 from sharedtask.tasks.labels import read_mapping
 from sharedtask.tasks.reading.archives import Members, is_paperwork, is_zip
 from sharedtask.tasks.reading.names import plain
@@ -78,7 +80,10 @@ def manifest_campaign(
     files = inventory.files | inventory.hidden
     spelling = one_spelling(line.required("team") for line in lines)
     names = [_listed_file(line, files, top) for line in lines]
-    places = places_of(names, tasks, ask=False)
+    folders = Folders(tasks)
+    places = folders.places_of(names)
+    _refuse_a_mistyped_file(lines, names, files)
+    _refuse_an_unknown_phase(lines, tasks)
     entries: list[Entry] = []
     subtasks: dict[str, set[str]] = {name: set() for name in names}
     for line, name, sent in zip(lines, names, times_of(lines, clock), strict=True):
@@ -87,9 +92,10 @@ def manifest_campaign(
         subtasks[name].add(plain(line["task"]))
         entry = replace(_entry(line, name, spelling[line["team"]], places[name]), sent=sent)
         if name in files:
-            entries.append(replace(entry, read=files[name]))
+            entry = replace(entry, read=files[name])
         else:
-            entries.append(entry.excluded("listed in the manifest, but not in the folder", private=True))
+            entry = entry.excluded("listed in the manifest, but not in the folder", private=True)
+        entries += [replace(entry, task=task) for task in _subtasks(line, tasks, folders.task_names)] or [entry]
     unlisted = [stray(name, "not listed in the manifest") for name in files if name not in subtasks]
     notes = []
     if absent := [name for name in subtasks if name not in files]:
@@ -97,6 +103,42 @@ def manifest_campaign(
     if lines[0].unused:
         notes.append(f"these columns of the manifest are not used: {listing(lines[0].unused)}")
     return Campaign([*entries, *unlisted], "manifest", notes, lines[0].unused)
+
+
+def _refuse_a_mistyped_file(lines: list[Line], names: list[str], files: Members) -> None:
+    unlisted = {stem_of(name).casefold(): name for name in files.keys() - set(names)}
+    for line, name in zip(lines, names, strict=True):
+        if name in files or line.status() == "withdrawn":
+            continue
+        stem = stem_of(name).casefold()
+        if close := get_close_matches(stem, unlisted.keys() - {stem}, n=1, cutoff=0.8):
+            mend = f"Did you mean {unlisted[close[0]]!r}, which is not listed? If not, remove the row"
+            raise line.fault("no file has this name", mend, "file")
+
+
+def _refuse_an_unknown_phase(lines: list[Line], tasks: Sequence[Task]) -> None:
+    declared = {phase.name.casefold(): phase.name for task in tasks for phase in task.phases}
+    unknown = [line for line in lines if line["phase"] and line["phase"].casefold() not in declared]
+    if unknown and any(line["phase"].casefold() in declared for line in lines):
+        raise unknown[0].fault("the task has no such phase", suggest(unknown[0]["phase"], declared.values()), "phase")
+
+
+def _subtasks(line: Line, tasks: Sequence[Task], task_names: TaskNames) -> list[str]:
+    """The subtasks in a row. One that is not given with --task keeps its own name, unless it may be mistyped.
+
+    Names of one length with other letters, as task1 and task2 have, are siblings and no slip.
+    """
+    if known := task_names.spelled_by(line["task"]):
+        return [known]
+    subtasks = []
+    for typed in filter(None, map(str.strip, re.split(r"[,;]", line["task"]))):
+        known = task_names.spelled_by(typed)
+        for task in () if known else tasks:
+            is_sibling = len(plain(typed)) == len(plain(task.name)) and sorted(plain(typed)) != sorted(plain(task.name))
+            if not is_sibling and get_close_matches(plain(typed), [plain(task.name)], cutoff=0.8):
+                raise line.fault("no such subtask", f"Did you mean {task.name!r}?", "task")
+        subtasks.append(known or typed)
+    return list(dict.fromkeys(subtasks))
 
 
 def _entry(line: Line, name: str, team: str, place: Place) -> Entry:
@@ -109,7 +151,7 @@ def _entry(line: Line, name: str, team: str, place: Place) -> Entry:
         status=line.status(),
         phase=line["phase"],
         chosen=line.says_yes("chosen"),
-        task=line["task"] or task,
+        task=task,
         clues=tuple(dict.fromkeys([*place.clues, place.rest[-1]])),
         reading=_reading(line),
     )

@@ -21,16 +21,35 @@ DATA_WORDS = ANSWER_WORDS | {
     *("sample", "template", "example"),
 }
 FILLER_WORDS = {"with", "and", "of", "set", "standard", "ground", "full", "public", "backup", "original", "secret"}
+CONTAINER_WORDS = {
+    *("submissions", "resubmissions", "runs", "entries", "uploads", "teams", "participants", "inbox", "received"),
+    *("download", "downloads", "attachments", "email", "emails", "form", "forms", "responses"),
+}
+"""A folder with one of these words in its name holds teams. So does one with nothing but those below."""
+WEAK_CONTAINER_WORDS = {
+    *("submitted", "results", "predictions", "outputs", "systems", "mail", "files", "all", "batch", "day", "round"),
+    *("week", "final", "official", "test", "dev", "evaluation", "eval", "phase", "corrected", "new", "updated"),
+}
+MONTH = re.compile(r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(|uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)")
+ASIDE_WORDS = {
+    *("late", "old", "withdrawn", "rejected", "invalid", "broken", "disqualified", "excluded"),
+    *("backup", "backups", "trash", "duplicates", "superseded"),
+}
+MARKED_ASIDE = re.compile(r"(?:[_(\[]|- )(?:late|withdrawn|disqualified|rejected)[)\]]?$", re.IGNORECASE)
+SAMPLE_WORDS = {"sample", "example", "template"}
 REPEAT = re.compile(
-    r"(?:[ _.-]+(?:(?:run|submission|sub|attempt|version|v)[ _-]?\d+|final|copy|fixed|corrected|resubmission)"
-    r"| ?\(\d{1,2}\))+$",
+    r"^copy of |(?:[ _.-]+(?:(?:run|submission|sub|attempt|version|v|copy)[ _-]?\d+|\d{4}-\d\d-\d\d"
+    r"|final|copy|fixed|corrected|resubmission)| ?\(\d{1,2}\))+$",
     re.IGNORECASE,
 )
-"""What people and browsers add to a name to tell a second file from the first."""
+"""What people and programs add to a name to tell a second file from the first."""
+INNER_SUFFIX = re.compile(r"\.(csv|tsv|txt|jsonl?|xlsx|tar|zip)$", re.IGNORECASE)
 
 
 def stem_of(name: str) -> str:
-    return PurePosixPath(name.removesuffix(".gz").removesuffix(".tar")).stem
+    """A file's name without its suffixes, as in .csv.zip."""
+    stem = PurePosixPath(name).stem
+    return INNER_SUFFIX.sub("", stem) or stem
 
 
 def words_in(name: str) -> list[str]:
@@ -48,6 +67,37 @@ def is_data_name(name: str, topic: str = "") -> bool:
     """Whether it is a name for the task's own data, such as test_labels_v2, and hardly a team's."""
     words = set(words_in(name)) - set(words_in(topic))
     return bool(words & DATA_WORDS) and words <= DATA_WORDS | FILLER_WORDS | RUN_WORDS
+
+
+def is_sample_name(name: str) -> bool:
+    words = set(words_in(name))
+    return bool(words & SAMPLE_WORDS) and bool(words & RUN_WORDS) and words <= SAMPLE_WORDS | RUN_WORDS
+
+
+def is_container_name(name: str) -> bool:
+    """Whether a folder is named for how or when its files came."""
+    words = set(words_in(name))
+    if words & CONTAINER_WORDS or (words and words <= WEAK_CONTAINER_WORDS):
+        return True
+    if words:
+        return all(map(MONTH.fullmatch, words)) and any(map(str.isdigit, name))
+    return bool(re.fullmatch(r"\d{4}-\d\d-\d\d", name))
+
+
+def is_collection_name(name: str) -> bool:
+    """Whether a zip is named as one of many teams' runs is. aurora_runs is not."""
+    words = set(words_in(name))
+    return bool(words & CONTAINER_WORDS) and (
+        name.startswith("drive-") or words <= CONTAINER_WORDS | WEAK_CONTAINER_WORDS
+    )
+
+
+def is_set_aside(name: str, *, alone: bool = True) -> bool:
+    """Whether a name ends in a mark such as _withdrawn or, with `alone`, is nothing but such a word."""
+    words = set(words_in(name))
+    if alone and words & ASIDE_WORDS and words <= ASIDE_WORDS | CONTAINER_WORDS | WEAK_CONTAINER_WORDS:
+        return True
+    return bool(MARKED_ASIDE.search(name))
 
 
 def team_key(team: str) -> str:
@@ -79,9 +129,9 @@ def lookalike_notes(teams: Iterable[str]) -> list[str]:
     """Teams whose names differ only in punctuation, accents or a last number stay apart, and are pointed out."""
     groups = defaultdict(set)
     for team in teams:
-        letters = filter(str.isalnum, unicodedata.normalize("NFKD", team.casefold()))
+        letters = filter(str.isalnum, unicodedata.normalize("NFKD", REPEAT.sub("", team).casefold()))
         groups["".join(letters).rstrip("0123456789")].add(team)
-    alike = [group for key, group in groups.items() if len(group) > 1 and len(key) > 2 and not key.startswith("team")]
+    alike = [group for key, group in groups.items() if len(group) > 1 and len(key) > 2 and key != "team"]
     if not alike or len(groups) == 1:
         return []
     names = listing(" and ".join(sorted(group)[:3]) for group in alike)

@@ -67,9 +67,12 @@ class Rules:
         return bool(self.phase or self.deadline or self.max_runs)
 
 
-def parse_deadline(text: str) -> datetime:
-    """Such as `2027-01-31 AoE`, `2027-01-31 18:00 Asia/Kolkata` or `2027-01-31T23:59+01:00`."""
-    moment, zone_name = text.strip(), ""
+def parse_deadline(text: str, phase: Phase | None) -> datetime:
+    """Such as `2027-01-31 AoE`, `2027-01-31 18:00 Asia/Kolkata` or `2027-01-31T23:59+01:00`.
+
+    One with no zone is in the phase's.
+    """
+    moment, zone_name = text.strip(), phase.timezone if phase else ""
     if match := re.fullmatch(r"(.*\d) +([A-Za-z]\S*)", moment):
         moment, zone_name = match.groups()
     try:
@@ -105,7 +108,7 @@ def _wanted_phase(entries: Sequence[Entry], rules: Rules) -> str:
         return wanted
     if len(present) > 1:
         cause = f"the runs are of {count(len(present), 'phase')}: {listing(sorted(present.values()))}"
-        raise refuse(cause, "Say which counts with --phase, and give the list of submissions as --manifest")
+        raise refuse(cause, "Give one of these as --phase. Codabench's list of submissions has their names")
     return next(iter(present.values()))
 
 

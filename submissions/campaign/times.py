@@ -18,10 +18,8 @@ ABBREVIATIONS = {
 }
 """Hours from UTC. IST, CST, PST and BST each name several zones, so they are read only as the phase's own."""
 NUMERIC_DATE = re.compile(r"(?<![\d/.:-])(\d{1,2})([/.-]) ?(\d{1,2})\2 ?(\d{4}|\d\d)(?![\d:])")
-AFTER_A_TIME = r"(?P<clock>.*\d:\d\d(?:\.\d+)?(?: ?[ap]m)?) ?"
-OFFSET = re.compile(
-    AFTER_A_TIME + r"(?:GMT|UTC)? ?(?P<sign>[+−-])(?P<hours>\d{1,2}):?(?P<minutes>\d\d)?(?: \(.*\))?", re.IGNORECASE
-)
+OFFSET = re.compile(r"(?:GMT|UTC)? ?(?P<sign>[+−-])(?P<hours>\d{1,2}):?(?P<minutes>\d\d)?(?: \(.*\))?", re.IGNORECASE)
+WITH_OFFSET = re.compile(rf"(?P<clock>.*\d:\d\d(?:\.\d+)?(?: ?[ap]m)?) ?(?P<name>{OFFSET.pattern})", re.IGNORECASE)
 ZONE_NAME = re.compile(r"(?P<clock>.*\d(?: ?[ap]m)?) ?(?![ap]m$)(?P<name>[a-z]{1,5}|[a-z]+/[\w/+-]+)", re.IGNORECASE)
 
 
@@ -56,24 +54,34 @@ class Clock:
     needs_times: bool = True
 
 
-def readings(text: str, zones: Sequence[tzinfo]) -> dict[str, Sent]:
-    """What a cell means under each order of day, month and year that fits it. It is empty if none does."""
+def readings(text: str, zones: Sequence[tzinfo], own_zone: str = "") -> dict[str, Sent]:
+    """What a cell means under each order of day, month and year that fits it. It is empty if none does.
+
+    `own_zone` is the zone that its row or column names.
+    """
     text = _tidied(text)
-    match = NUMERIC_DATE.search(text)
-    if match is None:
-        sent = _read(text, zones)
-        return dict.fromkeys(DATE_ORDERS, sent) if sent else {}
-    found = {}
-    for order, day in _days(match).items():
-        if sent := _read(f"{text[: match.start()]}{day}{text[match.end() :]}", zones):
-            found[order] = sent
+    texts = dict.fromkeys(DATE_ORDERS, text)
+    if match := NUMERIC_DATE.search(text):
+        texts = {order: f"{text[: match.start()]}{day}{text[match.end() :]}" for order, day in _days(match).items()}
+    times = {each: _read(each, zones) for each in set(texts.values())}
+    found = {order: sent for order, each in texts.items() if (sent := times[each])}
+    if own_zone:
+        return {order: sent.in_zone(_named_zone(own_zone, sent.start, zones)) for order, sent in found.items()}
     return found
 
 
 def _tidied(text: str) -> str:
     text = " ".join(unicodedata.normalize("NFKC", text[:200]).split())
     text = re.sub(r"(?i)(?<![a-z])([ap])\. ?m\.?", r"\1m", text)
-    return re.sub(r"(?<=\d{4} )(\d\d?)[.h](\d\d)(?:\.\d\d)?\b(?![./-]\d)", r"\1:\2", text)  # 14.05 and 14h05.
+    text = re.sub(r"(\d{4}) ?[年년] ?(\d\d?) ?[月월] ?(\d\d?) ?[日일] ?", r"\1/\2/\3 ", text).strip()
+    text = re.sub(r"(:\d\d) ([A-Z]{3,4}) (\d{4})$", r"\1 \3 \2", text)  # As `date` prints it.
+    text = re.sub(r"(?<=\d{4}), ", " ", text)
+    return re.sub(r"(?<=\d{4} )(\d\d?)[.h](\d\d)(?:\.(\d\d))?\b(?![./-]\d)", _with_colons, text)
+
+
+def _with_colons(time_of_day: re.Match[str]) -> str:
+    """For 14.05.30 and 14h05."""
+    return ":".join(filter(None, time_of_day.groups()))
 
 
 def _days(match: re.Match[str]) -> dict[str, date]:
@@ -119,10 +127,7 @@ def _as_iso(text: str) -> Sent | None:
 
 def _with_its_zone(text: str, zones: Sequence[tzinfo]) -> Sent:
     """The zone is taken off first, since dateutil reads GMT+5 as five hours behind, and most names as nothing."""
-    if match := OFFSET.fullmatch(text):
-        offset = timedelta(hours=int(match["hours"]), minutes=int(match["minutes"] or 0))
-        return _local(match["clock"]).in_zone(timezone(offset if match["sign"] == "+" else -offset))
-    if match := ZONE_NAME.fullmatch(text):
+    if match := WITH_OFFSET.fullmatch(text) or ZONE_NAME.fullmatch(text):
         sent = _local(match["clock"])
         return sent.in_zone(_named_zone(match["name"], sent.start, zones))
     return _local(text)
@@ -145,10 +150,15 @@ def _no_zone(name: str | None, offset: int | None) -> None:
 
 
 def _named_zone(name: str, moment: datetime, zones: Sequence[tzinfo]) -> tzinfo:
+    if match := OFFSET.fullmatch(name):
+        offset = timedelta(hours=int(match["hours"]), minutes=int(match["minutes"] or 0))
+        if offset >= timedelta(days=1):
+            raise refuse("the offset from UTC is a day or more", "Write it like +05:30")
+        return timezone(offset if match["sign"] == "+" else -offset)
     if "/" in name:
         return zone(name)
     for local in zones:
-        if local.tzname(moment) == name.upper():
+        if local.tzname(moment.replace(tzinfo=None)) == name.upper():
             return local
     if name.upper() not in ABBREVIATIONS:
         raise refuse(f"{name} does not name one time zone", "Say which it is with --timezone, such as Asia/Kolkata")

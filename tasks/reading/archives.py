@@ -108,6 +108,8 @@ def only_table(name: str, paths: Sequence[str], member: str, topic: str) -> tupl
     tables = declared + [path for path in paths if path not in declared and not is_paperwork(path)]
     exact = declared + [path for path in _called(tables, topic) if path not in declared]
     candidates = exact or _named_for(tables, topic) or tables
+    in_its_folder = [path for path in candidates if plain(topic) in map(plain, path.split("/")[:-1])]
+    candidates = in_its_folder or candidates
     if candidates:  # A name does not win from a subfolder, such as old/, over a table that lies above it.
         depth = min(path.count("/") for path in candidates)
         candidates = candidates + [path for path in tables if path.count("/") < depth]

@@ -46,7 +46,7 @@ def test_a_lone_folder_is_a_team_or_is_asked_about(make_task, send):
     ]
     shutil.rmtree("runs")
     send({"march/aurora.csv": 0.9, "march/birch.csv": 0.8})
-    assert "could each be a team" in refusal(sharedtask.leaderboard, task, "runs")
+    assert "in it could each be a team" in refusal(sharedtask.leaderboard, task, "runs")
     assert standing(sharedtask.leaderboard(task, "runs/march")) == TWO_TEAMS
     assert len(sharedtask.leaderboard(task, "runs", all_runs=True).rows) == 2
 
