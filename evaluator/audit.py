@@ -8,7 +8,7 @@ from typing import Any, Literal
 
 import numpy as np
 
-from sharedtask.evaluator.leaks.audit import leaks_of
+from sharedtask.evaluator.leaks.audit import leaks_of, parts_can_be_told
 from sharedtask.evaluator.metrics import METRICS
 from sharedtask.evaluator.population import population_of
 from sharedtask.evaluator.power import detectable_difference, majority_score
@@ -164,6 +164,9 @@ def _leaks(task: Task, split: Split) -> Iterator[Finding]:
     yield from _warn(
         "label_words", split, possible, "whose text ends in the name of their own label, which may be a leak"
     )
+    if parts_can_be_told(task, split):
+        message = "its ids, groups or the order of its rows show which items are private. Draw the parts at random"
+        yield Finding("warning", "telling_parts", split.name, None, message)
     if split.texts is None:
         yield Finding("warning", "no_texts", split.name, None, "no text column was found, so a kit has only ids")
 

@@ -12,9 +12,10 @@ from sharedtask.evaluator.tabulating import board_of, empty_board
 from sharedtask.submissions.campaign.entries import Campaign
 from sharedtask.submissions.campaign.inbox import Inbox
 from sharedtask.submissions.campaign.rules import Rules, admit
+from sharedtask.submissions.gold_choice import has_undeclared_parts
 from sharedtask.tasks.errors import Problem, SharedTaskError, count, refuse
 from sharedtask.tasks.split import Split
-from sharedtask.tasks.task import PARTS
+from sharedtask.tasks.task import PARTS, Task
 
 INTERIM_NOTE = "the task has not ended, so this board uses the public part alone; --final makes the final one"
 
@@ -26,6 +27,7 @@ class Request(NamedTuple):
     part: str | None = None
     final: bool = False
     among_others: bool = False
+    for_a_site: bool = False
 
 
 class Outcome(NamedTuple):
@@ -46,7 +48,11 @@ def outcome_of(inbox: Inbox, campaign: Campaign, rules: Rules, request: Request)
         raise SharedTaskError(split.part_doubt)
     shown = disclosure(task, split, rules.phase, final=request.final or request.part == "private", on_site=True)
     delivery = inbox.deliver(campaign.entries, split)
-    part = _part(rules, split, request, shown)
+    should_have_parts = _should_have_parts(rules, split)
+    if request.for_a_site and request.part == "all" and should_have_parts and not shown.details:
+        cause = "--part all scores the private part too, and the board is not final"
+        raise refuse(cause, "Add --final to publish it, or leave out -o", usage=True)
+    part = _part(task, should_have_parts, request, shown)
     try:
         population = population_of(task, split, part, request.settings.unit)
     except SharedTaskError as error:
@@ -67,13 +73,20 @@ def outcome_of(inbox: Inbox, campaign: Campaign, rules: Rules, request: Request)
     return Outcome(board, split, shown, standings)
 
 
-def _part(rules: Rules, split: Split, request: Request, shown: Disclosure) -> str | None:
-    """The part to score. None is the one that decides the ranks, or all the items of a split without parts."""
+def _should_have_parts(rules: Rules, split: Split) -> bool:
+    """A corrected gold may lack the parts that the official split has. Another phase's split needs none."""
     task, name = rules.task, split.name
+    if split.parts:
+        return True
     if split.given:
         name = rules.phase.split if rules.phase else ""
-    is_official = name in ("", task.split)
-    should_have_parts = bool(split.parts) or (is_official and task.deciding_part is not None)
+    if name not in ("", task.split):
+        return False
+    return task.deciding_part is not None or (split.given and has_undeclared_parts(task, task.split))
+
+
+def _part(task: Task, should_have_parts: bool, request: Request, shown: Disclosure) -> str | None:
+    """The part to score. None is the one that decides the ranks, or all the items of a split without parts."""
     if request.part in PARTS and request.among_others and not should_have_parts:
         return None
     if request.part or not should_have_parts or task.ended:
@@ -89,10 +102,3 @@ def _lack_of_runs(board: Board, rules: Rules, invalid: list[Problem]) -> tuple[P
         cause, mend = f"{cause} for the phase {rules.phase.name}", "--phase chooses another"
     reasons = invalid or [Problem(each.reason, file=each.file) for each in board.excluded]
     return Problem(cause, mend), *reasons[:20]
-
-
-def check_publishable(outcome: Outcome) -> None:
-    """A score on all the items tells of the private ones."""
-    if outcome.standings and not outcome.shown.details and outcome.split.parts and outcome.board.part != "public":
-        cause = "--part all scores the private part too, and the board is not final"
-        raise refuse(cause, "Add --final to publish it, or leave out -o", usage=True)

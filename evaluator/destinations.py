@@ -3,29 +3,39 @@
 import re
 import zipfile
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
 
-from sharedtask.submissions.copies import COPY
-from sharedtask.submissions.validation import read_run
+import numpy as np
+
+from sharedtask.evaluator.screening import TOO_MANY_FOR_LUCK
+from sharedtask.submissions.gold_choice import given_gold
 from sharedtask.tasks import limits
+from sharedtask.tasks.data.access import local_split
 from sharedtask.tasks.data.store import task_folder
 from sharedtask.tasks.errors import SharedTaskError, refuse
 from sharedtask.tasks.folders import enclosing_build, written_under
-from sharedtask.tasks.layouts.expectation import Reading
+from sharedtask.tasks.layouts.expectation import Reading, expect_run
+from sharedtask.tasks.ordering import kinds_of
 from sharedtask.tasks.reading.source import read_file
-from sharedtask.tasks.split import Split
+from sharedtask.tasks.records import read_records
+from sharedtask.tasks.split import Array, Split
 from sharedtask.tasks.task import Task
 
-TABLES = (".csv", ".tsv", ".txt", ".json", ".jsonl", ".xlsx", ".zip", ".gz")
+NO_TABLES = (".html", ".css", ".js", ".md", ".tex", ".pdf", ".png", ".jpg", ".jpeg", ".gif", ".svg", ".ico", ".toml")
 ANALYSIS = re.compile(r"analysis(-hard-items\.csv|\.md)")
 
 
-def check_destination(folder: Path, kind: str, secrets: Sequence[tuple[Task, Split]], golds: Sequence[Path]) -> None:
-    """Refuse a folder that holds gold labels. `secrets` are the splits to look for, and `golds` their known files."""
-    if not folder.is_dir():
+def check_destination(
+    folder: Path, kind: str, tasks: Sequence[Task], golds: Sequence[Path], given: Sequence[tuple[Task, Split]] = ()
+) -> None:
+    """Refuse a folder that holds labels of any scored split, or of one that was `given`. `golds` are their files."""
+    files = list(_foreign_files(folder))
+    if not files:
         return
-    known = {path.resolve() for path in [*golds, *(task_folder(task) / "splits.zip" for task, _ in secrets)]}
-    for path in _foreign_files(folder):
+    known = {path.resolve() for path in [*golds, *(task_folder(task) / "splits.zip" for task in tasks)]}
+    secrets = [*_scored_splits(tasks), *(pair for pair in given if pair[1].given)]
+    for path in files:
         if path.resolve() in known:
             what = "the gold, one of the task's own files"
         elif ANALYSIS.fullmatch(path.name) and _is_an_analysis(path):
@@ -33,7 +43,7 @@ def check_destination(folder: Path, kind: str, secrets: Sequence[tuple[Task, Spl
         elif _is_a_bundle(path):
             what = "a Codabench bundle, with gold labels"
         elif any(_has_the_labels(path, task, split) for task, split in secrets):
-            what = "a copy of the gold labels"
+            what = "a copy of gold labels, or nearly one"
         else:
             continue
         cause = f"is {what}, and would be published with the {kind}"
@@ -47,8 +57,16 @@ def check_private_destination(path: Path, what: str) -> None:
         raise refuse(cause, "Choose another place", usage=True)
 
 
+def _scored_splits(tasks: Sequence[Task]) -> Iterator[tuple[Task, Split]]:
+    for task in tasks:
+        for name in task.scored_splits:
+            with suppress(SharedTaskError):  # It may be broken, which is one reason to give --gold.
+                if split := local_split(task, name):
+                    yield task, split
+
+
 def _foreign_files(folder: Path) -> Iterator[Path]:
-    built = set(written_under(folder, "site"))
+    built = set(written_under(folder, "site", "kit"))
     for number, path in enumerate(folder.rglob("*"), 1):
         limits.enforce(number, 10 * limits.MEMBERS, "files in a folder", str(folder), "Give a smaller folder")
         if path.is_symlink() and path.is_dir():
@@ -75,12 +93,37 @@ def _is_a_bundle(path: Path) -> bool:
 
 
 def _has_the_labels(path: Path, task: Task, split: Split) -> bool:
-    """Whether the file, read as a run, is right on nearly every item."""
-    if path.suffix.casefold() not in TABLES or split.labels is None or path.name.startswith("sample_run."):
+    """Whether the file has labels for some of the items, and far fewer wrong than the commonest label would have."""
+    if path.suffix.casefold() in NO_TABLES or split.labels is None:
         return False
     try:
-        reading = Reading(align="position" if split.numbered else None)
-        labels = read_run(task, split, read_file(path), reading).labels
+        records = read_records(read_file(path), expect_run(task, Reading(), split.name, split), "file")
+    except SharedTaskError:
+        return _is_gold_shaped(path, task, split)
+    if records.labels is None:
+        return False
+    return _agrees(split, None if split.numbered else records.ids, records.labels)
+
+
+def _is_gold_shaped(path: Path, task: Task, split: Split) -> bool:
+    """A gold file may have columns that no run would."""
+    try:
+        other = given_gold(task, path)
     except SharedTaskError:
         return False
-    return labels is not None and (labels == split.labels).reshape(len(split), -1).all(axis=1).mean() >= COPY
+    return other.labels is not None and _agrees(split, None if other.numbered else other.ids, other.labels)
+
+
+def _agrees(split: Split, ids: Sequence[str] | None, labels: Array) -> bool:
+    assert split.labels is not None
+    if ids is None:
+        pairs = [(row, row) for row in range(len(split))] if len(labels) == len(split) else []
+    else:
+        row_of = {value: row for row, value in enumerate(split.ids)}
+        pairs = [(row_of[value], row) for row, value in enumerate(ids) if value in row_of]
+    if len(pairs) < min(TOO_MANY_FOR_LUCK, len(split)):
+        return False
+    ours, theirs = np.array(pairs).T
+    wrong = (split.labels[ours] != labels[theirs]).reshape(len(pairs), -1).any(axis=1).sum()
+    wrong_by_guessing = len(pairs) - np.bincount(kinds_of(split.labels[ours])).max()
+    return bool(wrong < wrong_by_guessing / 5)

@@ -15,6 +15,8 @@ from sharedtask.tasks.errors import choose, count, refuse
 from sharedtask.tasks.split import Array, Split
 from sharedtask.tasks.task import Part, Task
 
+NO_PARTS = "Add a column part that says public or private, or give --part all to score every item"
+
 
 @dataclass(frozen=True)
 class Population:
@@ -113,7 +115,7 @@ def _rows(task: Task, split: Split, part: str | None) -> tuple[Array, str | None
         return index.order, None, []
     if split.parts is None:
         if part is not None:
-            raise refuse(f"{split.name} does not say which items are {part}", "Give --part all to score every item")
+            raise refuse(f"{split.name} does not say which items are {part}", NO_PARTS)
         note = (
             f"{split.name} has no parts, so all its items are scored; the task ranks by the {task.deciding_part} part"
         )

@@ -8,7 +8,7 @@ import numpy as np
 from sharedtask.evaluator.population import Population
 from sharedtask.submissions.campaign.entries import Entry
 from sharedtask.submissions.campaign.inbox import Arrival
-from sharedtask.submissions.campaign.names import ANSWER_WORDS, is_data_name, stem_of, words_in
+from sharedtask.submissions.campaign.names import is_called_answers, is_data_name, stem_of
 from sharedtask.submissions.copies import COPY
 from sharedtask.tasks.errors import Problem
 from sharedtask.tasks.split import Array
@@ -38,10 +38,10 @@ def is_gold(population: Population, entry: Entry, arrival: Arrival) -> bool:
         return True
     if len(population.rows) < TOO_MANY_FOR_LUCK or right < COPY:
         return False
-    if arrival.has_golds_bytes and entry.named_by == "stem":
+    if entry.named_by == "stem" and (arrival.has_golds_bytes or is_called_answers(entry.team)):
         return True
     stem = stem_of(entry.file)
-    is_called_gold = is_data_name(stem, population.task.name) and not ANSWER_WORDS.isdisjoint(words_in(stem))
+    is_called_gold = is_data_name(stem, population.task.name) and is_called_answers(stem)
     return is_called_gold or (arrival.has_parts and entry.named_by != "list")
 
 

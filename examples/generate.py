@@ -61,7 +61,9 @@ def example_files() -> dict[str, bytes]:
     files["homomex/runs/manifest.csv"] = delimited(
         [("file", "team", "status"), *listed, ("majority.csv", "Majority", "baseline")]
     )
-    gold = [[*row, "public" if number % 3 == 0 else "private"] for number, row in enumerate(reviews("g", 150))]
+    draw = random.Random("parts").random
+    public = sorted(range(150), key=lambda _: draw())[:50]
+    gold = [[*row, "public" if number in public else "private"] for number, row in enumerate(reviews("g", 150))]
     files["reviews/gold.csv"] = delimited([("id", "text", "label", "part"), *gold])
     files["reviews/train.csv"] = delimited([("id", "text", "label"), *reviews("t", 200)])
     for team, skill in list(DEMO_TEAMS.items())[::3]:

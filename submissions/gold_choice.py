@@ -24,7 +24,7 @@ def given_gold(task: Task, gold: Source, name: str | None = None) -> Split:
     """A gold file. Groups and parts that it lacks are taken, by id, from a stored split that has its items."""
     spec = task.splits.get(name or task.split, SplitSpec()) if task.path else SplitSpec()
     split = read_split(task, gold, layout=spec.layout(gold=True), given=True)  # A corrected gold keeps its form.
-    declared = {"groups": task.group, "parts": task.deciding_part or _has_undeclared_parts(task, name or task.split)}
+    declared = {"groups": task.group, "parts": task.deciding_part or has_undeclared_parts(task, name or task.split)}
     lacking = [column for column, wanted in declared.items() if wanted and getattr(split, column) is None]
     if split.numbered or not lacking:
         return split
@@ -39,7 +39,7 @@ def given_gold(task: Task, gold: Source, name: str | None = None) -> Split:
     return split
 
 
-def _has_undeclared_parts(task: Task, name: str) -> bool:
+def has_undeclared_parts(task: Task, name: str) -> bool:
     """The task's own file may be broken, which is one reason to give another."""
     try:
         own = local_split(task, name) if task.path else None

@@ -39,7 +39,17 @@ def replace_files(folder: Path, files: Mapping[str, bytes], stale: Collection[st
         else:
             _change(folder, draft, files, stale)
     finally:
-        shutil.rmtree(draft, ignore_errors=True)
+        _remove(draft)
+
+
+def _remove(draft: Path) -> None:
+    """The stand-in's folders have the permissions of the user's own, which may be read-only."""
+    for parent, folders, _ in os.walk(draft):
+        for folder in (Path(parent, name) for name in folders):
+            with suppress(OSError):
+                if not folder.is_symlink():
+                    folder.chmod(0o700)
+    shutil.rmtree(draft, ignore_errors=True)
 
 
 def _prefix(folder: Path) -> str:
@@ -49,7 +59,7 @@ def _prefix(folder: Path) -> str:
 def _remove_abandoned_drafts(folder: Path) -> None:
     for parent in (folder.parent, folder):
         for draft in parent.glob(escape(_prefix(folder)) + "*"):
-            shutil.rmtree(draft, ignore_errors=True)
+            _remove(draft)
 
 
 def _new_draft(folder: Path) -> Path:

@@ -2,16 +2,17 @@
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import pairwise
 
 import numpy as np
 
 from sharedtask.evaluator.leaks.features import (
     NAME_FEATURES,
+    TEXT_FEATURES,
     is_renamed_label,
     last_digit,
     names_its_label,
-    spacing,
     tells,
 )
 from sharedtask.evaluator.leaks.overlap import overlap
@@ -21,7 +22,7 @@ from sharedtask.tasks.errors import Problem, SharedTaskError, count
 from sharedtask.tasks.leaks import leaked_rows
 from sharedtask.tasks.ordering import REVEALING, is_reordered_in_kit, kinds_of, order_tells, rows_by_part
 from sharedtask.tasks.split import Array, Split
-from sharedtask.tasks.task import Task
+from sharedtask.tasks.task import PARTS, Task
 
 SAMPLED = 5_000
 """A pattern in ids or texts is looked for in about this many items of each part."""
@@ -66,9 +67,22 @@ def leaks_of(task: Task, splits: Mapping[str, Split]) -> list[Leak]:
         for other in released:
             found += _in_training(split, other)
         if split.name == task.split:
+            found += _before_a_blind_phase(task, split)
             found += [leak for other in scored if other is not split for leak in _in_feedback(task, split, other)]
         leaks += [leak for leak in found if leak.through not in task.splits[split.name].accepted_leaks]
     return leaks
+
+
+def parts_can_be_told(task: Task, split: Split) -> bool:
+    """Whether the order of a kit's rows, its ids or its groups show which items are private. That gives no label."""
+    if not split.parts:
+        return False
+    marked = replace(split, labels=(np.array(split.parts) == "private").astype(int), parts=None, texts=None)
+    of_parts = replace(task, kind="binary", labels=PARTS, aliases={})
+    shown = split.index.order if is_reordered_in_kit(task, split) else np.arange(len(split))
+    if order_tells(marked, shown, REVEALING):
+        return True
+    return any(_in_names(of_parts, marked)) or any(leak.through == "ids" for leak in _in_order(of_parts, marked))
 
 
 def _samples(split: Split) -> Iterator[Split]:
@@ -102,8 +116,10 @@ def _in_texts(task: Task, split: Split) -> Iterator[Leak]:
             yield Leak(split.name, "texts", f"its {name} column is the label under another name", mend)
         elif any(names_its_label(task, values, labels) for values, labels in parts):
             yield Leak(split.name, "texts", f"its {column} spell out their own labels", mend)
-        elif any(tells(map(spacing, values), _targets(labels), len(task.labels)) for values, labels in parts):
-            yield Leak(split.name, "texts", f"its {column} of one label are blank, or have spaces around them", mend)
+        else:
+            for sign, feature in TEXT_FEATURES.items():
+                if any(tells(map(feature, values), _targets(labels), len(task.labels)) for values, labels in parts):
+                    yield Leak(split.name, "texts", f"its {column} tell the label by {sign}", mend)
 
 
 def _in_names(task: Task, split: Split) -> Iterator[Leak]:
@@ -169,6 +185,14 @@ def _in_training(split: Split, training: Split) -> Iterator[Leak]:
         cause = f"the {training.name} split holds {share} of {split.name}, with the labels"
         ids = [split.ids[row] for row in sorted(rows)]
         yield Leak(split.name, "overlap", cause, f"Remove those rows from {training.name}", ids)
+
+
+def _before_a_blind_phase(task: Task, split: Split) -> Iterator[Leak]:
+    own = [phase for phase in task.phases if (phase.split or task.split) == split.name]
+    for earlier, later in pairwise(own):
+        if not split.parts and disclosure(task, split, earlier).scores and not disclosure(task, split, later).scores:
+            cause = f"{earlier.name} shows scores on the very items of {later.name}, which is blind"
+            yield Leak(split.name, "overlap", cause, f"Give {earlier.name} a split of its own, or add a private part")
 
 
 def _in_feedback(task: Task, split: Split, other: Split) -> Iterator[Leak]:

@@ -51,6 +51,23 @@ def spacing(text: str) -> Hashable:
     return not text.strip(), text[:1].isspace(), text[-1:].isspace()
 
 
+def last_code(text: str) -> Hashable:
+    """A number, or a short field with no space before it, that ends a text: a label's code may have been left there."""
+    match = re.search(r"(?:[,;|\t](\w{1,3})|\s(\d))\s*$", text[-20:])
+    return match and match.groups()
+
+
+def first_code(text: str) -> Hashable:
+    return last_code(text[:20][::-1])
+
+
+TEXT_FEATURES: dict[str, Feature] = {
+    "the spaces around them, or by being blank": spacing,
+    "a code at their end": last_code,
+    "a code at their start": first_code,
+}
+
+
 def surprise(hits: int, total: int, chance: float) -> float:
     """The log-likelihood ratio against a binomial chance, or 0 for no more hits than that gives."""
     if hits <= chance * total or chance >= 1:

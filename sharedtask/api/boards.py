@@ -10,7 +10,7 @@ from sharedtask.api.campaigns import BoardOptions, campaign_for, rules_for
 from sharedtask.api.definitions import TaskLike, load_task
 from sharedtask.api.scoring import split_options
 from sharedtask.evaluator.board import Board
-from sharedtask.evaluator.contest import Outcome, Request, check_publishable, outcome_of
+from sharedtask.evaluator.contest import Outcome, Request, outcome_of
 from sharedtask.evaluator.destinations import check_destination, check_private_destination
 from sharedtask.evaluator.publishing import public_board
 from sharedtask.evaluator.reports.document import as_csv
@@ -51,7 +51,7 @@ def leaderboards(tasks: Sequence[TaskLike], runs: PathLike | Runs, **options: Un
     for own, gold, own_reading in zip(rules, golds, _readings(loaded, reading), strict=True):
         inboxes[own.task.name] = _inbox(own, own_reading, gold, options.get("split"))
     campaigns = route(campaign_for(rules, runs, [*golds, output, analysis], options), inboxes)
-    request = Request(settings, options.get("part"), options.get("final", False), among_others=len(loaded) > 1)
+    request = Request(settings, options.get("part"), options.get("final", False), len(loaded) > 1, bool(output))
     outcomes = [outcome_of(inboxes[own.task.name], campaigns[own.task.name], own, request) for own in rules]
     if not any(outcome.standings for outcome in outcomes):
         problems = {str(problem): problem for outcome in outcomes for problem in outcome.problems}
@@ -122,10 +122,8 @@ def _with_published(outcome: Outcome) -> Outcome:
 
 def _site(outcomes: list[Outcome], folder: Path, gold_files: list[Path], options: BoardOptions) -> dict[str, bytes]:
     """The site's files, once nothing stands in the way of writing them."""
-    for outcome in outcomes:
-        check_publishable(outcome)
     secrets = [(outcome.board.task, outcome.split) for outcome in outcomes if not outcome.shown.labels]
-    check_destination(folder, "site", secrets, gold_files)
+    check_destination(folder, "site", [outcome.board.task for outcome in outcomes], gold_files, secrets)
     boards = [public_board(outcome.board, outcome.shown) for outcome in outcomes]
     files = site_files(boards, title=options.get("title", ""), figures=options.get("figures", False))
     stale_files(folder, "site", files)

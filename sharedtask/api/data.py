@@ -49,8 +49,10 @@ def data_status(task: TaskLike | None = None) -> Report:
 
 def export_data(task: TaskLike, split: str, output: PathLike, *, labels: bool | None = None) -> Report:
     """Write a split's ids and texts. Labels are written too for a split to train on, and otherwise only if asked."""
+    from sharedtask.evaluator.destinations import check_private_destination
     from sharedtask.evaluator.kit import released
     from sharedtask.evaluator.leaks.audit import refuse_leaks
+    from sharedtask.evaluator.secrecy import disclosure
 
     loaded = load_task(task)
     items = load_split(loaded, split)
@@ -61,6 +63,8 @@ def export_data(task: TaskLike, split: str, output: PathLike, *, labels: bool | 
         refuse_leaks(loaded)
         items = released(loaded, items)
         labelled = labelled and items.labels is not None
+    if labelled and not loaded.ended and not disclosure(loaded, items).labels:
+        check_private_destination(Path(output), "export")
     content = items_bytes(loaded, items if labelled else items.unlabelled(), Path(output).suffix)
     write_files({Path(output): content}, inputs=loaded.files)
     facts = {"task": loaded.name, "split": split, "items": len(items), "labels": labelled, "file": str(output)}

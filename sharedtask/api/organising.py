@@ -11,7 +11,6 @@ from sharedtask.evaluator.audit import Audit, audit
 from sharedtask.evaluator.destinations import check_destination, check_private_destination
 from sharedtask.evaluator.kit import kit_files
 from sharedtask.evaluator.reports.document import Report, Summary
-from sharedtask.tasks.data.access import local_split
 from sharedtask.tasks.errors import refuse, suggest
 from sharedtask.tasks.files import PathLike, write_files, zipped
 from sharedtask.tasks.folders import write_folder
@@ -51,9 +50,7 @@ def _check_kit_folder(task: Task, folder: Path) -> None:
     if any(path.resolve().is_relative_to(folder.resolve()) for path in task.files):
         cause = "holds the task's own files, which participants must not get"
         raise refuse(cause, "Choose another folder", str(folder))
-    if folder.is_dir():
-        secrets = [(task, split) for name in task.scored_splits if (split := local_split(task, name))]
-        check_destination(folder, "kit", secrets, task.gold_files)
+    check_destination(folder, "kit", [task], task.gold_files)
 
 
 def _when_to_release(phase: Phase) -> str:

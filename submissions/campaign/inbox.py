@@ -7,11 +7,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from sharedtask.submissions.campaign.entries import Entry, public_reason
-from sharedtask.submissions.campaign.names import is_data_name, is_run_name, stem_of
+from sharedtask.submissions.campaign.names import is_called_answers, is_data_name, is_run_name, stem_of
 from sharedtask.submissions.gold_choice import Chooser
 from sharedtask.submissions.run import Run
 from sharedtask.tasks.errors import Problem, SharedTaskError
 from sharedtask.tasks.ids import IdIndex
+from sharedtask.tasks.parts import part_named
 from sharedtask.tasks.progress import track
 from sharedtask.tasks.reading.archives import is_paperwork
 from sharedtask.tasks.reading.cells import fold
@@ -19,7 +20,6 @@ from sharedtask.tasks.reading.names import mentions
 from sharedtask.tasks.reading.source import Blob
 from sharedtask.tasks.records import Records
 from sharedtask.tasks.split import Split
-from sharedtask.tasks.task import PARTS
 
 
 class Arrival(NamedTuple):
@@ -102,6 +102,8 @@ class Inbox:
         stem = stem_of(entry.file)
         if is_paperwork(entry.file) or is_data_name(entry.team, self.task.name):
             return False
+        if entry.named_by == "stem" and (is_called_answers(stem) or mentions(stem, "private")):
+            return False
         if entry.named_by == "folder" and (is_run_name(stem) or mentions(stem, self.task.name)):
             return True
         return self._is_for(split, entry)
@@ -172,4 +174,4 @@ def _uses(mapping: dict[str, str], records: Records) -> bool:
 
 def _has_parts(records: Records) -> bool:
     columns = [column for column, role in enumerate(records.layout.roles) if role == "part"]
-    return any(fold(cell) in PARTS for column in columns for cell in records.table.sample(column))
+    return any(part_named(cell) for column in columns for cell in records.table.sample(column))

@@ -11,7 +11,7 @@ from sharedtask.submissions.campaign.times import DATE_ORDERS, Clock, Sent, read
 from sharedtask.tasks.errors import Problem, SharedTaskError, refuse, suggest
 from sharedtask.tasks.reading.cells import fold, is_comment
 from sharedtask.tasks.reading.hints import Hints
-from sharedtask.tasks.reading.names import plain, words_of
+from sharedtask.tasks.reading.names import mentions, plain, words_of
 from sharedtask.tasks.reading.reader import Source, read_table
 from sharedtask.tasks.reading.table import Table
 from sharedtask.tasks.texts import depends_on_code_page
@@ -52,6 +52,8 @@ LOOSE_SPELLINGS = {
     "withdrawn": ("disqualified", "excluded", "exclude"),
 }
 """These count only for a key that has no column by its own name, and only if a single column fits."""
+QUESTIONS = {"file": "upload", "team": "team name"}
+"""The words by which a form's question is known, as in "Upload your file"."""
 TELLING_WORDS = {"status": "status", "withdrawn": "status", "disqualified": "status", "official": "chosen"}
 """An unknown column with one of these words in its name may be meant as that key."""
 ZONE_IN_A_NAME = re.compile(r"(.+?)[ _(\[]+((?:UTC|GMT)(?:[+-][\d:]+)?|AoE|utc|[A-Z]{1,3}T|\w+/\w+)[)\]]?")
@@ -150,9 +152,10 @@ def _keys(table: Table) -> list[str]:
         columns = [column for column, name in enumerate(names) if name in spellings]
         if len(columns) == 1 and key not in keys:
             keys[columns[0]] = key
-    uploads = [column for column, name in enumerate(names) if not keys[column] and "upload" in words_of(name)]
-    if len(uploads) == 1 and "file" not in keys:  # A form's question, such as "Upload your file".
-        keys[uploads[0]] = "file"
+    for key, words in QUESTIONS.items():
+        columns = [column for column, name in enumerate(names) if not keys[column] and mentions(name, words)]
+        if len(columns) == 1 and key not in keys:
+            keys[columns[0]] = key
     return keys
 
 

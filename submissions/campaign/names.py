@@ -69,6 +69,10 @@ def is_data_name(name: str, topic: str = "") -> bool:
     return bool(words & DATA_WORDS) and words <= DATA_WORDS | FILLER_WORDS | RUN_WORDS
 
 
+def is_called_answers(name: str) -> bool:
+    return not ANSWER_WORDS.isdisjoint(words_in(name))
+
+
 def is_sample_name(name: str) -> bool:
     words = set(words_in(name))
     return bool(words & SAMPLE_WORDS) and bool(words & RUN_WORDS) and words <= SAMPLE_WORDS | RUN_WORDS

@@ -71,7 +71,8 @@ def _team(place: Place, with_task: dict[str, str]) -> str:
 
 
 def _mention(name: str, task_names: TaskNames) -> Mention | None:
-    if mention := task_names.one_in(name):
+    last = [mention for mention in task_names.all_in(name) if not mention.after]
+    if mention := task_names.one_in(name) or next(iter(last), None):
         return mention
     if match := NUMBERED.search(name):
         return Mention(match[1].casefold(), name[: match.start()], name[match.end() :])
@@ -90,7 +91,7 @@ def _teams_beside_tasks(names: Collection[str], task_names: TaskNames) -> dict[s
         if mention is None or (not mention.before and mention.after.startswith(" ")):
             continue
         team = mention.before.rstrip(SEPARATORS) or mention.after.lstrip(SEPARATORS)
-        if team:
+        if team and team_key(team) not in ("team", "group"):
             found[name] = REPEAT.sub("", team) or team, mention.task, _style(mention)
     entered = defaultdict(set)
     for team, task, _ in found.values():

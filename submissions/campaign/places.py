@@ -135,6 +135,8 @@ class Folders:
             return {}
         [(folder, paths)] = contents.items()
         nested = [path for path in paths if len(path) > 1]
+        while len({path[0] for path in nested}) == 1 and all(len(path) > 2 for path in nested):
+            nested = [path[1:] for path in nested]
         is_explained = any(self._meaning(path[0], [path[1:]]) for path in nested)
         is_for_a_task = self.task_names.one_in(folder) is not None
         if is_explained or self.holds_several_teams(folder, paths if is_for_a_task else nested):

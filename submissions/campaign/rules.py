@@ -132,7 +132,9 @@ def _objection(entry: Entry, sent: Sent, rules: Rules) -> str:
     give_the_hour = "Give its time of day in the manifest"
     if entry.number is not None:
         give_the_hour = "Give Codabench's list of submissions as --manifest, with the time of its first upload"
-    if rules.phase and sent.end < opens(rules.phase):
+    # Codabench may carry an earlier upload into a phase, and its list then says so.
+    is_carried = entry.number is not None and not entry.phase.isdecimal()
+    if rules.phase and sent.end < opens(rules.phase) and not is_carried:
         return f"sent before {rules.phase.name} opened"
     if rules.phase and not entry.phase and _could_be_of_an_earlier_phase(sent, rules.phase, rules.task):
         raise refuse(f"was sent on the day that {rules.phase.name} opened, and has no hour", give_the_hour, entry.file)

@@ -4,19 +4,15 @@ from collections.abc import Iterator
 
 from sharedtask.tasks.errors import Problem
 from sharedtask.tasks.layouts.expectation import Expectation
-from sharedtask.tasks.reading.cells import fold, is_number, is_sentence
-from sharedtask.tasks.reading.names import is_circumstance, key_of, plain, words_of
+from sharedtask.tasks.parts import has_both_parts, parts_by_value
+from sharedtask.tasks.reading.cells import is_number, is_sentence
+from sharedtask.tasks.reading.names import is_circumstance, is_remark, key_of, plain
 from sharedtask.tasks.records import Records
 from sharedtask.tasks.split import Split
-from sharedtask.tasks.task import PARTS
 from sharedtask.tasks.texts import depends_on_code_page
 
 ITEM_NAMES = {"text", "texts", "tweet", "tweets", "tweet_text", "sentence", "utterance", "post"}
 """A column so named is the item itself. One called comment or review may be an annotator's."""
-REMARK_WORDS = {
-    *("rationale", "rationales", "explanation", "reason", "reasoning", "justification", "why", "annotation"),
-    *("annotator", "annotators", "label", "gold", "answer", "note", "notes", "remark", "remarks", "adjudication"),
-}
 
 
 def doubts_of(records: Records, split: Split) -> Iterator[Problem]:
@@ -51,7 +47,7 @@ def text_doubt(records: Records, expectation: Expectation) -> Problem | None:
     if rivals:
         cause = f"{len(titles)} columns could each be the text that participants get"
         return Problem(cause, mend, table.name, examples=titles)
-    if REMARK_WORDS.intersection(words_of(name)):
+    if is_remark(name):
         return Problem("its only column of text may be a remark about the label", mend, table.name, examples=titles)
     return None
 
@@ -70,7 +66,7 @@ def _could_be_the_text(records: Records, column: int) -> bool:
         return False
     if role == "text":
         return True
-    if is_circumstance(name) or REMARK_WORDS.intersection(words_of(name)):
+    if is_circumstance(name) or is_remark(name):
         return False
     return 2 * sum(is_sentence(cell) or cell.isalpha() for cell in sample) > len(sample)
 
@@ -79,11 +75,10 @@ def _part_columns(records: Records) -> list[int]:
     """The undeclared columns that say both public and private."""
     found = []
     for column in _undeclared(records):
-        sample = set(map(fold, records.table.sample(column)))
-        if len(sample) > 5 or not any(word.startswith(("pub", "priv")) for word in sample):
+        name, sample = records.layout.names[column], set(records.table.sample(column))
+        if len(sample) > 10 or not any(parts_by_value(name, sample).values()):
             continue
-        words = {word for cell in set(records.table.columns[column]) for word in words_of(cell)}
-        if words >= set(PARTS) or words >= {"pub", "priv"}:
+        if has_both_parts(name, set(records.table.columns[column])):
             found.append(column)
     return found
 

@@ -8,6 +8,7 @@ from dataclasses import replace
 from sharedtask.tasks.data.doubts import doubts_of, part_doubt, text_doubt
 from sharedtask.tasks.errors import Problem, SharedTaskError, count, refuse, suggest
 from sharedtask.tasks.layouts.expectation import Expectation, expect_items
+from sharedtask.tasks.parts import part_named, parts_by_value
 from sharedtask.tasks.reading.names import is_prediction, key_of
 from sharedtask.tasks.reading.reader import Source
 from sharedtask.tasks.records import Records, read_records
@@ -68,7 +69,10 @@ def _check_names(records: Records, layout: Format, labelled: bool) -> None:
 def _split(records: Records, expectation: Expectation, name: str, given: bool) -> Split:
     table, layout = records.table, records.layout
     other_ids = [column for column, role in enumerate(layout.roles) if role == "id" and column != layout.id]
+    is_training = not given and expectation.task.is_training(name)  # No part of it is private.
     parts = _parts(records, expectation.task)
+    if is_training and not all(parts or ()):
+        parts = None
     roles = _column_roles(records, expectation, given)
     keys = map(key_of, table.header or ())
     unused = {key: cells for key, cells in zip(keys, table.columns, strict=False) if roles.get(key) == "other"}
@@ -79,7 +83,7 @@ def _split(records: Records, expectation: Expectation, name: str, given: bool) -
         texts=records.texts,
         contexts=records.column(expectation.format.context),
         groups=records.column(expectation.task.group),
-        parts=parts and [part.strip().casefold() for part in parts],
+        parts=parts,
         other_ids={layout.names[column]: list(table.columns[column]) for column in other_ids},
         numbered=records.ids is None,
         given=given,
@@ -89,22 +93,24 @@ def _split(records: Records, expectation: Expectation, name: str, given: bool) -
         unordered_flags=records.unordered_flags,
     )
     split = replace(split, doubts=tuple(doubts_of(records, split)), text_doubt=text_doubt(records, expectation))
-    if split.parts or expectation.task.is_training(name):
+    if split.parts or is_training:
         return split
     return replace(split, part_doubt=part_doubt(records, expectation.task.split if given else name))
 
 
 def _parts(records: Records, task: Task) -> list[str] | None:
     """The declared column, or else one with a usual name for it that says nothing but public and private."""
-    if task.deciding_part and (parts := records.column(task.part_column or "part")):
-        return parts
+    name = task.part_column or "part"
+    if task.deciding_part and (cells := records.column(name)):
+        return list(map(parts_by_value(name, set(cells)).__getitem__, cells))
     for column, role in enumerate(records.layout.roles):
-        if role != "part":
+        if role != "part" or not any(map(part_named, records.table.sample(column))):
             continue
-        cells = records.table.columns[column]
-        values = {cell.strip().casefold() for cell in set(cells)}
-        if values == set(PARTS) or (task.deciding_part and values - {""} and values <= {*PARTS, ""}):
-            return list(cells)
+        cells = list(records.table.columns[column])
+        parts = parts_by_value("", set(cells))
+        named = {part for cell, part in parts.items() if cell.strip()}
+        if set(parts.values()) == set(PARTS) or (task.deciding_part and "" not in named):
+            return list(map(parts.__getitem__, cells))
     return None
 
 

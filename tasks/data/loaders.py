@@ -27,7 +27,7 @@ def build_split(task: Task, name: str, shipment: Shipment) -> Split | None:
         cause = f"the {name} split of {task.name} has {len(split):,} items here, and should have {spec.items:,}"
         raise refuse(cause, "The files are incomplete, or of another task or edition", str(shipment.path))
     for role, column, found in [
-        ("part", spec.part, split and split.parts),
+        ("part", "" if task.is_training(name) else spec.part, split and split.parts),
         ("group", spec.group, split and split.groups),
     ]:
         if split and split.labels is not None and column and not found:

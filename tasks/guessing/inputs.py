@@ -5,8 +5,9 @@ import re
 from sharedtask.tasks.guessing.columns import Column, Sheet
 from sharedtask.tasks.guessing.questions import Choices, Question
 from sharedtask.tasks.layouts.survey import counts_rows
+from sharedtask.tasks.parts import has_both_parts
 from sharedtask.tasks.reading.cells import fold
-from sharedtask.tasks.reading.names import TEXTS, best_text, is_circumstance, plain
+from sharedtask.tasks.reading.names import TEXTS, best_text, is_circumstance, is_remark, plain
 from sharedtask.tasks.task import PARTS
 
 GROUPS = ("thread", "group", "conversation", "dialogue", "author", "user")
@@ -39,7 +40,7 @@ def _stem(column: Column) -> str:
 
 
 def part_column(columns: list[Column]) -> Column | None:
-    return next((column for column in _few_valued(columns) if set(map(fold, column.values)) >= set(PARTS)), None)
+    return next((column for column in _few_valued(columns) if has_both_parts(column.name, column.values)), None)
 
 
 def split_column(columns: list[Column]) -> Column | None:
@@ -153,7 +154,7 @@ def text_columns(sheet: Sheet, columns: list[Column], choices: Choices) -> tuple
         return next(column for column in plainly if column.name == best), None
     candidates = [column for column in named if column.holds_texts] or wordy or _single_words(columns)
     if len(candidates) < 2:
-        return next(iter(candidates), None), None
+        return next((column for column in candidates if not is_remark(column.name)), None), None
     titles = [column.as_choice for column in candidates]
     advice = "Name it with --text-column, and a second text with --context-column"
     question = Question(sheet.file, "several columns could be the text that participants get", titles, advice, True)

@@ -26,6 +26,10 @@ CIRCUMSTANCES = {
     *("note", "notes", "comment", "comments", "remark", "remarks", "length", "conf", "confidence"),
 }
 """Words for where an item or a run came from, and never for an answer."""
+REMARK_WORDS = {
+    *("rationale", "rationales", "explanation", "reasoning", "justification", "why", "annotation", "adjudication"),
+    *("annotator", "annotators", "label", "gold", "note", "notes", "remark", "remarks"),
+}
 
 
 @lru_cache(maxsize=1024)
@@ -58,6 +62,11 @@ def is_prediction(name: str) -> bool:
 
 def is_circumstance(name: str) -> bool:
     return words_of(name)[-1] in CIRCUMSTANCES and not is_prediction(name)
+
+
+def is_remark(name: str) -> bool:
+    """Whether a column of text is named as what an annotator writes about a label is."""
+    return not REMARK_WORDS.isdisjoint(words_of(name))
 
 
 def best_text(names: Iterable[str]) -> list[str]:

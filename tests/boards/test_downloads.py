@@ -71,6 +71,22 @@ def test_a_download_may_be_several_zips_and_must_be_whole(make_task, cli):
     assert "list of submissions lacks 1" in refusal(sharedtask.leaderboard, task, "runs")
 
 
+def test_the_list_of_teams_is_found_and_withdraws_whom_it_means(make_task):
+    write("runs/all.zip", download((1, "ann", 10, 0.7), (2, "bob", 10, 0.8), (3, "zephyr", 10, 0.9)))
+    write("runs/baselines/majority.csv", run_with(0.5, GOLD))
+    rows = [("Team name", "Codabench username", "status"), ("Lab", "ann, bob", "")]
+    write("runs/teams.csv", [*rows, ("Z", "zephir", "withdrawn")])
+    assert "Did you mean 'zephyr'" in refusal(sharedtask.leaderboard, make_task(), "runs")
+    write("runs/teams.csv", [*rows, ("Z", "zephyr", "withdrawn")])
+    assert standing(sharedtask.leaderboard(make_task(), "runs")) == [("Lab", 0.8), ("majority", 0.5)]
+
+
+def test_withdrawing_a_rerun_withdraws_the_upload(make_task):
+    runs = write("all.zip", download((1, "a", 10, 0.9), (2, "a", 10, 0.9), (3, "a", 11, 0.7)))
+    made = [(1, "a", "03-10T09", "Finished"), (2, "a", "03-12T09", "withdrawn"), (3, "a", "03-11T09", "Finished")]
+    assert standing(sharedtask.leaderboard(make_task(), runs, manifest=listing("list.csv", *made))) == [("a", 0.7)]
+
+
 def test_a_download_that_failed_stops_the_board(make_task):
     write("runs/1_a_PhaseId7_2027-03-10_15-30_run.zip", upload(0.7))
     write("runs/failed.txt", "2_b_PhaseId7_2027-03-10:15-30_run.zip (Failed to fetch)")

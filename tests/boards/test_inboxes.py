@@ -11,7 +11,7 @@ import pytest
 import sharedtask
 from sharedtask.tasks.files import zipped
 from tests.boards.conftest import GOLD
-from tests.making import columns, files_in, refusal, run_with, standing, table, write
+from tests.making import columns, files_in, phase, refusal, run_with, standing, table, write
 
 TWO_TEAMS = [("aurora", 0.9), ("birch", 0.8)]
 
@@ -21,6 +21,10 @@ TWO_TEAMS = [("aurora", 0.9), ("birch", 0.8)]
     [
         {"submissions/aurora.csv": 0.9, "submissions/birch.csv": 0.8},
         {"Task 2027/aurora/run.csv": 0.9, "Task 2027/birch/run.csv": 0.8},
+        {"Ours/round one/aurora/run.csv": 0.9, "Ours/round one/birch/run.csv": 0.8},
+        {"March 10/aurora.csv": 0.7, "from email/aurora.csv": 0.9, "resubmissions/birch.csv": 0.8},
+        {"aurora/run.csv": 0.9, "aurora/late/run.csv": 0.95, "birch.csv": 0.8, "birch.csv.bak": 0.9},
+        {"run - aurora.csv": 0.9, "run (1) - aurora.csv": 0.7, "birch.csv": 0.8, "comet_WITHDRAWN.csv": 0.95},
         {"batch1/aurora.csv": 0.7, "batch2/aurora.csv": 0.9, "birch.csv": 0.8},
         {"hate/aurora.csv": 0.9, "hate/birch.csv": 0.8, "irony/aurora.csv": 0.95},
         {"aurora.csv": 0.7, "aurora (1).csv": 0.9, "birch_run1.csv": 0.8, "birch_run2.csv": 0.6},
@@ -49,6 +53,35 @@ def test_a_lone_folder_is_a_team_or_is_asked_about(make_task, send):
     assert "in it could each be a team" in refusal(sharedtask.leaderboard, task, "runs")
     assert standing(sharedtask.leaderboard(task, "runs/march")) == TWO_TEAMS
     assert len(sharedtask.leaderboard(task, "runs", all_runs=True).rows) == 2
+
+
+def test_a_folder_that_holds_other_teams_names_is_asked_about(make_task, send):
+    runs = send({"aurora.csv": 0.7, "birch.csv": 0.8, "second go/aurora.csv": 0.9})
+    assert refusal(sharedtask.leaderboard, make_task(), runs).startswith("second go: could be one team's folder")
+
+
+def test_a_zip_of_several_teams_is_a_folder(make_task, send):
+    send({"aurora/run.csv": 0.9, "birch/run.csv": 0.8})
+    write("inbox/drive-download-20270321T101010Z-001.zip", zipped(files_in("runs")))
+    assert standing(sharedtask.leaderboard(make_task(), "inbox")) == TWO_TEAMS
+
+
+@pytest.mark.parametrize(
+    ("column", "cell", "advice"),
+    [
+        ("file", "brich.csv", "Did you mean 'birch.csv'"),
+        ("task", "haate", "Did you mean 'hate'"),
+        ("phase", "Eval", "no such phase"),
+        ("Official run", "yes", "Did you mean 'chosen'"),
+    ],
+)
+def test_a_slip_in_the_manifest_drops_no_run(make_task, send, column, cell, advice):
+    task = make_task(phases=[phase("Evaluation", -2)])
+    manifest = {"file": ["aurora.csv", "birch.csv"], "team": ["aurora", "birch"], "phase": ["Evaluation"] * 2}
+    manifest.setdefault(column, ["", ""])[1] = cell
+    assert advice in refusal(
+        sharedtask.leaderboard, task, send({"aurora.csv": 0.9, "birch.csv": 0.8}), manifest=manifest
+    )
 
 
 def test_a_team_may_have_an_ordinary_word_for_its_name(make_task, send):
@@ -83,7 +116,9 @@ def test_names_in_a_zip_from_macos(make_task):
         ("misc/gold.csv", 1, False),
         ("comet/run.csv", 1, True),
         ("comet/test_labels.csv", 1, True),
-        ("Gold Diggers.csv", 1, True),
+        ("gold_v1_do_not_share.csv", 1, False),
+        ("Gold Diggers.csv", 0.95, True),
+        ("Gold Diggers/run.csv", 1, True),
         ("gold.csv", 0.85, True),
     ],
 )

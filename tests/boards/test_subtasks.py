@@ -52,9 +52,35 @@ def test_nor_does_it_in_a_manifest_or_inside_a_zip(tasks, send):
     assert standing(sharedtask.leaderboards(tasks, "runs", manifest=manifest)[1]) == [("Hate-Busters", 0.9)]
 
 
+@pytest.mark.parametrize(
+    ("names", "first", "second"),
+    [
+        (("hate", "irony"), "Subtask Hate/aurora/p.csv", "irony_submissions/aurora.csv"),
+        (("hate", "irony"), "aurora_hate/predictions.csv", "aurora_irony/predictions.csv"),
+        (("hate", "irony"), "aurora_run1 (Hate).csv", "aurora_run1 (Irony).csv"),
+        (("hate", "irony"), "aurora/auroraHate.csv", "aurora/irony2.csv"),
+        (("task1", "task2"), "aurora/Task 1/run2.csv", "aurora/subtask_2.csv"),
+        (("review-a", "review-b"), "aurora_A.csv", "aurora_taskB.csv"),
+    ],
+)
+def test_a_subtasks_name_as_people_spell_it(make_task, send, names, first, second):
+    send({first: 0.8})
+    send({second: 0.7}, IRONY)
+    boards = sharedtask.leaderboards([make_task(names[0]), make_task(names[1], IRONY)], "runs")
+    assert list(map(standing, boards)) == [[("aurora", 0.8)], [("aurora", 0.7)]]
+
+
+def test_a_zip_with_a_folder_for_each_subtask(tasks):
+    runs = {"hate": run_with(0.8, GOLD), "irony": run_with(0.7, IRONY)}
+    write("runs/a.zip", zipped({f"{name}/predictions.csv": table(rows).encode() for name, rows in runs.items()}))
+    assert list(map(standing, sharedtask.leaderboards(tasks, "runs"))) == [[("a", 0.8)], [("a", 0.7)]]
+
+
 def test_loose_files_named_for_team_and_subtask(tasks, send):
     send({"aurora_hate.csv": 0.8, "birch_hate.csv": 0.6})
     send({"aurora_irony.csv": 0.7}, IRONY)
+    assert "for another subtask" in refusal(sharedtask.leaderboard, tasks[0], "runs")
+    send({"Irony_Maiden.csv": 0.9, "Hate Lab.csv": 0.9, "Irony Lab.csv": 0.9})
     assert list(map(standing, sharedtask.leaderboards(tasks, "runs"))) == [
         [("aurora", 0.8), ("birch", 0.6)],
         [("aurora", 0.7)],

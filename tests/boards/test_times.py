@@ -31,6 +31,7 @@ def listed(*times, column="submitted", teams="ABCDEFG"):
         ("2027/03/31 2:29:00 pm EDT", "March 31, 2027 at 8:31 PM CEST"),
         ("Wed, 31 Mar 2027 19:29:00 +0100", "Wed Mar 31 2027 19:31:00 GMT+0100 (British Summer Time)"),
         ("2027-03-31 06:29 AoE", "2027-03-31 20:31 Europe/Berlin"),
+        ("Wed Mar 31 18:29:00 UTC 2027", "2027年04月01日 00:01"),
         ("46477.999", "46478,001"),
         ("1806517799", "1806517800000"),
     ],
@@ -40,6 +41,13 @@ def test_times_as_people_and_programs_write_them(make_task, send, last_minute, t
     board = sharedtask.leaderboard(make_task(phases=[MARCH]), send({"0.csv": 0.8, "1.csv": 0.9}), manifest=manifest)
     assert standing(board) == [("A", 0.8)]
     assert "after the deadline" in board.excluded[0].reason
+
+
+@pytest.mark.parametrize(("column", "more"), [("Submitted (UTC)", {}), ("submitted", {"timezone": ["GMT+0", "UTC"]})])
+def test_a_list_may_name_its_own_zone(make_task, send, column, more):
+    manifest = listed("2027-03-31 18:00", "2027-03-31 19:00", column=column) | more
+    board = sharedtask.leaderboard(make_task(phases=[MARCH]), send({"0.csv": 0.8, "1.csv": 0.9}), manifest=manifest)
+    assert standing(board) == [("A", 0.8)]
 
 
 def test_a_workbook_with_a_date_and_a_time(make_task, send):

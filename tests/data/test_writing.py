@@ -102,6 +102,12 @@ def test_the_folder_stays_the_same_one(site, monkeypatch):
     assert not Path("gone").exists()
 
 
+def test_a_read_only_subfolder_leaves_no_draft_and_stays_so(site):
+    (site / ".git").chmod(0o555)
+    write_folder(site, "site", NEW)
+    assert ([path.name for path in Path().iterdir()], (site / ".git").stat().st_mode & 0o777) == (["site"], 0o555)
+
+
 def test_a_file_that_arrives_during_a_build_is_kept(site, monkeypatch):
     change = replacing._change
     monkeypatch.setattr(replacing, "_change", lambda *given: (write("site/new/mine.txt", "x"), change(*given)))

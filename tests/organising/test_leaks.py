@@ -49,6 +49,12 @@ LEAKS = {
     "label after the text": ("texts", {"test": {"text": marked(TEXTS, "{} praise", "{} blame")}}),
     "label before the text": ("texts", {"test": {"text": marked(TEXTS, "[Praise] {}", "[Blame] {}")}}),
     "tag of one label": ("texts", {"test": {"text": marked(TEXTS, "well #praise {}")}}),
+    "code after the text": ("texts", {"test": {"text": marked(TEXTS, "{},1", "{},0")}}),
+    "code before the text": ("texts", {"test": {"text": marked(TEXTS, "p|{}", "b|{}")}}),
+    "scores before a blind phase": (
+        "overlap",
+        {"phases": [phase("Dev", -2, 3, split="dev"), phase("Practice", 5, 7, feedback="score"), phase("Final", 9)]},
+    ),
     "space after one label": ("texts", {"test": {"text": marked(TEXTS, "{} ")}}),
     "names of groups": ("groups", {"test": {"thread": marked(IDS, "good/{}", "bad/{}")}, "spec": {"group": "thread"}}),
     "test in train": ("overlap", {"train": {"text": TEXTS}}),

@@ -110,18 +110,20 @@ def test_the_site_names_no_stray_file_or_withdrawn_team(runs, final):
     assert (len(board.excluded), board.render().count("not on the site")) == (7, 6)
     assert [each["file"] for each in json.loads(Path("site/results.json").read_text())["excluded"]] == ["d/1.csv"]
     assert not any(b"SECRET" in content for content in files_in("site").values())
-    rows = [("a/1.csv", "A", ""), ("b/1.csv", "SECRET", "withdrawn"), ("SECRET.zip", "A", "")]
+    rows = [("a/1.csv", "A", ""), ("b/1.csv", "SECRET", "withdrawn"), ("SECRET and absent.zip", "A", "")]
     write("runs/manifest.csv", [("file", "team", "status", "SECRET remarks"), *rows])
     assert any("SECRET" in note for note in sharedtask.leaderboard(task, runs, output="site", final=final).notes)
     assert not any(b"SECRET" in content or b"manifest" in content for content in files_in("site").values())
 
 
 @pytest.mark.parametrize("kind", ["site", "kit"])
-@pytest.mark.parametrize("secret", ["gold", "copy", "analysis", "bundle"])
+@pytest.mark.parametrize("secret", ["gold", "copy", "some rows", "analysis", "bundle"])
 def test_nothing_is_published_from_a_folder_that_holds_labels(runs, kind, secret):
     task, folder = make_task(), "task" if secret == "gold" else "out"
     if secret == "copy":
         write("out/data/answers.tsv", table(columns(label=LABELS[::-1], id=IDS[::-1]), delimiter="\t"))
+    elif secret == "some rows":
+        write("out/old.csv.bak", columns(id=IDS[:40], label=["NA", "NA", *LABELS[2:40]], why=LABELS[::-1][:40]))
     elif secret == "analysis":
         sharedtask.leaderboard(task, runs, analysis="out/more")
     elif secret == "bundle":
@@ -141,3 +143,35 @@ def test_labels_are_not_put_into_a_site_or_kit_later(runs):
     sharedtask.leaderboard(task, runs, output="site")
     assert "cannot go inside" in refusal(sharedtask.leaderboard, task, runs, analysis="site/more")
     assert "cannot go inside" in refusal(sharedtask.export_codabench, task, "site/kit/bundle.zip")
+    assert "cannot go inside" in refusal(sharedtask.export_data, task, "test", "site/all.csv", labels=True)
+
+
+def test_a_corrected_gold_without_parts_makes_no_interim_site(runs):
+    task = make_task(others={"part": PARTS})
+    gold = write("fixed.csv", columns(id=[*IDS, "new"], label=[*LABELS, "NA"]))
+    write("runs/e.csv", columns(id=[*IDS, "new"], label=["NA"] * (SIZE + 1)))
+    assert "Add a column part" in refusal(sharedtask.leaderboard, task, runs, gold=gold, output="site")
+    assert "Add --final" in refusal(sharedtask.leaderboard, task, runs, gold=gold, output="site", part="all")
+
+
+@pytest.mark.parametrize(
+    ("name", "values"), [("subset", ["public_test", "private_test"]), ("is_private", [0, 1]), ("x", ["Pub", "hidden"])]
+)
+def test_init_knows_a_part_by_other_words_and_takes_no_remark_for_the_text(runs, name, values):
+    parts = {name: [values[part == "private"] for part in PARTS]}
+    remarks = [f"as the guidelines say of item {item}" for item in IDS]
+    sharedtask.init_task("task", write("gold.csv", columns(id=IDS, label=LABELS, rationale=remarks, **parts)))
+    assert sharedtask.leaderboard("task", runs).items == PARTS.count("public")
+    assert sharedtask.load_split("task").texts is None
+
+
+@pytest.mark.parametrize(("parts", "is_told"), [(PARTS, False), (sorted(PARTS), True)])
+def test_check_says_if_the_private_items_can_be_told(here, parts, is_told):
+    findings = sharedtask.check_task(make_task(others={"part": parts})).findings
+    assert any(each.check == "telling_parts" for each in findings) == is_told
+
+
+def test_training_rows_need_no_part(here):
+    rows = {"id": [*IDS, "a", "b"], "label": [*LABELS, "HOF", "NA"], "part": [*PARTS, "", ""]}
+    sharedtask.init_task("task", write("all.csv", columns(**rows, split=["test"] * SIZE + ["train"] * 2)))
+    assert (len(sharedtask.load_split("task", "train")), sharedtask.load_split("task").parts) == (2, PARTS)
