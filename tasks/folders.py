@@ -48,7 +48,7 @@ def enclosing_build(path: Path, *kinds: str) -> Path | None:
     return None
 
 
-def stale_files(folder: Path, kind: str, files: Mapping[str, bytes]) -> list[str]:
+def _stale_files(folder: Path, kind: str, files: Mapping[str, bytes]) -> list[str]:
     """The files of the last build that are no longer wanted. It refuses if one of `files` would replace a user's."""
     earlier = []
     for name, digest in _listed(folder / (LEDGER + kind)).items():
@@ -62,6 +62,12 @@ def stale_files(folder: Path, kind: str, files: Mapping[str, bytes]) -> list[str
     return [name for name in earlier if name not in files]
 
 
+def check_replaceable(folder: Path, kind: str, files: Mapping[str, bytes]) -> None:
+    """Refuse now what `write_folder` would, so that a command with two outputs writes both or neither."""
+    with writing():
+        _stale_files(folder, kind, files)
+
+
 def write_folder(folder: Path, kind: str, files: Mapping[str, bytes], *, inputs: Iterable[object] = ()) -> None:
     """Replace the last build of this kind, whole or not at all. A figure left from a final board would outlive it."""
     from sharedtask.tasks.replacing import replace_files
@@ -73,7 +79,7 @@ def write_folder(folder: Path, kind: str, files: Mapping[str, bytes], *, inputs:
     try:
         with writing():
             check_targets([folder / name for name in everything], inputs)
-            stale = stale_files(folder, kind, files)
+            stale = _stale_files(folder, kind, files)
             stale += [str(draft.relative_to(folder)) for name in everything for draft in drafts_of(folder / name)]
             replace_files(folder, everything, stale)
     except OSError as error:

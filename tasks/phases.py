@@ -30,13 +30,15 @@ def with_zone(moment: datetime | date, zone_name: str, *, closing: bool) -> date
     """A date alone means the whole of that day. A time with no offset is read in the named zone."""
     if not isinstance(moment, datetime):
         moment = datetime.combine(moment, time(23, 59, 59) if closing else time())
-    if not 1 < moment.year < 9999:
-        raise refuse("a time is out of range")
-    if moment.tzinfo:
-        return moment
-    if not zone_name:
-        raise refuse("a time has no time zone", 'Give one, such as "AoE", "UTC" or "Asia/Kolkata"')
-    return moment.replace(tzinfo=zone(zone_name))
+    if moment.tzinfo is None:
+        if not zone_name:
+            raise refuse("a time has no time zone", 'Give one, such as "AoE", "UTC" or "Asia/Kolkata"')
+        moment = moment.replace(tzinfo=zone(zone_name))
+    try:
+        moment.astimezone(UTC)
+    except OverflowError as error:
+        raise refuse("a time is out of range") from error
+    return moment
 
 
 def zone_of(phase: Phase) -> tzinfo:

@@ -22,7 +22,7 @@ from sharedtask.submissions.campaign.subtasks import route
 from sharedtask.submissions.gold_choice import Chooser
 from sharedtask.tasks.errors import SharedTaskError, refuse
 from sharedtask.tasks.files import PathLike
-from sharedtask.tasks.folders import stale_files, write_folder
+from sharedtask.tasks.folders import check_replaceable, write_folder
 from sharedtask.tasks.labels import Labels
 from sharedtask.tasks.layouts.expectation import Reading
 from sharedtask.tasks.reading.reader import Source
@@ -126,7 +126,7 @@ def _site(outcomes: list[Outcome], folder: Path, gold_files: list[Path], options
     check_destination(folder, "site", [outcome.board.task for outcome in outcomes], gold_files, secrets)
     boards = [public_board(outcome.board, outcome.shown) for outcome in outcomes]
     files = site_files(boards, title=options.get("title", ""), figures=options.get("figures", False))
-    stale_files(folder, "site", files)
+    check_replaceable(folder, "site", files)
     return files
 
 

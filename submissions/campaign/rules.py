@@ -140,10 +140,13 @@ def _objection(entry: Entry, sent: Sent, rules: Rules) -> str:
         raise refuse(f"was sent on the day that {rules.phase.name} opened, and has no hour", give_the_hour, entry.file)
     if rules.closing is None:
         return ""
-    too_late = rules.closing + timedelta(seconds=1)  # 23:59:59 includes that whole second.
-    if sent.start < too_late <= sent.end:
+    is_late_at_first, is_late_at_last = (
+        moment.astimezone(UTC) - rules.closing >= timedelta(seconds=1)  # 23:59:59 includes that whole second.
+        for moment in (sent.start, sent.end)
+    )
+    if is_late_at_last and not is_late_at_first:
         raise refuse("was sent on the day of the deadline, and has no hour", give_the_hour, entry.file)
-    if sent.start >= too_late:
+    if is_late_at_first:
         return f"sent after the deadline, {rules.closing.astimezone(UTC):%Y-%m-%d %H:%M} UTC"
     return ""
 
