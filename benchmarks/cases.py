@@ -21,7 +21,10 @@ def score(shape: Shape, *peers: str) -> Case:
 
 def board(shape: Shape, *peers: str) -> Case:
     return Case(
-        "leaderboard -t task.toml runs -o site", "leaderboard('task.toml', 'runs', output='site')", shape, peers
+        "leaderboard -t task.toml runs -o site --final",
+        "leaderboard('task.toml', 'runs', output='site', final=True)",
+        shape,
+        peers,
     )
 
 

@@ -52,21 +52,27 @@ def overlap(secret: Split, other: Split) -> Overlap:
     index = _Index(theirs, their_kinds, altered=not secret.contexts)  # Items may share a long context.
     row_of = {} if secret.numbered or other.numbered else {value: row for row, value in enumerate(other.ids)}
     found = Overlap([], [], [], [])
-    shared_ids = 0
+    shared_ids = shared_texts = 0
     for row, (value, words, kind) in enumerate(zip(secret.ids, _words(secret), our_kinds, strict=True)):
-        twin = row_of.get(value)
-        shared_ids += twin is not None
-        if twin is not None and their_kinds[twin] == kind:
-            found.same_ids.append(row)
-            if len(words) >= ANCHOR and theirs[twin] == words:
-                found.same_items.append(row)
-        if words and index.kinds_like(words) == {kind}:
-            (found.copies if len(words) >= ANCHOR else found.repeats).append(row)
+        if value in row_of:
+            shared_ids += 1
+            if their_kinds[row_of[value]] == kind:
+                found.same_ids.append(row)
+                if len(words) >= ANCHOR and theirs[row_of[value]] == words:
+                    found.same_items.append(row)
+        if words and (kinds_there := index.kinds_like(words)):
+            shared_texts += 1
+            if kinds_there == {kind}:
+                rows = found.copies if len(words) >= ANCHOR else found.repeats
+                rows.append(row)
     chance = float(((np.bincount(our_kinds) / len(secret)) ** 2).sum())
-    agreeing = len(found.same_ids)
-    is_whole = agreeing == len(secret) == len(other) and not secret.texts
-    if not is_whole and (agreeing < NEARLY_ALWAYS * shared_ids or surprise(agreeing, shared_ids, chance) < SURPRISE):
+    is_whole = len(found.same_ids) == len(secret) == len(other) and not secret.texts
+    is_nearly_all = len(found.same_ids) >= NEARLY_ALWAYS * shared_ids
+    if not is_whole and not (is_nearly_all and surprise(len(found.same_ids), shared_ids, chance) >= SURPRISE):
         found.same_ids.clear()
+    agreeing = len(found.copies) + len(found.repeats)
+    if agreeing < NEARLY_ALWAYS * shared_texts and surprise(agreeing, shared_texts, chance) < SURPRISE:
+        return found._replace(copies=[], repeats=[])  # The other split labels them by another scheme.
     return found
 
 

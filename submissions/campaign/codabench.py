@@ -6,12 +6,13 @@ from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
-from difflib import get_close_matches
 from functools import partial
 
+from sharedtask.submissions.campaign.accounts import in_teams, submission_id
 from sharedtask.submissions.campaign.entries import Campaign, Entry, stray
-from sharedtask.submissions.campaign.lists import Line, times_of
-from sharedtask.submissions.campaign.names import one_spelling, stem_of, team_key
+from sharedtask.submissions.campaign.list_times import times_of
+from sharedtask.submissions.campaign.lists import Line
+from sharedtask.submissions.campaign.names import one_spelling, stem_of
 from sharedtask.submissions.campaign.times import Clock, Sent
 from sharedtask.tasks.errors import SharedTaskError, count, listing, refuse
 from sharedtask.tasks.reading.archives import Members
@@ -38,9 +39,7 @@ def codabench_campaign(files: Members, lines: list[Line], teams: list[Line], clo
     if not lines:
         notes.append("with no list of submissions, nothing shows which of them failed or are missing from the download")
     if teams:
-        teams = [replace(line, cells={**line.cells, "account": each}) for line in teams for each in _accounts(line)]
-        strangers = _strangers(entries, teams)
-        entries = _with_teams(entries, teams, first_of)
+        entries, strangers = in_teams(entries, teams, first_of)
         if strangers:
             notes.append(f"accounts that are in no team count as their own: {listing(strangers)}")
     spelling = one_spelling(entry.team for entry in entries)
@@ -78,16 +77,10 @@ def _as_an_upload(read: Callable[[], Blob]) -> Blob:
     return replace(read(), is_upload=True)
 
 
-def _number(line: Line, text: str) -> int:
-    if not re.fullmatch(r"\d{1,18}", fold(text)):
-        raise line.fault("a submission id is not a whole number", "Give Codabench's Submission ID", "number")
-    return int(fold(text))
-
-
 def _described(entries: list[Entry], lines: list[Line], clock: Clock) -> list[Entry]:
     listed = {}
     for line, sent in zip(lines, times_of(lines, clock), strict=True):
-        listed[_number(line, line.required("number"))] = line, sent
+        listed[submission_id(line, line.required("number"))] = line, sent
     absent = listed.keys() - {entry.number for entry in entries}
     entries = entries + [Entry(f"submission {number}", "", number=number, missing=True) for number in sorted(absent)]
     phase_names = {entry.phase: listed[entry.number][0]["phase"] for entry in entries if entry.number in listed}
@@ -162,52 +155,6 @@ def _by_content(entries: list[Entry]) -> Iterable[list[Entry]]:
         with suppress(SharedTaskError):  # Reading it as a run will say what is wrong.
             groups[entry.read().data].append(entry)
     return groups.values()
-
-
-def _accounts(line: Line) -> list[str]:
-    return re.findall(r"[^\s,;]+", line.required("account"))
-
-
-def _strangers(entries: list[Entry], lines: list[Line]) -> list[str]:
-    accounts = {team_key(line.required("account")) for line in lines}
-    strangers = sorted({entry.team for entry in entries if entry.team and team_key(entry.team) not in accounts})
-    teams = {team_key(line.required("team")) for line in lines}
-    if clashes := [account for account in strangers if team_key(account) in teams]:
-        cause = f"the account {clashes[0]} is in no team, but a team has its name"
-        raise refuse(cause, "Add it to the list", lines[0].file)
-    present = {team_key(entry.team) for entry in entries}
-    for line in lines:
-        account = team_key(line["account"])
-        close = get_close_matches(account, list(map(team_key, strangers)), n=1, cutoff=0.8)
-        if close and account not in present:
-            mend = f"Did you mean {close[0]!r}? If not, give that account a row of its own"
-            raise line.fault("this account sent nothing", mend, "account")
-    return strangers
-
-
-def _with_teams(entries: list[Entry], lines: list[Line], first_of: dict[int | None, int | None]) -> list[Entry]:
-    """An account that the list omits is a team of its own. A status holds for the whole team."""
-    teams: dict[str, str] = {}
-    statuses = {}
-    for line in lines:
-        team = teams.setdefault(team_key(line["account"]), line["team"])
-        if team_key(team) != team_key(line["team"]):
-            raise line.fault("the account is in two teams", "Keep one row", "account")
-        if line.status():
-            statuses[team_key(team)] = line.status()
-    entries = [replace(entry, team=teams.get(team_key(entry.team), entry.team)) for entry in entries]
-    owners = {entry.number: team_key(entry.team) for entry in entries}
-    chosen = set()
-    for line in lines:
-        for text in re.findall(r"[^\s,;]+", line["chosen"]):
-            number = _number(line, text)
-            if owners.get(number) != team_key(line["team"]):
-                raise line.fault("the team has no submission with this id", "Give its Submission ID", "chosen")
-            chosen.add(first_of.get(number, number))
-    return [
-        replace(entry, status=statuses.get(team_key(entry.team), entry.status), chosen=entry.number in chosen)
-        for entry in entries
-    ]
 
 
 def refuse_gaps(entries: Iterable[Entry]) -> None:

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from sharedtask.submissions.campaign.codabench import DOWNLOADED
+from sharedtask.submissions.campaign.finding import top_level
 from sharedtask.submissions.campaign.inventory import Inventory, archive_files, unpacked
-from sharedtask.submissions.campaign.manifest import top_level
 from sharedtask.submissions.campaign.names import is_collection_name, stem_of
 from sharedtask.tasks.errors import SharedTaskError, refuse
 from sharedtask.tasks.reading.archives import Members, is_litter, is_paperwork

@@ -1,6 +1,7 @@
 """Collecting the runs in a folder or archive, each with its team and time, before any of them is scored."""
 
 import os
+import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -10,9 +11,10 @@ from pathlib import Path, PurePosixPath
 from sharedtask.submissions.campaign.codabench import DOWNLOADED, codabench_campaign
 from sharedtask.submissions.campaign.downloads import open_collections, open_downloads
 from sharedtask.submissions.campaign.entries import Campaign, Entry, stray
+from sharedtask.submissions.campaign.finding import lists_among, manifest_among, top_level
 from sharedtask.submissions.campaign.inventory import Inventory, inventory_of
 from sharedtask.submissions.campaign.lists import Line, read_list
-from sharedtask.submissions.campaign.manifest import lists_among, manifest_among, manifest_campaign, top_level
+from sharedtask.submissions.campaign.manifest import manifest_campaign
 from sharedtask.submissions.campaign.names import stem_of
 from sharedtask.submissions.campaign.owners import folder_campaign
 from sharedtask.submissions.campaign.places import Folders
@@ -53,6 +55,8 @@ def campaign_of(inventory: Inventory, description: Description, folder: Path) ->
         raise refuse("holds no runs", file=str(folder))
     if lines:
         is_download = "number" in lines[0].cells and "account" in lines[0].cells
+    if is_download and not lines:
+        _refuse_a_mixture(inventory.files)
     if is_download:
         teams = _team_lines(inventory.files, description.teams, notes)
         campaign = codabench_campaign(inventory.files, lines, teams, description.clock)
@@ -68,6 +72,16 @@ def campaign_of(inventory: Inventory, description: Description, folder: Path) ->
     hidden = [stray(name, "a hidden file; to rank it, list it in a manifest") for name in inventory.hidden]
     others = [entry for entry in [*hidden, *inventory.unusable] if entry.file not in known]
     return replace(campaign, entries=campaign.entries + others, notes=notes + campaign.notes + inventory.notes)
+
+
+def _refuse_a_mixture(files: Members) -> None:
+    """A team may send back a file that it got from Codabench, which must not make strays of all the others."""
+    downloaded = [name for name in files if DOWNLOADED.fullmatch(name)]
+    others = [name for name in files.keys() - set(downloaded) if not is_paperwork(name)]
+    others = [name for name in others if not re.search(r"(?i)^baselines/|failed\.txt$|^teams\.", name)]
+    if len(others) > len(downloaded):
+        cause = f"is named as Codabench's downloads are, and {min(others)} is not"
+        raise refuse(cause, "Keep a download in a folder of its own, or give a manifest", downloaded[0])
 
 
 def _manifest_lines(files: Members, given: Source, is_download: bool, notes: list[str]) -> list[Line]:

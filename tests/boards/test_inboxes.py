@@ -146,6 +146,18 @@ def test_a_manifest_in_any_form_is_used(make_task, send, name):
     assert "could be the manifest" in refusal(sharedtask.leaderboard, make_task(), "runs")
 
 
+def test_a_manifest_beside_the_runs_is_found_below_other_files(make_task, send):
+    send({"submissions/a.csv": 0.8, "submissions/cheat.csv": 0.99})
+    write("runs/budget.csv", "name,cost\nhall,300\n")
+    write("runs/submissions/manifest.csv", "file,team,status\na.csv,A,\ncheat.csv,B,withdrawn\n")
+    assert standing(sharedtask.leaderboard(make_task(), "runs")) == [("A", 0.8)]
+
+
+def test_one_file_named_as_codabench_does_makes_no_strays_of_the_rest(make_task, send):
+    runs = send({"a/run.csv": 0.8, "b/run.csv": 0.9, "c/7_c_PhaseId1_2027-03-10_15-30_run.csv": 0.5})
+    assert "Keep a download in a folder of its own" in refusal(sharedtask.leaderboard, make_task(), runs)
+
+
 def test_a_column_that_withdraws_a_run_is_read(make_task, send):
     manifest = {"file": ["a.csv", "b.csv"], "team": ["A", "B"], "Disqualified": ["", "yes"]}
     assert standing(sharedtask.leaderboard(make_task(), send({"a.csv": 0.8, "b.csv": 0.9}), manifest=manifest)) == [

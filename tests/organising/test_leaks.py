@@ -83,6 +83,7 @@ def test_a_leak_is_reported_and_stops_every_export_unless_it_is_accepted(here, n
 HARMLESS = {
     "as it is": {},
     "a few repeated texts": {"train": {"text": TEXTS[:4] + TRAIN["text"][4:]}},
+    "the same texts with unrelated labels": {"train": {"text": TEXTS, "label": LABELS[::-1]}},
     "label words in any text": {"test": {"text": [f"{t} {word}" for t, word in zip(TEXTS, TURNS, strict=True)]}},
     "both count their rows": {"test": {"id": range(SIZE)}, "train": {"id": range(SIZE), "label": LABELS[::-1]}},
     "threads with one label each": {
