@@ -106,7 +106,8 @@ class Inbox:
             return False
         if entry.named_by == "folder" and (is_run_name(stem) or mentions(stem, self.task.name)):
             return True
-        return self._is_for(split, entry)
+        holds_runs = any(is_run_name(stem_of(path)) or mentions(stem_of(path), "run") for path in entry.members())
+        return holds_runs or self._is_for(split, entry)
 
     def _is_for(self, split: Split, entry: Entry) -> bool:
         """Whether a file has answers, and some of the split's ids if it has any."""

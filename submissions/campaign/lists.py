@@ -45,7 +45,7 @@ LOOSE_SPELLINGS = {
     ),
     "time": ("time",),
     "status": ("state",),
-    "chosen": ("selected", "primary"),
+    "chosen": ("selected", "primary", "final", "final_run"),
     "task": ("track", "sub_task"),
     "withdrawn": ("disqualified", "excluded", "exclude"),
 }

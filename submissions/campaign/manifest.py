@@ -61,6 +61,10 @@ def _refuse_a_mistyped_file(lines: list[Line], names: list[str], files: Members)
     for line, name in zip(lines, names, strict=True):
         if name in files or line.status() == "withdrawn":
             continue
+        if any(file.casefold().startswith(f"{name.casefold()}/") for file in files):
+            raise line.fault("this is a folder", "Give each run in it a row", "file")
+        if any(name.casefold().startswith(f"{file.casefold()}/") for file in files):
+            raise line.fault("this is inside an archive", "Unpack the archive, and give the file's path", "file")
         stem = stem_of(name).casefold()
         if close := get_close_matches(stem, unlisted.keys() - {stem}, n=1, cutoff=0.8):
             mend = f"Did you mean {unlisted[close[0]]!r}, which is not listed? If not, remove the row"

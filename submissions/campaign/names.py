@@ -23,7 +23,7 @@ DATA_WORDS = ANSWER_WORDS | {
 FILLER_WORDS = {"with", "and", "of", "set", "standard", "ground", "full", "public", "backup", "original", "secret"}
 CONTAINER_WORDS = {
     *("submissions", "resubmissions", "runs", "entries", "uploads", "teams", "participants", "inbox", "received"),
-    *("download", "downloads", "attachments", "email", "emails", "form", "forms", "responses"),
+    *("download", "downloads", "attachments", "email", "emails", "form", "forms", "responses", "codalab"),
 }
 """A folder with one of these words in its name holds teams. So does one with nothing but those below."""
 WEAK_CONTAINER_WORDS = {
@@ -33,13 +33,19 @@ WEAK_CONTAINER_WORDS = {
 MONTH = re.compile(r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(|uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)")
 ASIDE_WORDS = {
     *("late", "old", "withdrawn", "rejected", "invalid", "broken", "disqualified", "excluded"),
-    *("backup", "backups", "trash", "duplicates", "superseded"),
+    *("backup", "backups", "trash", "duplicates", "superseded", "deadline"),
 }
-MARKED_ASIDE = re.compile(r"(?:[_(\[]|- )(?:late|withdrawn|disqualified|rejected)[)\]]?$", re.IGNORECASE)
+MARKED_ASIDE = re.compile(r"(?:[_(\[]|- )(?:late|old|withdrawn|disqualified|rejected)[)\]]?$", re.IGNORECASE)
+SYSTEM_WORD = re.compile(
+    r"bert|xlm|lstm|svm|cnn|gpt|llm|llama|muril|tfidf|ensemble|baseline|model|primary|contrastive|constrained|shot"
+    r"|\b(?:lr|nb|rf|gru|mlp|svc|xgb|base|large)\b"
+)
+"""In a file's name, a sign of one team's system and not of a team."""
 SAMPLE_WORDS = {"sample", "example", "template"}
 REPEAT = re.compile(
-    r"^copy of |(?:[ _.-]+(?:(?:run|submission|sub|attempt|version|v|copy)[ _-]?\d+|\d{4}-\d\d-\d\d"
-    r"|final|copy|fixed|corrected|resubmission)| ?\(\d{1,2}\))+$",
+    r"^copy of |^run[ _-]?\d+[ _.-]+|[ _.-]+run[ _-]?\d+(?![^\W_]).*$"
+    r"|(?:[ _.-]+(?:(?:submission|sub|attempt|version|v|copy|contrastive)[ _-]?\d+|\d{4}-\d\d-\d\d"
+    r"|final|copy|fixed|corrected|updated|revised|resubmission|primary|contrastive)| ?\(\d{1,2}\))+$",
     re.IGNORECASE,
 )
 """What people and programs add to a name to tell a second file from the first."""
@@ -99,7 +105,11 @@ def is_collection_name(name: str) -> bool:
 def is_set_aside(name: str, *, alone: bool = True) -> bool:
     """Whether a name ends in a mark such as _withdrawn or, with `alone`, is nothing but such a word."""
     words = set(words_in(name))
-    if alone and words & ASIDE_WORDS and words <= ASIDE_WORDS | CONTAINER_WORDS | WEAK_CONTAINER_WORDS:
+    if (
+        alone
+        and words & ASIDE_WORDS
+        and words <= {"after", "past", *ASIDE_WORDS, *CONTAINER_WORDS, *WEAK_CONTAINER_WORDS}
+    ):
         return True
     return bool(MARKED_ASIDE.search(name))
 
@@ -125,18 +135,30 @@ def without_repeats(names: Iterable[str]) -> dict[str, str]:
     spellings = defaultdict(set)
     for name, base in bases.items():
         spellings[team_key(base)].add(team_key(name))
-    is_shared = {name: len(spellings[team_key(base)]) > 1 and not is_run_name(base) for name, base in bases.items()}
-    return {name: base if is_shared[name] else name for name, base in bases.items()}
+    shared = {key for key, names in spellings.items() if len(names) > 1}
+    teams = {}
+    for name, base in bases.items():
+        is_numbered_like_others = bool(shared) and bool(re.search(r"(?i)run[ _-]?\d", name))
+        is_repeat = team_key(base) in shared or is_numbered_like_others
+        teams[name] = base if is_repeat and not is_run_name(base) else name
+    return teams
 
 
 def lookalike_notes(teams: Iterable[str]) -> list[str]:
-    """Teams whose names differ only in punctuation, accents or a last number stay apart, and are pointed out."""
+    """Teams stay apart whose names differ in punctuation, accents, a number or an added word, and are pointed out."""
+    keys = {team: _bare(REPEAT.sub("", team)) for team in teams}
+    known = set(keys.values())
     groups = defaultdict(set)
-    for team in teams:
-        letters = filter(str.isalnum, unicodedata.normalize("NFKD", REPEAT.sub("", team).casefold()))
-        groups["".join(letters).rstrip("0123456789")].add(team)
+    for team, key in keys.items():
+        shorter = _bare(REPEAT.sub("", team).rpartition("_")[0])
+        groups[shorter if shorter in known else key].add(team)
     alike = [group for key, group in groups.items() if len(group) > 1 and len(key) > 2 and key != "team"]
     if not alike or len(groups) == 1:
         return []
-    names = listing(" and ".join(sorted(group)[:3]) for group in alike)
+    names = listing(sorted(" and ".join(sorted(group)[:3]) for group in alike))
     return [f"these count as different teams: {names}. If they are one, give them one name in a manifest"]
+
+
+def _bare(team: str) -> str:
+    letters = filter(str.isalnum, unicodedata.normalize("NFKD", team.casefold()))
+    return "".join(letters).rstrip("0123456789")

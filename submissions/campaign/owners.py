@@ -71,7 +71,7 @@ def _team(place: Place, with_task: dict[str, str]) -> str:
 
 
 def _mention(name: str, task_names: TaskNames) -> Mention | None:
-    last = [mention for mention in task_names.all_in(name) if not mention.after]
+    last = [mention for mention in task_names.all_in(name) if not REPEAT.sub("", mention.after)]
     if mention := task_names.one_in(name) or next(iter(last), None):
         return mention
     if match := NUMBERED.search(name):
@@ -111,19 +111,25 @@ def _style(mention: Mention) -> tuple[bool, str]:
 
 
 def _refuse_a_folder_of_teams(places: dict[str, Place], folders: Folders) -> None:
-    """A folder that is taken for a team's may instead hold several teams' runs."""
+    """A folder that is taken for a team's may instead hold several teams' runs.
+
+    That is likely if it holds other teams' names, or if it holds names that could be teams' and no folder beside it
+    is plainly a team's.
+    """
     contents = defaultdict(list)
     owners = defaultdict(set)
     for place in places.values():
         if place.status or is_paperwork(place.rest[-1]) or is_data_name(place.owner):
             continue
-        owners[place.task].add(team_key(place.owner))
+        owners[place.task].add(team_key(REPEAT.sub("", place.owner)))
         if not place.is_loose:
             contents[place.task, place.owner].append(place.rest[1:])
+    crowded = {key for key, paths in contents.items() if folders.holds_several_teams(key[1], paths)}
+    plainly_teams = {task for (task, folder), paths in contents.items() if not folders.teams_in(folder, paths)}
     for (task, folder), paths in contents.items():
         inside = folders.teams_in(folder, paths)
-        is_alone = len(owners[task]) == 1 and folders.holds_several_teams(folder, paths)
-        if is_alone or 2 * len(set(map(team_key, inside)) & owners[task]) > len(inside):
+        known = [name for name in inside if team_key(REPEAT.sub("", name)) in owners[task]]
+        if 2 * len(known) > len(inside) or ((task, folder) in crowded and task not in plainly_teams):
             cause = f"could be one team's folder, or {listing(sorted(inside), 3)} in it could each be a team"
-            mend = "For a team each, give that folder itself or call it submissions. Otherwise give a manifest"
+            mend = "Give a manifest. Or give that folder itself, or name it submissions or for its subtask"
             raise refuse(cause, mend, folder)

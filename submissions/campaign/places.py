@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import PurePosixPath
 
 from sharedtask.submissions.campaign.names import (
+    SYSTEM_WORD,
     is_container_name,
     is_data_name,
     is_run_name,
@@ -68,7 +69,8 @@ class Folders:
             mention = self.task_names.one_in(name)
             bare = NUMBERED.sub("", mention.rest if mention else name)
             words = " ".join(word for word in words_in(bare) if word not in words_in(folder))
-            if len(words) > 1 and not is_run_name(words) and not is_set_aside(name):
+            is_a_runs = is_run_name(words) or SYSTEM_WORD.search(words)
+            if len(words) > 1 and not is_a_runs and not is_set_aside(name):
                 teams.add(name)
         return teams
 
@@ -104,7 +106,8 @@ class Folders:
         """What a folder says of the files in it. None if it may be a team's, even one called Mail or Irony."""
         if words_in(folder) == ["baselines"]:
             return Place((), status="baseline")
-        if not self.teams_in(folder, paths) and all(len(path) == 1 for path in paths):
+        has_systems = any(SYSTEM_WORD.search(" ".join(words_in(path[0]))) for path in paths)
+        if not self.teams_in(folder, paths) and not has_systems and all(len(path) == 1 for path in paths):
             return None
         if plain(folder) in self._phases:
             return Place((), phase=self._phases[plain(folder)])
@@ -123,7 +126,7 @@ class Folders:
         """The folders that stand beside a subtask's and hold the same teams."""
         teams = {folder: set(map(team_key, self.teams_in(folder, paths))) for folder, paths in contents.items()}
         known = {team for folder, meaning in meanings.items() if meaning and meaning.task for team in teams[folder]}
-        others = [folder for folder, meaning in meanings.items() if meaning is None]
+        others = [folder for folder, meaning in meanings.items() if meaning is None or meaning.clues]
         return {
             folder: Place((), task=folder) for folder in others if 2 * len(teams[folder] & known) > len(teams[folder])
         }

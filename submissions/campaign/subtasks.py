@@ -41,6 +41,9 @@ def _routed(entry: Entry, inboxes: Inboxes, task_names: TaskNames) -> tuple[list
         if entry.task in inboxes:
             return [entry.task], entry
         return first, entry.excluded(f"a run for the subtask {entry.task}", private=True)
+    others = list(filter(None, map(task_names.another_in, entry.clues)))
+    if others and entry.number is None and not any(map(task_names.all_in, entry.clues)):
+        return first, entry.excluded(f"by its name, a run for {others[0]}", private=True)
     if len(inboxes) == 1 or not entry.team:
         return first, entry
     if named := _named(entry, [inbox.task for inbox in inboxes.values()], task_names):
@@ -73,6 +76,8 @@ def _mentioned(parts: Sequence[str], entry: Entry, task_names: TaskNames) -> str
     """The one task that a path mentions."""
     names = [*parts[:-1], *map(stem_of, parts[-1:])]
     found = {_apart_from_the_team(name, entry, task_names) for name in names} - {""}
+    if not found:  # As in task1/en.csv, for task1-en.
+        return task_names.spelled_by("_".join(names))
     return found.pop() if len(found) == 1 else ""
 
 

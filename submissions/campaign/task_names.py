@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 TASK_WORD = r"(?:(?:sub[\W_]?)?task|track)"
-CAMEL = r"(?-i:(?<=[a-z])(?=[A-Z]))"
+CAMEL = r"(?-i:(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]))"
 START = rf"(?:(?<![^\W_])|{CAMEL})"
 END = rf"(?:(?![^\W_])|{CAMEL}|(?<!\d)(?=\d))"
 NUMBERED = re.compile(rf"{START}{TASK_WORD}[\W_]*(\d+[a-z]?|[a-z])(?![^\W_])", re.IGNORECASE)
@@ -39,6 +39,9 @@ class TaskNames:
         self._patterns = {}
         for name, own in pieces.items():
             spellings = [rf"(?:{TASK_WORD}[\W_]*)?" + r"[\W_]*".join(own)]
+            fields = [r"[\W_]*".join(_pieces(field)) for field in name.split("-")]
+            if len(fields) == 2:
+                spellings.append(r"[\W_]+".join(reversed(fields)))
             if share_a_start:
                 spellings.append(rf"{TASK_WORD}[\W_]*{own[-1]}")
             if share_a_start and not own[-1].isdecimal():  # A bare number is a run's.
@@ -66,6 +69,14 @@ class TaskNames:
         if len({mention.task for mention in mentions}) > 1:
             mentions = [each for each in mentions if not each.before.endswith(" ") and not each.after.startswith(" ")]
         return mentions[-1] if len({mention.task for mention in mentions}) == 1 else None
+
+    def another_in(self, name: str) -> str:
+        """Where the tasks go by numbers or letters, the words by which a name gives one that is none of them."""
+        ours = [NUMBERED.search(task) for task in self._patterns]
+        theirs = NUMBERED.search(name)
+        if theirs and all(ours) and not any(match and match[1].casefold() == theirs[1].casefold() for match in ours):
+            return theirs[0]
+        return ""
 
     def spelled_by(self, name: str) -> str:
         """The task that the whole name spells, or ""."""

@@ -25,6 +25,8 @@ TWO_TEAMS = [("aurora", 0.9), ("birch", 0.8)]
         {"March 10/aurora.csv": 0.7, "from email/aurora.csv": 0.9, "resubmissions/birch.csv": 0.8},
         {"aurora/run.csv": 0.9, "aurora/late/run.csv": 0.95, "birch.csv": 0.8, "birch.csv.bak": 0.9},
         {"run - aurora.csv": 0.9, "run (1) - aurora.csv": 0.7, "birch.csv": 0.8, "comet_WITHDRAWN.csv": 0.95},
+        {"aurora_run1_bert.csv": 0.9, "run2_aurora.csv": 0.7, "birch_run1.csv": 0.8, "birch_run2_old.csv": 0.9},
+        {"aurora/bert.csv": 0.9, "aurora/svm.csv": 0.7, "birch/xlm-r.csv": 0.8, "birch/ensemble.csv": 0.6},
         {"batch1/aurora.csv": 0.7, "batch2/aurora.csv": 0.9, "birch.csv": 0.8},
         {"hate/aurora.csv": 0.9, "hate/birch.csv": 0.8, "irony/aurora.csv": 0.95},
         {"aurora.csv": 0.7, "aurora (1).csv": 0.9, "birch_run1.csv": 0.8, "birch_run2.csv": 0.6},
@@ -58,6 +60,17 @@ def test_a_lone_folder_is_a_team_or_is_asked_about(make_task, send):
 def test_a_folder_that_holds_other_teams_names_is_asked_about(make_task, send):
     runs = send({"aurora.csv": 0.7, "birch.csv": 0.8, "second go/aurora.csv": 0.9})
     assert refusal(sharedtask.leaderboard, make_task(), runs).startswith("second go: could be one team's folder")
+
+
+def test_folders_that_group_teams_are_asked_about(make_task, send):
+    runs = send({f"{track}/{team}.csv": 0.8 for track in ("open", "closed") for team in ("aurora", "birch")})
+    assert "aurora, birch in it could each be a team" in refusal(sharedtask.leaderboard, make_task(), runs)
+
+
+def test_a_zip_of_one_teams_runs_is_listed_on_the_site(make_task, send):
+    write("runs/birch.zip", zipped({f"run{n}.csv": table(run_with(0.9, GOLD)).encode() for n in (1, 2)}))
+    sharedtask.leaderboard(make_task(), send({"aurora.csv": 0.8}), output="site")
+    assert [each["team"] for each in json.loads(Path("site/results.json").read_text())["excluded"]] == ["birch"]
 
 
 def test_a_zip_of_several_teams_is_a_folder(make_task, send):

@@ -60,6 +60,8 @@ def test_nor_does_it_in_a_manifest_or_inside_a_zip(tasks, send):
         (("hate", "irony"), "aurora_run1 (Hate).csv", "aurora_run1 (Irony).csv"),
         (("hate", "irony"), "aurora/auroraHate.csv", "aurora/irony2.csv"),
         (("task1", "task2"), "aurora/Task 1/run2.csv", "aurora/subtask_2.csv"),
+        (("task1-en", "task1-es"), "aurora/task1/en.csv", "aurora/es_task1.csv"),
+        (("task1", "task2"), "aurora/NLPTask1Run1.csv", "aurora/NLPTask2Run1.csv"),
         (("review-a", "review-b"), "aurora_A.csv", "aurora_taskB.csv"),
     ],
 )
@@ -68,6 +70,17 @@ def test_a_subtasks_name_as_people_spell_it(make_task, send, names, first, secon
     send({second: 0.7}, IRONY)
     boards = sharedtask.leaderboards([make_task(names[0]), make_task(names[1], IRONY)], "runs")
     assert list(map(standing, boards)) == [[("aurora", 0.8)], [("aurora", 0.7)]]
+
+
+def test_a_numbered_subtask_takes_no_run_of_another_number(make_task, send):
+    runs = send({"task1/aurora.csv": 0.7, "Task 2/aurora.csv": 0.9, "birch/subtask2.csv": 0.9})
+    assert standing(sharedtask.leaderboard(make_task("task1"), runs)) == [("aurora", 0.7)]
+
+
+def test_a_team_named_for_a_subtask_keeps_its_numbered_runs(tasks, send):
+    send({"hate-alert_hate_run1.csv": 0.8})
+    send({"hate-alert_irony_run1.csv": 0.7}, IRONY)
+    assert list(map(standing, sharedtask.leaderboards(tasks, "runs"))) == [[("hate-alert", 0.8)], [("hate-alert", 0.7)]]
 
 
 def test_a_zip_with_a_folder_for_each_subtask(tasks):
