@@ -12,7 +12,7 @@ from sharedtask.evaluator.scoring import measure
 from sharedtask.evaluator.screening import TOO_MANY_FOR_LUCK, is_gold, share_right, wrong_map
 from sharedtask.submissions.campaign.entries import Campaign, Entry
 from sharedtask.submissions.campaign.inbox import Arrival, Delivery
-from sharedtask.submissions.campaign.names import lookalike_notes
+from sharedtask.submissions.campaign.names import lookalike_notes, refuse_split_teams
 from sharedtask.submissions.campaign.quotas import check_tie, counted, over_limit, sending_order
 from sharedtask.submissions.campaign.rules import Rules, untimed_runs
 from sharedtask.submissions.run import Run
@@ -48,6 +48,8 @@ def standings_of(population: Population, delivery: Delivery, campaign: Campaign,
     """Screen the valid runs, apply the limits, and rank those that are left."""
     runs = {entry: arrival for entry, arrival in delivery.valid.items() if not is_gold(population, entry, arrival)}
     gone = [entry.excluded("a copy of the gold file", private=True) for entry in delivery.valid if entry not in runs]
+    if campaign.source == "folder" and population.task.ranking.run != "all":
+        refuse_split_teams(sorted({entry.team for entry in runs if entry.named_by == "stem" and not entry.status}))
     public_notes = untimed_runs(list(runs), campaign, rules)
     for entry, reason in over_limit(list(runs), campaign, rules).items():
         gone.append(entry.excluded(reason))

@@ -6,7 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from pathlib import PurePosixPath
 
-from sharedtask.tasks.errors import listing
+from sharedtask.tasks.errors import listing, refuse
 from sharedtask.tasks.reading.archives import WORDS_FOR_A_RUN
 from sharedtask.tasks.reading.names import GOLD_WORDS
 
@@ -142,6 +142,22 @@ def without_repeats(names: Iterable[str]) -> dict[str, str]:
         is_repeat = team_key(base) in shared or is_numbered_like_others
         teams[name] = base if is_repeat and not is_run_name(base) else name
     return teams
+
+
+def refuse_split_teams(teams: Iterable[str]) -> None:
+    """Stop at names from files that differ in punctuation alone, or where several are numbered as runs would be."""
+    spellings, numbered = defaultdict(set), defaultdict(set)
+    for team in teams:
+        spellings[re.sub(r"[\s_.-]+", " ", REPEAT.sub("", team).casefold())].add(team)
+        if match := re.fullmatch(r"(.+)[ _-]\d", team):
+            numbered[team_key(match[1])].add(team)
+    doubtful = [group for key, group in spellings.items() if len(group) > 1 and not is_run_name(key)]
+    series = [group for group in numbered.values() if len(group) > 1]
+    if len(series) > 1:
+        doubtful += series
+    if doubtful:
+        cause = f"{' and '.join(sorted(doubtful[0])[:3])} could be one team's runs, or a team each"
+        raise refuse(cause, "Give each team a folder, or give a manifest. To rank every file, give --all-runs")
 
 
 def lookalike_notes(teams: Iterable[str]) -> list[str]:

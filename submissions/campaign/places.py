@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import PurePosixPath
 
 from sharedtask.submissions.campaign.names import (
+    RUN_WORDS,
     SYSTEM_WORD,
     is_container_name,
     is_data_name,
@@ -64,12 +65,13 @@ class Folders:
     def teams_in(self, folder: str, paths: Paths) -> set[str]:
         """The names in a folder that could be teams', since they say more than a run, a subtask or the folder."""
         teams = set()
+        own_words = {word for word in words_in(folder) if len(word) > 4 and not is_container_name(word)} - RUN_WORDS
         for path in paths:
             name = _first_name(path)
             mention = self.task_names.one_in(name)
             bare = NUMBERED.sub("", mention.rest if mention else name)
             words = " ".join(word for word in words_in(bare) if word not in words_in(folder))
-            is_a_runs = is_run_name(words) or SYSTEM_WORD.search(words)
+            is_a_runs = is_run_name(words) or SYSTEM_WORD.search(words) or not own_words.isdisjoint(words_in(bare))
             if len(words) > 1 and not is_a_runs and not is_set_aside(name):
                 teams.add(name)
         return teams

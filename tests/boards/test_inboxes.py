@@ -73,6 +73,13 @@ def test_a_zip_of_one_teams_runs_is_listed_on_the_site(make_task, send):
     assert [each["team"] for each in json.loads(Path("site/results.json").read_text())["excluded"]] == ["birch"]
 
 
+@pytest.mark.parametrize("names", [["NLP-Lab", "NLP_Lab_run2"], ["aurora_1", "aurora_2", "birch_1", "birch_2"]])
+def test_files_that_could_be_one_teams_or_several_are_asked_about(make_task, send, names):
+    runs = send({f"{name}.csv": 0.8 for name in names})
+    assert "could be one team's runs, or a team each" in refusal(sharedtask.leaderboard, make_task(), runs)
+    assert len(sharedtask.leaderboard(make_task(), runs, all_runs=True).rows) == len(names)
+
+
 def test_a_zip_of_several_teams_is_a_folder(make_task, send):
     send({"aurora/run.csv": 0.9, "birch/run.csv": 0.8})
     write("inbox/drive-download-20270321T101010Z-001.zip", zipped(files_in("runs")))
