@@ -7,7 +7,7 @@ from typing import Self
 
 import numpy as np
 
-from sharedtask.tasks.labels import MISSING
+from sharedtask.tasks.labels import MISSING, same_labels
 from sharedtask.tasks.spans import distinct_keys
 from sharedtask.tasks.split import Array
 
@@ -91,8 +91,7 @@ class Outcomes:
         if field in ("items", "auc"):
             return self.auc if field == "auc" and self.auc is not None else np.ones(len(self))
         if field == "exact":
-            same: Array = (self.gold == self.predicted).reshape(len(self), -1).all(axis=1)
-            return same
+            return same_labels(self.gold, self.predicted)
         hits, gold, predicted = (self.gold & self.predicted).sum(1), self.gold.sum(1), self.predicted.sum(1)
         if field == "sample_f1":
             return ratio(2 * hits, gold + predicted)

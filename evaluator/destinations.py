@@ -1,7 +1,6 @@
 """Where a site or a kit may go. Its folder will be published whole, with whatever else lies in it."""
 
 import re
-import zipfile
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -15,9 +14,11 @@ from sharedtask.tasks.data.access import local_split
 from sharedtask.tasks.data.store import task_folder
 from sharedtask.tasks.errors import SharedTaskError, refuse
 from sharedtask.tasks.folders import enclosing_build, written_under
+from sharedtask.tasks.labels import same_labels
 from sharedtask.tasks.layouts.expectation import Reading, expect_run
 from sharedtask.tasks.ordering import kinds_of
 from sharedtask.tasks.reading.source import read_file
+from sharedtask.tasks.reading.zips import zip_names
 from sharedtask.tasks.records import read_records
 from sharedtask.tasks.split import Array, Split
 from sharedtask.tasks.task import Task
@@ -68,7 +69,7 @@ def _scored_splits(tasks: Sequence[Task]) -> Iterator[tuple[Task, Split]]:
 def _foreign_files(folder: Path) -> Iterator[Path]:
     built = set(written_under(folder, "site", "kit"))
     for number, path in enumerate(folder.rglob("*"), 1):
-        limits.enforce(number, 10 * limits.MEMBERS, "files in a folder", str(folder), "Give a smaller folder")
+        limits.enforce_folder(number, folder)
         if path.is_symlink() and path.is_dir():
             yield from filter(Path.is_file, path.rglob("*"))
         elif path not in built and ".git" not in path.relative_to(folder).parts and path.is_file():
@@ -85,11 +86,7 @@ def _is_a_bundle(path: Path) -> bool:
         return True
     if path.suffix.casefold() != ".zip":
         return False
-    try:
-        with zipfile.ZipFile(path) as archive:
-            return any(name.startswith("reference_data") for name in archive.namelist())
-    except (OSError, ValueError, NotImplementedError, zipfile.BadZipFile):
-        return False
+    return any(name.startswith("reference_data") for name in zip_names(path))
 
 
 def _has_the_labels(path: Path, task: Task, split: Split) -> bool:
@@ -124,6 +121,6 @@ def _agrees(split: Split, ids: Sequence[str] | None, labels: Array) -> bool:
     if len(pairs) < min(TOO_MANY_FOR_LUCK, len(split)):
         return False
     ours, theirs = np.array(pairs).T
-    wrong = (split.labels[ours] != labels[theirs]).reshape(len(pairs), -1).any(axis=1).sum()
+    wrong = np.count_nonzero(~same_labels(split.labels[ours], labels[theirs]))
     wrong_by_guessing = len(pairs) - np.bincount(kinds_of(split.labels[ours])).max()
     return bool(wrong < wrong_by_guessing / 5)

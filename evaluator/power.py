@@ -7,6 +7,7 @@ from sharedtask.evaluator.metrics import outcomes_of, scorer_for
 from sharedtask.evaluator.population import Population
 from sharedtask.evaluator.stats.jackknife import critical_value, jackknife
 from sharedtask.submissions.run import Run
+from sharedtask.tasks.labels import same_labels
 from sharedtask.tasks.split import Array
 
 INFORMED = 0.6
@@ -45,6 +46,6 @@ def detectable_difference(population: Population) -> tuple[float, float]:
         pair = outcomes(first), outcomes(np.where(generator.random(len(gold)) < SHARED_ANSWERS, first, answers()))
         a, b = (jackknife(scorer, run, population.groups).deviations for run in pair)
         variances.append(np.square(a - b).sum())
-        disagreements.append((pair[0].predicted != pair[1].predicted).reshape(len(gold), -1).any(axis=1).mean())
+        disagreements.append(np.mean(~same_labels(pair[0].predicted, pair[1].predicted)))
     margin = (critical_value(len(gold), population.groups) + POWER_QUANTILE) * np.sqrt(np.mean(variances))
     return min(float(margin), 1.0), float(np.mean(disagreements))

@@ -11,6 +11,7 @@ from sharedtask.submissions.campaign.inbox import Arrival
 from sharedtask.submissions.campaign.names import is_called_answers, is_data_name, stem_of
 from sharedtask.submissions.copies import COPY
 from sharedtask.tasks.errors import Problem
+from sharedtask.tasks.labels import same_labels
 from sharedtask.tasks.split import Array
 
 AN_EARLIER_VERSION = 0.9
@@ -23,8 +24,7 @@ STANDARD_ERRORS = 3
 def share_right(population: Population, arrival: Arrival) -> float:
     if arrival.run.labels is None:
         return 0.0
-    same = arrival.run.labels[population.rows] == population.gold
-    return float(same.reshape(len(same), -1).all(axis=1).mean())
+    return float(same_labels(arrival.run.labels[population.rows], population.gold).mean())
 
 
 def is_gold(population: Population, entry: Entry, arrival: Arrival) -> bool:

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from sharedtask.tasks.errors import Problem
+from sharedtask.tasks.labels import same_labels
 from sharedtask.tasks.layouts.rivals import two_predictions
 from sharedtask.tasks.reading.cells import is_number
 from sharedtask.tasks.reading.names import key_of
@@ -22,7 +23,7 @@ def copies_the_gold(records: Records, split: Split, rows: Array) -> bool:
     """`rows` holds each item's row in the run. The private part is not looked at, so no message can tell of it."""
     if records.labels is None or split.labels is None:
         return False
-    same = (records.labels[rows] == split.labels).reshape(len(split), -1).all(axis=1)
+    same = same_labels(records.labels[rows], split.labels)
     if split.parts and "public" in split.parts:
         same = same[np.array(split.parts) == "public"]
     return bool(same.mean() >= COPY)

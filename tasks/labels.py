@@ -127,6 +127,12 @@ def label_names(task: Task, labels: Any) -> list[Any]:
     return [task.labels[code] if code != MISSING else "" for code in labels.tolist()]
 
 
+def same_labels(one: Array, other: Array) -> Array:
+    """For each item, whether both give it the same label, or the same whole set of labels."""
+    same: Array = (one == other).reshape(len(one), -1).all(axis=1)
+    return same
+
+
 def support(labels: Array, size: int) -> Array:
     """How many items have each of `size` labels."""
     return labels.sum(axis=0) if labels.ndim == 2 else np.bincount(labels, minlength=size)

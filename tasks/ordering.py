@@ -30,8 +30,13 @@ def rows_by_part(split: Split) -> list[Array]:
     return [rows for rows in (np.flatnonzero(is_public), np.flatnonzero(~is_public)) if len(rows)]
 
 
+def chance_of_agreeing(kinds: Array) -> float:
+    """How often two items that are drawn at random are of one kind."""
+    return float(((np.bincount(kinds) / len(kinds)) ** 2).sum())
+
+
 def _chance_of_change(kinds: Array) -> float:
-    return float(1 - ((np.bincount(kinds) / len(kinds)) ** 2).sum())
+    return 1 - chance_of_agreeing(kinds)
 
 
 def sorted_by_label(kinds: Array) -> bool:

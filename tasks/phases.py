@@ -68,15 +68,12 @@ def open_or_next_phase(task: Task) -> Phase | None:
 
 def split_to_release(task: Task, phase: Phase | None = None) -> str:
     """The split of a phase: by default the one that is open, or else next. After the last, the official split."""
-    phase = phase or open_or_next_phase(task)
-    if phase and phase.split:
-        return phase.split
-    return task.split
+    return task.split_in(phase or open_or_next_phase(task))
 
 
 def deciding_phase(task: Task, split: str | None = None) -> Phase | None:
     """The phase that decides the ranks on a split, by default the official one. None if the task has no phases."""
-    scoring = [phase for phase in task.phases if (phase.split or task.split) == (split or task.split)]
+    scoring = [phase for phase in task.phases if task.split_in(phase) == (split or task.split)]
     if not scoring and split and split != task.split:
         return None
     if task.ranking.phase and not (split and split != task.split):

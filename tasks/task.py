@@ -197,7 +197,19 @@ class Task:
     @property
     def scored_splits(self) -> list[str]:
         """The official split, and those of the phases."""
-        return list(dict.fromkeys([self.split, *(phase.split for phase in self.phases if phase.split)]))
+        return list(dict.fromkeys([self.split, *map(self.split_in, self.phases)]))
+
+    def split_in(self, phase: Phase | None) -> str:
+        """The split that a phase scores: its own, or else the official one."""
+        if phase and phase.split:
+            return phase.split
+        return self.split
+
+    def max_runs_in(self, phase: Phase | None) -> int | None:
+        """The most runs that a team may send: the phase's own limit, or else the task's."""
+        if phase and phase.max_runs:
+            return phase.max_runs
+        return self.ranking.max_runs
 
     def is_training(self, split: str) -> bool:
         """Whether the split is for learning from, and no phase scores it."""

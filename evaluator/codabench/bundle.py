@@ -40,10 +40,10 @@ class Bundle(NamedTuple):
 def bundle_of(task: Task, logo: Blob | None) -> Bundle:
     logo_name, logo_content = logo_file(logo)
     declared = task.phases or (Phase("Evaluation", datetime.now(UTC).date(), timezone="UTC"),)
-    splits = {name: _scorable(task, name) for name in dict.fromkeys(phase.split or task.split for phase in declared)}
+    splits = {name: _scorable(task, name) for name in dict.fromkeys(map(task.split_in, declared))}
     phases = {}
     for phase in declared:
-        split = splits[phase.split or task.split]
+        split = splits[task.split_in(phase)]
         phases[phase] = Stage(split.name, disclosure(task, split, phase))
     kit_split = split_to_release(task)
     program = program_files()

@@ -57,7 +57,7 @@ def _phase(task: Task, phase: Phase, stage: Stage, kit_split: str) -> dict[str, 
     for key, moment in [("start", opens(phase)), ("end", closes(phase))]:
         if moment:
             table[key] = f"{moment:%Y-%m-%d %H:%M:%S}"
-    limit = phase.max_runs or task.ranking.max_runs or RUNS_WITHOUT_LIMIT
+    limit = task.max_runs_in(phase) or RUNS_WITHOUT_LIMIT
     table |= {"max_submissions": limit, "max_submissions_per_day": phase.max_runs_per_day or limit}
     if stage.split == kit_split:  # Every phase's kit can be downloaded from the first day, so later ones have none.
         table["starting_kit"] = "starting_kit"

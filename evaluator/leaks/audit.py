@@ -188,7 +188,7 @@ def _in_training(split: Split, training: Split) -> Iterator[Leak]:
 
 
 def _before_a_blind_phase(task: Task, split: Split) -> Iterator[Leak]:
-    own = [phase for phase in task.phases if (phase.split or task.split) == split.name]
+    own = [phase for phase in task.phases if task.split_in(phase) == split.name]
     for earlier, later in pairwise(own):
         if not split.parts and disclosure(task, split, earlier).scores and not disclosure(task, split, later).scores:
             cause = f"{earlier.name} shows scores on the very items of {later.name}, which is blind"

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from sharedtask.evaluator.leaks.features import NEARLY_ALWAYS, SURPRISE, surprise
-from sharedtask.tasks.ordering import kinds_of
+from sharedtask.tasks.ordering import chance_of_agreeing, kinds_of
 from sharedtask.tasks.split import Split
 
 NOISE = re.compile(r"https?://\S+|www\.\S+|@\w+|<(?:user|url)>|\b(?:url|rt)\b")
@@ -46,8 +46,8 @@ def _words(split: Split) -> list[Words]:
 def overlap(secret: Split, other: Split) -> Overlap:
     """Both have labels."""
     assert secret.labels is not None and other.labels is not None
-    kinds = kinds_of(np.concatenate([secret.labels, other.labels])).tolist()
-    our_kinds, their_kinds = kinds[: len(secret)], kinds[len(secret) :]
+    kinds = kinds_of(np.concatenate([secret.labels, other.labels]))
+    our_kinds, their_kinds = kinds[: len(secret)].tolist(), kinds[len(secret) :].tolist()
     theirs = _words(other)
     index = _Index(theirs, their_kinds, altered=not secret.contexts)  # Items may share a long context.
     row_of = {} if secret.numbered or other.numbered else {value: row for row, value in enumerate(other.ids)}
@@ -65,7 +65,7 @@ def overlap(secret: Split, other: Split) -> Overlap:
             if kinds_there == {kind}:
                 rows = found.copies if len(words) >= ANCHOR else found.repeats
                 rows.append(row)
-    chance = float(((np.bincount(our_kinds) / len(secret)) ** 2).sum())
+    chance = chance_of_agreeing(kinds[: len(secret)])
     is_whole = len(found.same_ids) == len(secret) == len(other) and not secret.texts
     is_nearly_all = len(found.same_ids) >= NEARLY_ALWAYS * shared_ids
     if not is_whole and not (is_nearly_all and surprise(len(found.same_ids), shared_ids, chance) >= SURPRISE):

@@ -65,7 +65,7 @@ def phase_sheets(task: Task) -> list[Sheet]:
             phase.name,
             f"{opens(phase):%Y-%m-%d %H:%M}",
             f"{end:%Y-%m-%d %H:%M}" if (end := closes(phase)) else "",
-            phase.max_runs or task.ranking.max_runs,
+            task.max_runs_in(phase),
         ]
         for phase in task.phases
     ]

@@ -9,6 +9,7 @@ from sharedtask.evaluator.counts import FRACTIONAL, SHARED, Outcomes, Totals
 from sharedtask.evaluator.metrics import Scorer
 from sharedtask.evaluator.stats.blocks import unit_blocks, unit_count
 from sharedtask.tasks import limits
+from sharedtask.tasks.labels import same_labels
 from sharedtask.tasks.progress import track
 from sharedtask.tasks.split import Array
 
@@ -123,7 +124,7 @@ def _contested(
     """Only the units on which the runs differ, if that leaves few enough to try every swap."""
     differs = np.zeros(len(runs[0]), dtype=bool)
     for run in runs[1:]:
-        differs |= (run.predicted != runs[0].predicted).reshape(len(run), -1).any(axis=1)
+        differs |= ~same_labels(run.predicted, runs[0].predicted)
     units = (np.arange(len(differs)) if groups is None else groups)[differs]
     contested, renumbered = np.unique(units, return_inverse=True)
     if not (len(contested) and _enumerable(len(contested), resamples)):

@@ -1,6 +1,5 @@
 """Finding the zips that hold many teams' runs among a campaign's files: Codabench's, under any names, and others."""
 
-import zipfile
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -10,17 +9,14 @@ from sharedtask.submissions.campaign.inventory import Inventory, archive_files, 
 from sharedtask.submissions.campaign.names import is_collection_name, stem_of
 from sharedtask.tasks.errors import SharedTaskError, refuse
 from sharedtask.tasks.reading.archives import Members, is_litter, is_paperwork
+from sharedtask.tasks.reading.zips import zip_names
 
 
 def is_download(path: Path) -> bool:
     """Whether a file is a zip of submissions. Only its list of names is read."""
     if not path.is_file() or DOWNLOADED.fullmatch(path.name):
         return False
-    try:
-        with zipfile.ZipFile(path) as archive:
-            return any(map(DOWNLOADED.fullmatch, archive.namelist()))
-    except (OSError, ValueError, NotImplementedError, zipfile.BadZipFile):
-        return False
+    return any(map(DOWNLOADED.fullmatch, zip_names(path)))
 
 
 def open_downloads(inventory: Inventory, folder: Path) -> None:

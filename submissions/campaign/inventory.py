@@ -90,7 +90,7 @@ def inventory_of(folder: Path, own: Collection[Path]) -> Inventory:
     never = {path.resolve() for path in [*own, *built]} - {root, *root.parents}
     members: Members = {}
     for number, (path, fault) in enumerate(_paths(folder, {root}), 1):
-        limits.enforce(number, 10 * limits.MEMBERS, "files in a folder", str(folder), "Give a smaller folder")
+        limits.enforce_folder(number, folder)
         name = readable(path.relative_to(folder).as_posix())
         real = Path(os.path.realpath(path))
         if not never.isdisjoint([real, *real.parents]):

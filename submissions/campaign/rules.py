@@ -38,9 +38,7 @@ class Rules:
     def max_runs(self) -> int | None:
         if self.all_runs:
             return None
-        if self.phase and self.phase.max_runs:
-            return self.phase.max_runs
-        return self.task.ranking.max_runs
+        return self.task.max_runs_in(self.phase)
 
     @property
     def max_runs_per_day(self) -> int | None:

@@ -18,7 +18,7 @@ def walk(folder: Path) -> dict[str, Path]:
     """The plain files under a folder by their relative path, litter aside."""
     files = {}
     for number, path in enumerate(folder.rglob("*"), 1):
-        limits.enforce(number, 10 * limits.MEMBERS, "files in a folder", str(folder), "Give a smaller folder")
+        limits.enforce_folder(number, folder)
         if not is_litter(relative := path.relative_to(folder).as_posix()) and path.is_file():
             files[readable(relative)] = path
     return dict(sorted(files.items()))

@@ -6,6 +6,7 @@ import zipfile
 import zlib
 from collections.abc import Callable, Iterator
 from functools import partial
+from pathlib import Path
 from typing import IO
 
 from sharedtask.tasks.errors import refuse
@@ -13,6 +14,15 @@ from sharedtask.tasks.reading.source import Blob, read_stream
 
 ENCRYPTED = 0x1
 LZMA_END_MARK = 0x2
+
+
+def zip_names(path: Path) -> list[str]:
+    """The members' names, without reading their content. A file that is no sound zip has none."""
+    try:
+        with zipfile.ZipFile(path) as archive:
+            return archive.namelist()
+    except (OSError, ValueError, NotImplementedError, zipfile.BadZipFile):
+        return []
 
 
 def zip_entries(blob: Blob) -> Iterator[tuple[str, int, Callable[[], IO[bytes]] | None]]:
