@@ -14,7 +14,7 @@ from sharedtask.evaluator.population import population_of
 from sharedtask.evaluator.power import detectable_difference, majority_score
 from sharedtask.evaluator.reports.document import Document, Report
 from sharedtask.evaluator.scoring import THIN
-from sharedtask.tasks.data.access import load_split, local_split
+from sharedtask.tasks.data.access import load_split, local_split, without_declared_leaks
 from sharedtask.tasks.data.gold import repeated_ids
 from sharedtask.tasks.errors import SharedTaskError, count, listing
 from sharedtask.tasks.labels import label_names, support
@@ -76,7 +76,7 @@ def audit(task: Task) -> Audit:
         findings += [*_ids(split), *_classes(task, split), *_two_labels(split, labels[name])]
         if split is not train:
             findings += [*_leaks(task, split), *(_shared(train, labels["train"], split, labels[name]) if train else ())]
-    for leak in leaks_of(task, splits):
+    for leak in leaks_of(task, [without_declared_leaks(task, split) for split in splits.values()]):
         if not any(each.check == "leaked_labels" and each.ids == tuple(leak.ids[:20]) for each in findings):
             message = f"no export goes ahead, since it gives its labels away: {leak.cause}. {leak.problem.mend}"
             findings.append(Finding("warning", "giveaway", leak.split, None, message, tuple(leak.ids[:20])))

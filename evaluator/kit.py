@@ -19,11 +19,10 @@ from sharedtask.tasks.split import Split
 from sharedtask.tasks.task import TRAINING, Data, Format, SplitSpec, Task
 
 
-def kit_files(task: Task, name: str) -> dict[str, bytes]:
-    """The kit for predicting the named split, if the task has no leak."""
-    test = load_split(task, name)
+def kit_files(task: Task, test: Split) -> dict[str, bytes]:
+    """The kit for predicting a split from `load_split`, if the task has no leak."""
     training = [load_split(task, each) for each in TRAINING if each in task.splits and task.is_training(each)]
-    refuse_leaks(task)
+    refuse_leaks(task, [test, *training])
     splits = [released(task, split) for split in [test, *training]]
     sample = f"sample_run{Path(official_name(task, test)).suffix}"
     files = {f"{split.name}.csv": items_bytes(task, split) for split in splits}

@@ -39,9 +39,10 @@ def board_of(standings: Standings, settings: Settings, *, final: bool = False) -
         ]
         used = replace(settings, resamples=inference.resamples)
     public_notes = [*population.notes, *standings.public_notes, *_resampling_notes(settings, used)]
+    thin_labels = thin_label_notes(population)
     if final:
-        public_notes += thin_label_notes(population)
-    own_notes = [note for note in (*population.split.notes, *thin_label_notes(population)) if note not in public_notes]
+        public_notes += thin_labels
+    own_notes = [note for note in (*population.split.notes, *thin_labels) if note not in public_notes]
     return Board(
         task,
         population.split.name,

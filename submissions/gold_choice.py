@@ -24,9 +24,14 @@ def given_gold(task: Task, gold: Source, name: str | None = None) -> Split:
     """A gold file. Groups and parts that it lacks are taken, by id, from a stored split that has its items."""
     spec = task.splits.get(name or task.split, SplitSpec()) if task.path else SplitSpec()
     split = read_split(task, gold, layout=spec.layout(gold=True), given=True)  # A corrected gold keeps its form.
-    declared = {"groups": task.group, "parts": task.deciding_part or has_undeclared_parts(task, name or task.split)}
-    lacking = [column for column, wanted in declared.items() if wanted and getattr(split, column) is None]
-    if split.numbered or not lacking:
+    if split.numbered:
+        return split
+    lacking = []
+    if split.groups is None and task.group:
+        lacking.append("groups")
+    if split.parts is None and (task.deciding_part or has_undeclared_parts(task, name or task.split)):
+        lacking.append("parts")
+    if not lacking:
         return split
     for candidate in [name] if name else dict.fromkeys([task.split, *split_names(task)]):
         known = local_split(task, candidate)

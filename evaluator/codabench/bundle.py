@@ -47,7 +47,8 @@ def bundle_of(task: Task, logo: Blob | None) -> Bundle:
         phases[phase] = Stage(split.name, disclosure(task, split, phase))
     kit_split = split_to_release(task)
     program = program_files()
-    files = _under("starting_kit", kit_files(task, kit_split)) | _under("scoring_program", program)
+    kit = kit_files(task, splits.get(kit_split) or load_split(task, kit_split))
+    files = _under("starting_kit", kit) | _under("scoring_program", program)
     dry_runs: dict[str, float | None] = dict.fromkeys(splits)
     for index, stage in enumerate(dict.fromkeys(phases.values())):
         reference = reference_files(task, splits[stage.split], stage.shown)

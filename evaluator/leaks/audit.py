@@ -1,7 +1,7 @@
 """Every leak of a task. `check` reports them, and no export goes ahead while there is one."""
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
@@ -50,15 +50,25 @@ class Leak:
         return Problem(cause, f"{self.mend}. {accepting}", examples=self.ids)
 
 
-def refuse_leaks(task: Task) -> None:
-    splits = {name: split for name in task.splits if (split := local_split(task, name))}
+def refuse_leaks(task: Task, loaded: Sequence[Split]) -> None:
+    """`loaded` are the splits that the caller has from `load_split`. Only the others are read."""
+    at_hand = {split.name: split for split in loaded}
+    splits = []
+    for name in task.splits:
+        if name in at_hand:
+            splits.append(at_hand[name])
+        elif split := local_split(task, name):
+            splits.append(without_declared_leaks(task, split))
     if leaks := leaks_of(task, splits):
         raise SharedTaskError(*(leak.problem for leak in leaks))
 
 
-def leaks_of(task: Task, splits: Mapping[str, Split]) -> list[Leak]:
-    """The leaks of each split that is scored, whichever phase it is for, less those that the task accepts."""
-    labelled = [without_declared_leaks(task, split) for split in splits.values() if split.labels is not None]
+def leaks_of(task: Task, splits: Sequence[Split]) -> list[Leak]:
+    """The leaks of each split that is scored, whichever phase it is for, less those that the task accepts.
+
+    `splits` have had their declared leaks cut out, as they would be for an export.
+    """
+    labelled = [split for split in splits if split.labels is not None]
     released = [split for split in labelled if disclosure(task, split).labels]
     scored = [split for split in labelled if split.name in task.scored_splits]
     leaks = []
@@ -124,14 +134,15 @@ def _in_texts(task: Task, split: Split) -> Iterator[Leak]:
 
 def _in_names(task: Task, split: Split) -> Iterator[Leak]:
     assert split.labels is not None
-    if not split.numbered and (why := _telling_feature(task, _independent_items(split), "ids")):
+    independent = _independent_items(split)
+    if not split.numbered and (why := _telling_feature(task, independent, "ids")):
         yield Leak(split.name, "ids", f"its ids {why}", "Shuffle the rows, then give them new ids")
     if not split.groups:
         return
     mend = f"Give each {task.group} a neutral name, or name the right column in the task file"
     if is_renamed_label(split.groups, kinds_of(split.labels), exactly=True):
         yield Leak(split.name, "groups", f"its {task.group} column is the label under another name", mend)
-    elif why := _telling_feature(task, _independent_items(split), "groups"):
+    elif why := _telling_feature(task, independent, "groups"):
         yield Leak(split.name, "groups", f"the names in its {task.group} column {why}", mend)
 
 

@@ -60,7 +60,7 @@ def export_data(task: TaskLike, split: str, output: PathLike, *, labels: bool | 
         raise refuse(f"the {split} split has no labels here")
     labelled = items.labels is not None and (split in ("train", "sample-train") if labels is None else labels)
     if not labels and not loaded.ended:  # It may be meant for participants.
-        refuse_leaks(loaded)
+        refuse_leaks(loaded, [items])
         items = released(loaded, items)
         labelled = labelled and items.labels is not None
     if labelled and not loaded.ended and not disclosure(loaded, items).labels:

@@ -11,6 +11,7 @@ from sharedtask.evaluator.audit import Audit, audit
 from sharedtask.evaluator.destinations import check_destination, check_private_destination
 from sharedtask.evaluator.kit import kit_files
 from sharedtask.evaluator.reports.document import Report, Summary
+from sharedtask.tasks.data.access import load_split
 from sharedtask.tasks.errors import refuse, suggest
 from sharedtask.tasks.files import PathLike, write_files, zipped
 from sharedtask.tasks.folders import write_folder
@@ -33,7 +34,7 @@ def export_kit(task: TaskLike, output: PathLike = "kit.zip", *, phase: str | Non
     chosen = named_phase(loaded, phase) if phase else open_or_next_phase(loaded)
     if phase and not chosen:
         raise refuse(f"there is no phase {phase!r}", suggest(phase, (each.name for each in loaded.phases)), usage=True)
-    files = kit_files(loaded, split_to_release(loaded, chosen))
+    files = kit_files(loaded, load_split(loaded, split_to_release(loaded, chosen)))
     if target.suffix.casefold() == ".zip":
         write_files({target: zipped(files)}, inputs=loaded.files)
     else:

@@ -17,7 +17,7 @@ from sharedtask.submissions.campaign.names import (
     team_key,
     without_repeats,
 )
-from sharedtask.submissions.campaign.places import Folders, Place
+from sharedtask.submissions.campaign.places import Folders, Place, are_several_teams
 from sharedtask.submissions.campaign.task_names import NUMBERED, SEPARATORS, Mention, TaskNames
 from sharedtask.tasks.errors import listing, refuse
 from sharedtask.tasks.reading.archives import Members, is_paperwork
@@ -124,12 +124,11 @@ def _refuse_a_folder_of_teams(places: dict[str, Place], folders: Folders) -> Non
         owners[place.task].add(team_key(REPEAT.sub("", place.owner)))
         if not place.is_loose:
             contents[place.task, place.owner].append(place.rest[1:])
-    crowded = {key for key, paths in contents.items() if folders.holds_several_teams(key[1], paths)}
-    plainly_teams = {task for (task, folder), paths in contents.items() if not folders.teams_in(folder, paths)}
-    for (task, folder), paths in contents.items():
-        inside = folders.teams_in(folder, paths)
+    teams = {(task, folder): folders.teams_in(folder, paths) for (task, folder), paths in contents.items()}
+    plainly_teams = {task for (task, _), inside in teams.items() if not inside}
+    for (task, folder), inside in teams.items():
         known = [name for name in inside if team_key(REPEAT.sub("", name)) in owners[task]]
-        if 2 * len(known) > len(inside) or ((task, folder) in crowded and task not in plainly_teams):
+        if 2 * len(known) > len(inside) or (are_several_teams(inside) and task not in plainly_teams):
             cause = f"could be one team's folder, or {listing(sorted(inside), 3)} in it could each be a team"
             mend = "Give a manifest. Or give that folder itself, or name it submissions or for its subtask"
             raise refuse(cause, mend, folder)

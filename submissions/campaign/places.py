@@ -49,6 +49,12 @@ def _first_name(path: tuple[str, ...]) -> str:
     return stem_of(path[0]) if len(path) == 1 else path[0]
 
 
+def are_several_teams(names: set[str]) -> bool:
+    """Names that differ only in a number are one team's runs, unless they are such as team1 and team2."""
+    skeletons = {" ".join(words_in(name)) for name in names}
+    return len(skeletons) > 1 or (len(names) > 1 and "team" in skeletons.pop())
+
+
 class Folders:
     """Reads the folders of one campaign."""
 
@@ -77,10 +83,7 @@ class Folders:
         return teams
 
     def holds_several_teams(self, folder: str, paths: Paths) -> bool:
-        """Names that differ only in a number, as bert1 and bert2 do, are one team's runs."""
-        teams = self.teams_in(folder, paths)
-        skeletons = {" ".join(words_in(team)) for team in teams}
-        return len(skeletons) > 1 or (len(teams) > 1 and "team" in skeletons.pop())
+        return are_several_teams(self.teams_in(folder, paths))
 
     def _past_one_level(self, places: dict[str, Place]) -> dict[str, Place]:
         runs = [place for place in places.values() if not place.status and not is_paperwork(place.rest[-1])]
