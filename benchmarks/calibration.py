@@ -10,12 +10,12 @@ from dataclasses import dataclass
 import numpy as np
 from tabulate import tabulate
 
-from sharedtask.evaluator.counts import Outcomes
-from sharedtask.evaluator.metrics import outcomes_of, scorer_for
+from sharedtask.core.arrays import Array
 from sharedtask.evaluator.settings import Settings
 from sharedtask.evaluator.stats.inference import infer
 from sharedtask.evaluator.stats.intervals import score_interval
-from sharedtask.tasks.split import Array
+from sharedtask.tasks.kinds.classification.counts import Outcomes
+from sharedtask.tasks.kinds.classification.metrics import outcomes_of, scorer_for
 from sharedtask.tasks.task import Task
 
 SEED = 2027

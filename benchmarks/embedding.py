@@ -14,12 +14,12 @@ import torch
 import transformers
 
 import sharedtask
+from sharedtask.core.arrays import Array
 from sharedtask.systems.neural.embedding import Embed
 from sharedtask.systems.neural.training import best_device
 from sharedtask.systems.posts import posts_of
 from sharedtask.systems.recipes.tnlp import XLMR, cleaned
 from sharedtask.systems.system import Setup
-from sharedtask.tasks.split import Array
 
 TOLERANCE = 1e-4
 

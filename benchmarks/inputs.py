@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from sharedtask.tasks.files import zipped
+from sharedtask.core.files import zipped
 
 WORDS = ["river", "garden", "small", "quiet", "morning", "paper", "yellow", "window", "seven", "often", "bread", "tea"]
 

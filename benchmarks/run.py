@@ -101,8 +101,8 @@ def all_pairs_against_one_product(folder: Path) -> str:
     """All of the inference, against the bare product of resamples x items by items x (runs x 2 counts x labels)."""
     script = """
 import time, numpy as np
-from sharedtask.evaluator.counts import Outcomes
-from sharedtask.evaluator.metrics import METRICS, Scorer
+from sharedtask.tasks.kinds.classification.counts import Outcomes
+from sharedtask.tasks.kinds.classification.metrics import METRICS, Scorer
 from sharedtask.evaluator.settings import Settings
 from sharedtask.evaluator.stats.inference import infer
 draw = np.random.default_rng()

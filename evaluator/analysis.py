@@ -6,13 +6,13 @@ from typing import Any
 
 import numpy as np
 
-from sharedtask.evaluator.counts import Outcomes
-from sharedtask.evaluator.metrics import METRICS, scorer_for, unfit
+from sharedtask.core.arrays import Array
+from sharedtask.core.document import Document, Report, Sheet
 from sharedtask.evaluator.ranking import merit
-from sharedtask.evaluator.reports.document import Document, Report, Sheet
 from sharedtask.evaluator.standings import Scored, Standings
-from sharedtask.tasks.labels import MISSING, label_names
-from sharedtask.tasks.split import Array
+from sharedtask.tasks.kinds.classification.counts import Outcomes
+from sharedtask.tasks.kinds.classification.labels import MISSING, label_names
+from sharedtask.tasks.kinds.classification.metrics import METRICS, scorer_for, unfit
 from sharedtask.tasks.task import Task
 
 NEARLY_ALL = 0.9

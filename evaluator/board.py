@@ -3,9 +3,9 @@
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
+from sharedtask.core.document import Document, Report
 from sharedtask.evaluator.ranking import Place, merit
 from sharedtask.evaluator.reports.boards import board_document, comparison_document, results_sheet
-from sharedtask.evaluator.reports.document import Document, Report
 from sharedtask.evaluator.reports.wording import headline
 from sharedtask.evaluator.scoring import Measures
 from sharedtask.evaluator.settings import Settings

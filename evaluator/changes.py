@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from sharedtask.core.document import Document, Report, Sheet
+from sharedtask.core.errors import count, refuse
 from sharedtask.evaluator.board import RESULTS_VERSION
-from sharedtask.evaluator.reports.document import Document, Report, Sheet
-from sharedtask.tasks.errors import count, refuse
-from sharedtask.tasks.reading.source import decode, read_file
+from sharedtask.reading.source import decode, read_file
 
 
 @dataclass(frozen=True)

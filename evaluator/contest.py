@@ -3,17 +3,17 @@
 from dataclasses import replace
 from typing import NamedTuple
 
+from sharedtask.core.errors import Problem, SharedTaskError, count, refuse
 from sharedtask.evaluator.board import Board
 from sharedtask.evaluator.population import population_of
 from sharedtask.evaluator.secrecy import Disclosure, disclosure
 from sharedtask.evaluator.settings import Settings
 from sharedtask.evaluator.standings import Standings, exclusions, standings_of
 from sharedtask.evaluator.tabulating import board_of, empty_board
-from sharedtask.submissions.campaign.entries import Campaign
-from sharedtask.submissions.campaign.inbox import Inbox
-from sharedtask.submissions.campaign.rules import Rules, admit
 from sharedtask.submissions.gold_choice import has_undeclared_parts
-from sharedtask.tasks.errors import Problem, SharedTaskError, count, refuse
+from sharedtask.submissions.intake.entries import Campaign
+from sharedtask.submissions.intake.inbox import Inbox
+from sharedtask.submissions.intake.rules import Rules, admit
 from sharedtask.tasks.split import Split
 from sharedtask.tasks.task import PARTS, Task
 

@@ -6,13 +6,14 @@ from functools import cached_property
 
 import numpy as np
 
-from sharedtask.evaluator.counts import Outcomes
-from sharedtask.evaluator.metrics import metric_names, outcomes_of
+from sharedtask.core.arrays import Array
+from sharedtask.core.errors import choose, count, refuse
 from sharedtask.evaluator.settings import PART_CHOICES
 from sharedtask.evaluator.stats.blocks import unit_count
 from sharedtask.submissions.run import Run
-from sharedtask.tasks.errors import choose, count, refuse
-from sharedtask.tasks.split import Array, Split
+from sharedtask.tasks.kinds.classification.counts import Outcomes
+from sharedtask.tasks.kinds.classification.metrics import metric_names, outcomes_of
+from sharedtask.tasks.split import Split
 from sharedtask.tasks.task import Part, Task
 
 NO_PARTS = "Add a column part that says public or private, or give --part all to score every item"

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from sharedtask.evaluator.metrics import METRICS
+from sharedtask.tasks.kinds.classification.metrics import METRICS
 from sharedtask.tasks.task import Task
 
 EXACT_DECIMALS = 12

@@ -5,20 +5,20 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from sharedtask.evaluator.counts import PER_LABEL, Outcomes
-from sharedtask.evaluator.metrics import metric_names, per_label, scorer_for, skips_labels
+from sharedtask.core.document import Document, Report
+from sharedtask.core.errors import listing
+from sharedtask.core.version import VERSION
 from sharedtask.evaluator.population import Population, population_of
 from sharedtask.evaluator.ranking import Place, published_place
-from sharedtask.evaluator.reports.document import Document, Report
 from sharedtask.evaluator.reports.results import result_document
 from sharedtask.evaluator.settings import Settings
 from sharedtask.evaluator.stats.intervals import score_interval
 from sharedtask.submissions.run import Run
-from sharedtask.tasks.errors import listing
-from sharedtask.tasks.labels import support
+from sharedtask.tasks.kinds.classification.counts import PER_LABEL, Outcomes
+from sharedtask.tasks.kinds.classification.labels import support
+from sharedtask.tasks.kinds.classification.metrics import metric_names, per_label, scorer_for, skips_labels
 from sharedtask.tasks.split import Split
 from sharedtask.tasks.task import PARTS, Task
-from sharedtask.tasks.version import VERSION
 
 if TYPE_CHECKING:
     import pandas

@@ -5,14 +5,14 @@ Both are judged on the items that the board scores, so an interim board depends 
 
 import numpy as np
 
+from sharedtask.core.arrays import Array
+from sharedtask.core.errors import Problem
 from sharedtask.evaluator.population import Population
-from sharedtask.submissions.campaign.entries import Entry
-from sharedtask.submissions.campaign.inbox import Arrival
-from sharedtask.submissions.campaign.names import is_called_answers, is_data_name, stem_of
 from sharedtask.submissions.copies import COPY
-from sharedtask.tasks.errors import Problem
-from sharedtask.tasks.labels import same_labels
-from sharedtask.tasks.split import Array
+from sharedtask.submissions.intake.entries import Entry
+from sharedtask.submissions.intake.inbox import Arrival
+from sharedtask.submissions.intake.names import is_called_answers, is_data_name, stem_of
+from sharedtask.tasks.kinds.classification.labels import same_labels
 
 AN_EARLIER_VERSION = 0.9
 TOO_MANY_FOR_LUCK = 20

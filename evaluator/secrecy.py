@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from sharedtask.evaluator.metrics import metric_names
 from sharedtask.tasks.data.sample import SAMPLE_SIZES
+from sharedtask.tasks.kinds.classification.metrics import metric_names
 from sharedtask.tasks.split import Split
 from sharedtask.tasks.task import Phase, Task
 

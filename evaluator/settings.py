@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from sharedtask.tasks import limits
-from sharedtask.tasks.errors import choose, refuse
+from sharedtask.core import limits
+from sharedtask.core.errors import choose, refuse
 
 TESTS = {
     "randomisation": "paired approximate randomisation test",

@@ -4,19 +4,19 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
 
+from sharedtask.core.errors import SharedTaskError, count, listing
 from sharedtask.evaluator.board import Excluded, Row
-from sharedtask.evaluator.counts import Outcomes
 from sharedtask.evaluator.population import Population
 from sharedtask.evaluator.ranking import merit, published_place
 from sharedtask.evaluator.scoring import measure
 from sharedtask.evaluator.screening import TOO_MANY_FOR_LUCK, is_gold, share_right, wrong_map
-from sharedtask.submissions.campaign.entries import Campaign, Entry
-from sharedtask.submissions.campaign.inbox import Arrival, Delivery
-from sharedtask.submissions.campaign.names import lookalike_notes, refuse_split_teams
-from sharedtask.submissions.campaign.quotas import check_tie, counted, over_limit, sending_order
-from sharedtask.submissions.campaign.rules import Rules, untimed_runs
+from sharedtask.submissions.intake.entries import Campaign, Entry
+from sharedtask.submissions.intake.inbox import Arrival, Delivery
+from sharedtask.submissions.intake.names import lookalike_notes, refuse_split_teams
+from sharedtask.submissions.intake.quotas import check_tie, counted, over_limit, sending_order
+from sharedtask.submissions.intake.rules import Rules, untimed_runs
 from sharedtask.submissions.run import Run
-from sharedtask.tasks.errors import SharedTaskError, count, listing
+from sharedtask.tasks.kinds.classification.counts import Outcomes
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,6 @@ from dataclasses import replace
 import numpy as np
 
 from sharedtask.evaluator.board import Board, Excluded, Pair, Row
-from sharedtask.evaluator.metrics import scorer_for
 from sharedtask.evaluator.population import population_of
 from sharedtask.evaluator.ranking import merit, ranks
 from sharedtask.evaluator.scoring import signature, thin_label_notes
@@ -14,7 +13,8 @@ from sharedtask.evaluator.settings import Settings
 from sharedtask.evaluator.standings import Scored, Standings, ranked
 from sharedtask.evaluator.stats.inference import Inference, infer
 from sharedtask.evaluator.stats.intervals import score_interval
-from sharedtask.submissions.campaign.inbox import Arrival
+from sharedtask.submissions.intake.inbox import Arrival
+from sharedtask.tasks.kinds.classification.metrics import scorer_for
 from sharedtask.tasks.split import Split
 from sharedtask.tasks.task import PARTS, Task
 

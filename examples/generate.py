@@ -6,12 +6,13 @@ from pathlib import Path
 
 import numpy as np
 
+from sharedtask.core.files import write_files, zipped
 from sharedtask.submissions.official import delimited, official_bytes
 from sharedtask.submissions.run import Run
-from sharedtask.tasks.catalog import find_task, task_names
+from sharedtask.tasks.catalog import find_task
 from sharedtask.tasks.data.sample import sample_split
-from sharedtask.tasks.files import write_files, zipped
-from sharedtask.tasks.labels import label_names
+from sharedtask.tasks.index import task_names
+from sharedtask.tasks.kinds.classification.labels import label_names
 from sharedtask.tasks.task import Task
 
 DEMO_TEAMS = {"aurora": 0.9, "birch": 0.86, "comet": 0.8, "dune": 0.72, "ember": 0.68, "fjord": 0.6, "grove": 0.45}

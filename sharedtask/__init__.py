@@ -12,8 +12,6 @@ if not os.path.isdir(os.path.join(__path__[0], "tasks")):  # noqa: PTH112, PTH11
     __path__.append(os.path.dirname(__path__[0]))  # noqa: PTH120
 
 if TYPE_CHECKING:
-    from sharedtask.api.baseline_report import Baseline as Baseline
-    from sharedtask.api.baselines import baseline as baseline
     from sharedtask.api.boards import leaderboard as leaderboard
     from sharedtask.api.boards import leaderboards as leaderboards
     from sharedtask.api.comparing import compare as compare
@@ -25,43 +23,46 @@ if TYPE_CHECKING:
     from sharedtask.api.data import load_split as load_split
     from sharedtask.api.definitions import describe_task as describe_task
     from sharedtask.api.definitions import list_tasks as list_tasks
-    from sharedtask.api.definitions import load_task as load_task
-    from sharedtask.api.findings import Reproduction as Reproduction
     from sharedtask.api.organising import check_task as check_task
     from sharedtask.api.organising import export_codabench as export_codabench
     from sharedtask.api.organising import export_kit as export_kit
-    from sharedtask.api.reproducing import reproduce as reproduce
     from sharedtask.api.scoring import pack as pack
     from sharedtask.api.scoring import score as score
     from sharedtask.api.scoring import score_each as score_each
     from sharedtask.api.scoring import validate as validate
-    from sharedtask.api.starting import init_task as init_task
-    from sharedtask.api.systems import build_system as build_system
-    from sharedtask.api.systems import list_systems as list_systems
+    from sharedtask.core.errors import SharedTaskError as SharedTaskError
+    from sharedtask.core.progress import show_progress as show_progress
     from sharedtask.evaluator.board import Board as Board
     from sharedtask.evaluator.scoring import Result as Result
-    from sharedtask.tasks.errors import SharedTaskError as SharedTaskError
-    from sharedtask.tasks.progress import show_progress as show_progress
+    from sharedtask.experiments.baseline_report import Baseline as Baseline
+    from sharedtask.experiments.baselines import baseline as baseline
+    from sharedtask.experiments.reproducing import reproduce as reproduce
+    from sharedtask.experiments.reproduction import Reproduction as Reproduction
+    from sharedtask.experiments.systems import build_system as build_system
+    from sharedtask.experiments.systems import list_systems as list_systems
+    from sharedtask.organising.starting import init_task as init_task
+    from sharedtask.tasks.catalog import load_task as load_task
     from sharedtask.tasks.task import Task as Task
 
 # Each name is imported on first use, so that a command loads only what it needs.
 _MODULES = {
-    "api.baseline_report": ("Baseline",),
-    "api.baselines": ("baseline",),
+    "experiments.baseline_report": ("Baseline",),
+    "experiments.baselines": ("baseline",),
     "api.boards": ("leaderboard", "leaderboards"),
     "api.comparing": ("compare", "diff"),
     "api.data": ("data_status", "export_data", "fetch_data", "import_data", "load_split"),
-    "api.definitions": ("describe_task", "list_tasks", "load_task"),
-    "api.findings": ("Reproduction",),
+    "api.definitions": ("describe_task", "list_tasks"),
+    "tasks.catalog": ("load_task",),
+    "experiments.reproduction": ("Reproduction",),
     "api.organising": ("check_task", "export_codabench", "export_kit"),
-    "api.reproducing": ("reproduce",),
+    "experiments.reproducing": ("reproduce",),
     "api.scoring": ("pack", "score", "score_each", "validate"),
-    "api.starting": ("init_task",),
-    "api.systems": ("build_system", "list_systems"),
+    "organising.starting": ("init_task",),
+    "experiments.systems": ("build_system", "list_systems"),
     "evaluator.board": ("Board",),
     "evaluator.scoring": ("Result",),
-    "tasks.errors": ("SharedTaskError",),
-    "tasks.progress": ("show_progress",),
+    "core.errors": ("SharedTaskError",),
+    "core.progress": ("show_progress",),
     "tasks.task": ("Task",),
 }
 __all__ = sorted(name for names in _MODULES.values() for name in names)

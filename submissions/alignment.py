@@ -6,17 +6,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sharedtask.tasks.errors import Problem, count
-from sharedtask.tasks.ids import IdIndex
+from sharedtask.core.arrays import Array
+from sharedtask.core.errors import Problem, count
+from sharedtask.reading.cells import fold, is_number
+from sharedtask.reading.ids import IdIndex
+from sharedtask.reading.names import key_of
+from sharedtask.tasks.data.ordering import is_reordered_in_kit
+from sharedtask.tasks.data.records import Records
+from sharedtask.tasks.data.texts import displaced_rows, unrelated_rows
+from sharedtask.tasks.layouts.roles import column_roles
 from sharedtask.tasks.layouts.survey import counts_rows
-from sharedtask.tasks.ordering import is_reordered_in_kit
-from sharedtask.tasks.reading.cells import fold, is_number
-from sharedtask.tasks.reading.names import key_of
-from sharedtask.tasks.records import Records
-from sharedtask.tasks.roles import column_roles
-from sharedtask.tasks.split import Array, Split
+from sharedtask.tasks.split import Split
 from sharedtask.tasks.task import Task
-from sharedtask.tasks.texts import displaced_rows, unrelated_rows
 
 BY_POSITION = "If its rows are in the gold's order, give --align position"
 

@@ -5,15 +5,16 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from sharedtask.tasks.errors import Problem
-from sharedtask.tasks.labels import same_labels
+from sharedtask.core.arrays import Array
+from sharedtask.core.errors import Problem
+from sharedtask.reading.cells import is_number
+from sharedtask.reading.names import key_of
+from sharedtask.tasks.data.records import Records
+from sharedtask.tasks.data.texts import comparable, same_texts
+from sharedtask.tasks.data.values import numbers_of
+from sharedtask.tasks.kinds.classification.labels import same_labels
 from sharedtask.tasks.layouts.rivals import two_predictions
-from sharedtask.tasks.reading.cells import is_number
-from sharedtask.tasks.reading.names import key_of
-from sharedtask.tasks.records import Records
-from sharedtask.tasks.split import Array, Split
-from sharedtask.tasks.texts import comparable, same_texts
-from sharedtask.tasks.values import numbers_of
+from sharedtask.tasks.split import Split
 
 COPY = 0.99
 """Labels that equal the gold this often may be a copy of it, made before a correction."""

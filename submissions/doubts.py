@@ -4,10 +4,10 @@ from enum import Enum
 
 import numpy as np
 
+from sharedtask.core.arrays import Array
+from sharedtask.reading.names import words_of
+from sharedtask.tasks.data.records import Records
 from sharedtask.tasks.layouts.scores import is_named_after
-from sharedtask.tasks.reading.names import words_of
-from sharedtask.tasks.records import Records
-from sharedtask.tasks.split import Array
 from sharedtask.tasks.task import Task
 
 OUT_OF_ORDER = 0.05

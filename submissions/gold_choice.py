@@ -6,16 +6,16 @@ from copy import copy
 from dataclasses import replace
 from functools import cache, cached_property, partial
 
+from sharedtask.core.errors import SharedTaskError, refuse
+from sharedtask.reading.ids import IdIndex
+from sharedtask.reading.reader import Source, opened
 from sharedtask.submissions.run import Run
 from sharedtask.submissions.validation import checked_run
 from sharedtask.tasks.data.access import load_split, local_split, no_gold, split_names
 from sharedtask.tasks.data.gold import read_split, repeated_ids
+from sharedtask.tasks.data.records import Records, read_records
 from sharedtask.tasks.data.sample import SAMPLE_SIZES, sample_ids
-from sharedtask.tasks.errors import SharedTaskError, refuse
-from sharedtask.tasks.ids import IdIndex
 from sharedtask.tasks.layouts.expectation import Expectation, Reading, expect_run
-from sharedtask.tasks.reading.reader import Source, opened
-from sharedtask.tasks.records import Records, read_records
 from sharedtask.tasks.split import Split
 from sharedtask.tasks.task import SplitSpec, Task
 

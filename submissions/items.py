@@ -4,9 +4,9 @@ import json
 from collections.abc import Sequence
 from typing import Any
 
+from sharedtask.core.errors import refuse
 from sharedtask.submissions.official import delimited
-from sharedtask.tasks.errors import refuse
-from sharedtask.tasks.labels import label_names
+from sharedtask.tasks.kinds.classification.labels import label_names
 from sharedtask.tasks.split import Split
 from sharedtask.tasks.task import Task
 

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Sequence
 
+from sharedtask.core.errors import Problem, SharedTaskError, count
 from sharedtask.tasks.data.access import local_split, split_names
 from sharedtask.tasks.data.gold import repeated_rows
-from sharedtask.tasks.errors import Problem, SharedTaskError, count
-from sharedtask.tasks.records import Records
+from sharedtask.tasks.data.records import Records
 from sharedtask.tasks.split import Split
 from sharedtask.tasks.task import Task
 

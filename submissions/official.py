@@ -8,15 +8,16 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
+from sharedtask.core.arrays import Array
+from sharedtask.core.errors import listing, refuse
+from sharedtask.reading.dialect import DELIMITERS
+from sharedtask.reading.table import Origin
 from sharedtask.submissions.run import Run
-from sharedtask.tasks.errors import listing, refuse
-from sharedtask.tasks.labels import label_names
-from sharedtask.tasks.lists import list_text
-from sharedtask.tasks.reading.dialect import DELIMITERS
-from sharedtask.tasks.reading.table import Origin
-from sharedtask.tasks.records import Records
-from sharedtask.tasks.roles import column_roles
-from sharedtask.tasks.split import Array, Split
+from sharedtask.tasks.data.records import Records
+from sharedtask.tasks.kinds.classification.labels import label_names
+from sharedtask.tasks.kinds.classification.lists import list_text
+from sharedtask.tasks.layouts.roles import column_roles
+from sharedtask.tasks.split import Split
 from sharedtask.tasks.task import Format, Task
 
 FILE_TYPES = {

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field, replace
 from typing import Self
 
-from sharedtask.tasks.split import Array
+from sharedtask.core.arrays import Array
 
 
 @dataclass(frozen=True, eq=False)

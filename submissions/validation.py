@@ -2,17 +2,18 @@
 
 from dataclasses import replace
 
+from sharedtask.core.arrays import Array
+from sharedtask.core.errors import Problem, SharedTaskError
+from sharedtask.reading.reader import Source
 from sharedtask.submissions.alignment import align
 from sharedtask.submissions.copies import beside_a_copy, copies_the_gold, may_hold_predictions, scores_decide_the_labels
 from sharedtask.submissions.doubts import Doubt, doubt_about_scores
 from sharedtask.submissions.official import departures, for_split
 from sharedtask.submissions.run import Run
-from sharedtask.tasks.errors import Problem, SharedTaskError
-from sharedtask.tasks.labels import MISSING
+from sharedtask.tasks.data.records import Records, read_records
+from sharedtask.tasks.kinds.classification.labels import MISSING
 from sharedtask.tasks.layouts.expectation import Reading, expect_run
-from sharedtask.tasks.reading.reader import Source
-from sharedtask.tasks.records import Records, read_records
-from sharedtask.tasks.split import Array, Split
+from sharedtask.tasks.split import Split
 from sharedtask.tasks.task import Task
 
 MISS_NOTE = "this task counts them as false negatives, as its competition did, which rewards abstaining"

@@ -9,9 +9,9 @@ from typing import Literal
 import numpy as np
 from sklearn.model_selection import train_test_split
 
+from sharedtask.core.errors import Problem, SharedTaskError, refuse
+from sharedtask.reading.source import decode, read_file
 from sharedtask.tasks.data.access import load_split
-from sharedtask.tasks.errors import Problem, SharedTaskError, refuse
-from sharedtask.tasks.reading.source import decode, read_file
 from sharedtask.tasks.schema import convert
 from sharedtask.tasks.split import Split
 from sharedtask.tasks.task import Task

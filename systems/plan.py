@@ -10,6 +10,8 @@ import numpy as np
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.pipeline import Pipeline
 
+from sharedtask.core.arrays import Array
+from sharedtask.core.errors import choose, listing, refuse
 from sharedtask.submissions.run import Run
 from sharedtask.systems.catalog import SYSTEMS
 from sharedtask.systems.parts.decisions import Scorer
@@ -18,9 +20,8 @@ from sharedtask.systems.schedule import Epoch
 from sharedtask.systems.settings import Value, spell
 from sharedtask.systems.system import Setup, System
 from sharedtask.tasks.data.store import data_home
-from sharedtask.tasks.errors import choose, listing, refuse
-from sharedtask.tasks.labels import support
-from sharedtask.tasks.split import Array, Split
+from sharedtask.tasks.kinds.classification.labels import support
+from sharedtask.tasks.split import Split
 from sharedtask.tasks.task import Task
 
 MOST_SEED = 2**31

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from sharedtask.tasks.errors import refuse
+from sharedtask.core.errors import refuse
 from sharedtask.tasks.split import Split
 
 

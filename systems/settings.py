@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Literal, get_args, get_origin
 
-from sharedtask.tasks.errors import choose, refuse
+from sharedtask.core.errors import choose, refuse
 
 Value = str | int | float | bool
 SWITCH = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}

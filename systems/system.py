@@ -7,9 +7,9 @@ from importlib.util import find_spec
 from pathlib import Path, PurePath
 from typing import Any
 
+from sharedtask.core.errors import choose, refuse
 from sharedtask.systems.parts.decisions import Scorer
 from sharedtask.systems.settings import Setting, Value, settings_of
-from sharedtask.tasks.errors import choose, refuse
 
 TORCH = ("torch",)
 TRANSFORMERS = ("torch", "transformers")

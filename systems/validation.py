@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from sharedtask.core.errors import SharedTaskError
+from sharedtask.core.progress import track
 from sharedtask.submissions.run import Run
 from sharedtask.systems.parts.folds import Fold, folds, hold_out
 from sharedtask.systems.plan import Plan, learnable_labels
 from sharedtask.systems.posts import posts_of
-from sharedtask.tasks.errors import SharedTaskError
-from sharedtask.tasks.progress import track
 from sharedtask.tasks.split import Split
 
 SHARES = (0.1, 0.2, 0.4, 0.7, 1.0)

@@ -3,26 +3,30 @@
 import os
 from pathlib import Path
 
-from sharedtask.tasks.errors import refuse, suggest
-from sharedtask.tasks.files import PathLike
-from sharedtask.tasks.reading.source import decode, read_file
+from sharedtask.core.errors import refuse, suggest
+from sharedtask.core.files import PathLike
+from sharedtask.reading.source import decode, read_file
+from sharedtask.tasks.index import BUILTIN, builtin_file, task_names
+from sharedtask.tasks.kinds.classification.metrics import check_metrics, with_metric
 from sharedtask.tasks.task import Task
 from sharedtask.tasks.taskfile import parse_task
 
-BUILTIN = (Path(__file__).parent / "builtin").resolve()
 SHORT_NAMES = {"urduthreat": "urduthreat-abusive"}
 TASK_FILE = "task.toml"
+TaskLike = Task | PathLike
 
 
-def task_names() -> list[str]:
-    return sorted(path.stem for path in BUILTIN.glob("*.toml"))
+def load_task(task: TaskLike, *, metric: str | None = None) -> Task:
+    """A built-in task by name, or a task file. `metric` replaces the official one."""
+    loaded = check_metrics(task if isinstance(task, Task) else find_task(task))
+    return with_metric(loaded, metric) if metric else loaded
 
 
 def find_task(name: PathLike) -> Task:
     """A built-in task, a task file, or a folder that holds `task.toml`."""
     typed = os.fspath(name)
     short = SHORT_NAMES.get(typed.casefold(), typed.casefold())
-    path = BUILTIN / f"{short}.toml" if short in task_names() else Path(typed)
+    path = builtin_file(short) if short in task_names() else Path(typed)
     if path.is_dir():
         path /= TASK_FILE
     elif not path.exists() and path.suffix != ".toml":

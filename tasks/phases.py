@@ -6,7 +6,7 @@ from datetime import UTC, date, datetime, time, timedelta, timezone, tzinfo
 from functools import cache
 from itertools import pairwise
 
-from sharedtask.tasks.errors import Problem, SharedTaskError, refuse, suggest
+from sharedtask.core.errors import Problem, SharedTaskError, refuse, suggest
 from sharedtask.tasks.task import Phase, Task
 
 ZONES: dict[str, tzinfo] = {"utc": UTC, "aoe": timezone(timedelta(hours=-12))}

@@ -5,7 +5,7 @@ from datetime import date, datetime
 from types import NoneType, UnionType
 from typing import Any, Literal, Union, get_args, get_origin
 
-from sharedtask.tasks.errors import Problem, suggest
+from sharedtask.core.errors import Problem, suggest
 
 WANTED: dict[Any, str] = {
     str: "text in quotes",

@@ -6,12 +6,10 @@ from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
-from numpy.typing import NDArray
 
-from sharedtask.tasks.errors import Problem, SharedTaskError
-from sharedtask.tasks.ids import IdIndex
-
-Array = NDArray[Any]
+from sharedtask.core.arrays import Array
+from sharedtask.core.errors import Problem, SharedTaskError
+from sharedtask.reading.ids import IdIndex
 
 
 @dataclass(frozen=True, eq=False)

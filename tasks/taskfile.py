@@ -7,11 +7,11 @@ from dataclasses import is_dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from sharedtask.tasks import limits
-from sharedtask.tasks.errors import Problem, SharedTaskError, refuse, suggest
+from sharedtask.core import limits
+from sharedtask.core.errors import Problem, SharedTaskError, refuse, suggest
+from sharedtask.reading.source import is_encoding
+from sharedtask.tasks.layouts.roles import column_roles
 from sharedtask.tasks.phases import phase_problems
-from sharedtask.tasks.reading.source import is_encoding
-from sharedtask.tasks.roles import column_roles
 from sharedtask.tasks.schema import convert, keys_of
 from sharedtask.tasks.task import FORMAT_VERSION, PLAIN_NAME, Format, SplitSpec, Task
 

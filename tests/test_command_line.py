@@ -12,7 +12,7 @@ import pytest
 
 import sharedtask
 from sharedtask.commands.main import main
-from sharedtask.tasks import progress
+from sharedtask.core import progress
 from tests.making import EXAMPLES, ROOT, campaign, task_file, write
 
 RUN = EXAMPLES / "homomex/sub.csv"

@@ -7,9 +7,9 @@ import shutil
 import pytest
 
 import sharedtask
-from sharedtask.evaluator.metrics import METRICS
 from sharedtask.tasks import task
-from sharedtask.tasks.catalog import task_names
+from sharedtask.tasks.index import task_names
+from sharedtask.tasks.kinds.classification.metrics import METRICS
 from sharedtask.tasks.schema import keys_of
 from tests.making import EXAMPLES, ROOT
 

@@ -2,12 +2,12 @@
 
 from typing import TYPE_CHECKING
 
-from sharedtask.evaluator.metrics import METRICS, metric_names
+from sharedtask.core.document import Document, Sheet
+from sharedtask.core.errors import count
 from sharedtask.evaluator.ranking import merit
-from sharedtask.evaluator.reports.document import Document, Sheet
 from sharedtask.evaluator.reports.results import interval_text, scope_text
 from sharedtask.evaluator.reports.wording import headline, p_text, run_names, verdict
-from sharedtask.tasks.errors import count
+from sharedtask.tasks.kinds.classification.metrics import METRICS, metric_names
 from sharedtask.tasks.task import PublishedRow
 
 if TYPE_CHECKING:

@@ -4,12 +4,12 @@ from matplotlib.colors import ListedColormap
 from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 
+from sharedtask.core.document import plain
 from sharedtask.evaluator.board import Board
-from sharedtask.evaluator.metrics import METRICS
-from sharedtask.evaluator.reports.document import plain
 from sharedtask.evaluator.reports.drawing import drawing, figure_bytes
 from sharedtask.evaluator.reports.page import significance_grid
 from sharedtask.evaluator.reports.wording import run_names
+from sharedtask.tasks.kinds.classification.metrics import METRICS
 
 BLUE, ORANGE, GREY, PALE = "#0072b2", "#e69f00", "#6b7280", "#eceef1"
 NAMED_ROWS = 60

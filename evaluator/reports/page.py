@@ -10,11 +10,11 @@ from typing import Any
 
 import jinja2
 
+from sharedtask.core.document import plain
 from sharedtask.evaluator.board import Board, Row
-from sharedtask.evaluator.metrics import METRICS
 from sharedtask.evaluator.ranking import merit
 from sharedtask.evaluator.reports import boards, results, wording
-from sharedtask.evaluator.reports.document import plain
+from sharedtask.tasks.kinds.classification.metrics import METRICS
 from sharedtask.tasks.task import PublishedRow
 
 # What keeps a page of 300 runs under 3 MB whatever the number of labels; results.json always has every figure.

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from sharedtask.evaluator.metrics import METRICS
-from sharedtask.evaluator.reports.document import Document, Sheet
+from sharedtask.core.document import Document, Sheet
+from sharedtask.tasks.kinds.classification.metrics import METRICS
 
 if TYPE_CHECKING:
     from sharedtask.evaluator.scoring import Measures, Result

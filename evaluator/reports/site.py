@@ -3,9 +3,9 @@
 import json
 from collections.abc import Sequence
 
+from sharedtask.core.document import as_csv, as_latex, as_markdown
 from sharedtask.evaluator.board import Board
 from sharedtask.evaluator.reports.boards import paper_table, results_sheet
-from sharedtask.evaluator.reports.document import as_csv, as_latex, as_markdown
 from sharedtask.evaluator.reports.wording import methods
 
 

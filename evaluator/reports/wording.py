@@ -3,12 +3,12 @@
 from collections import Counter
 from typing import TYPE_CHECKING
 
-from sharedtask.evaluator.metrics import METRICS, skips_labels
+from sharedtask.core.document import plain
+from sharedtask.core.errors import count
+from sharedtask.core.version import VERSION
 from sharedtask.evaluator.ranking import merit
-from sharedtask.evaluator.reports.document import plain
 from sharedtask.evaluator.settings import CORRECTIONS, TESTS
-from sharedtask.tasks.errors import count
-from sharedtask.tasks.version import VERSION
+from sharedtask.tasks.kinds.classification.metrics import METRICS, skips_labels
 
 if TYPE_CHECKING:
     from sharedtask.evaluator.board import Board, Pair

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from sharedtask.tasks.split import Array
+from sharedtask.core.arrays import Array
 
 
 def unit_count(items: int, groups: Array | None) -> int:

@@ -6,18 +6,18 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from sharedtask.evaluator.counts import Outcomes
-from sharedtask.evaluator.metrics import Scorer
+from sharedtask.core import limits
+from sharedtask.core.arrays import Array
+from sharedtask.core.errors import refuse
+from sharedtask.core.progress import track
 from sharedtask.evaluator.settings import Settings
 from sharedtask.evaluator.stats.blocks import unit_count
 from sharedtask.evaluator.stats.intervals import jackknife_intervals, percentiles
 from sharedtask.evaluator.stats.jackknife import Jackknife, critical_value, jackknife, widened
 from sharedtask.evaluator.stats.pvalues import holm, mcnemar, resampled_p
 from sharedtask.evaluator.stats.resampling import bootstrap_scores, swaps
-from sharedtask.tasks import limits
-from sharedtask.tasks.errors import refuse
-from sharedtask.tasks.progress import track
-from sharedtask.tasks.split import Array
+from sharedtask.tasks.kinds.classification.counts import Outcomes
+from sharedtask.tasks.kinds.classification.metrics import Scorer
 
 
 @dataclass(frozen=True)

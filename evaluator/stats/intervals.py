@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from sharedtask.evaluator.counts import Outcomes
-from sharedtask.evaluator.metrics import Scorer
+from sharedtask.core.arrays import Array
 from sharedtask.evaluator.settings import Settings
 from sharedtask.evaluator.stats.jackknife import Jackknife, critical_value, jackknife, widened
-from sharedtask.tasks.split import Array
+from sharedtask.tasks.kinds.classification.counts import Outcomes
+from sharedtask.tasks.kinds.classification.metrics import Scorer
 
 
 def score_interval(scorer: Scorer, run: Outcomes, groups: Array | None, settings: Settings) -> tuple[float, float]:

@@ -4,12 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from sharedtask.evaluator.counts import Outcomes, Totals
-from sharedtask.evaluator.metrics import Scorer
+from sharedtask.core.arrays import Array
 from sharedtask.evaluator.stats.blocks import unit_blocks
 from sharedtask.evaluator.stats.student import t_quantile
-from sharedtask.tasks.labels import MISSING, support
-from sharedtask.tasks.split import Array
+from sharedtask.tasks.kinds.classification.counts import Outcomes, Totals
+from sharedtask.tasks.kinds.classification.labels import MISSING, support
+from sharedtask.tasks.kinds.classification.metrics import Scorer
 
 ADDED_ITEMS = 3
 EVERY_CELL_UP_TO = 64

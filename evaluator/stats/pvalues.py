@@ -7,9 +7,9 @@ from typing import TypeVar
 
 import numpy as np
 
-from sharedtask.evaluator.counts import Outcomes
-from sharedtask.tasks.progress import track
-from sharedtask.tasks.split import Array
+from sharedtask.core.arrays import Array
+from sharedtask.core.progress import track
+from sharedtask.tasks.kinds.classification.counts import Outcomes
 
 T = TypeVar("T")
 TIE = 1e-12

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from sharedtask.evaluator.counts import FRACTIONAL, SHARED, Outcomes, Totals
-from sharedtask.evaluator.metrics import Scorer
+from sharedtask.core import limits
+from sharedtask.core.arrays import Array
+from sharedtask.core.progress import track
 from sharedtask.evaluator.stats.blocks import unit_blocks, unit_count
-from sharedtask.tasks import limits
-from sharedtask.tasks.labels import same_labels
-from sharedtask.tasks.progress import track
-from sharedtask.tasks.split import Array
+from sharedtask.tasks.kinds.classification.counts import FRACTIONAL, SHARED, Outcomes, Totals
+from sharedtask.tasks.kinds.classification.labels import same_labels
+from sharedtask.tasks.kinds.classification.metrics import Scorer
 
 SPARSE_SHARE = 0.015
 BLOCK_CELLS = 20_000_000

@@ -6,26 +6,26 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Unpack
 
-from sharedtask.api.campaigns import BoardOptions, campaign_for, rules_for
-from sharedtask.api.definitions import TaskLike, load_task
+from sharedtask.api.board_options import BoardOptions, campaign_for, rules_for
 from sharedtask.api.scoring import split_options
+from sharedtask.core.document import as_csv
+from sharedtask.core.errors import SharedTaskError, refuse
+from sharedtask.core.files import PathLike
+from sharedtask.core.folders import check_replaceable, write_folder
 from sharedtask.evaluator.board import Board
 from sharedtask.evaluator.contest import Outcome, Request, outcome_of
-from sharedtask.evaluator.destinations import check_destination, check_private_destination
 from sharedtask.evaluator.publishing import public_board
-from sharedtask.evaluator.reports.document import as_csv
 from sharedtask.evaluator.reports.site import site_files
-from sharedtask.submissions.campaign.folder import Runs
-from sharedtask.submissions.campaign.inbox import Inbox
-from sharedtask.submissions.campaign.rules import Rules
-from sharedtask.submissions.campaign.subtasks import route
+from sharedtask.organising.destinations import check_destination, check_private_destination
+from sharedtask.reading.reader import Source
 from sharedtask.submissions.gold_choice import Chooser
-from sharedtask.tasks.errors import SharedTaskError, refuse
-from sharedtask.tasks.files import PathLike
-from sharedtask.tasks.folders import check_replaceable, write_folder
-from sharedtask.tasks.labels import Labels
+from sharedtask.submissions.intake.folder import Runs
+from sharedtask.submissions.intake.inbox import Inbox
+from sharedtask.submissions.intake.rules import Rules
+from sharedtask.submissions.intake.subtasks import route
+from sharedtask.tasks.catalog import TaskLike, load_task
+from sharedtask.tasks.kinds.classification.labels import Labels
 from sharedtask.tasks.layouts.expectation import Reading
-from sharedtask.tasks.reading.reader import Source
 from sharedtask.tasks.task import Task
 
 

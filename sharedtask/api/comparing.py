@@ -5,21 +5,21 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Unpack
 
-from sharedtask.api.definitions import TaskLike, load_task
 from sharedtask.api.scoring import ScoreOptions, split_options
+from sharedtask.core.document import Report
+from sharedtask.core.errors import Problem, SharedTaskError, refuse
+from sharedtask.core.files import PathLike
 from sharedtask.evaluator.board import Board, Comparison
 from sharedtask.evaluator.population import population_of
 from sharedtask.evaluator.ranking import ranking_every_run
-from sharedtask.evaluator.reports.document import Report
 from sharedtask.evaluator.standings import ranked
 from sharedtask.evaluator.tabulating import board_of
-from sharedtask.submissions.campaign.folder import Runs, by_name, named_runs
-from sharedtask.submissions.campaign.inbox import Inbox
-from sharedtask.submissions.campaign.rules import Rules
+from sharedtask.reading.reader import opened
 from sharedtask.submissions.gold_choice import Chooser
-from sharedtask.tasks.errors import Problem, SharedTaskError, refuse
-from sharedtask.tasks.files import PathLike
-from sharedtask.tasks.reading.reader import opened
+from sharedtask.submissions.intake.folder import Runs, by_name, named_runs
+from sharedtask.submissions.intake.inbox import Inbox
+from sharedtask.submissions.intake.rules import Rules
+from sharedtask.tasks.catalog import TaskLike, load_task
 
 
 class CompareOptions(ScoreOptions, total=False):

@@ -2,13 +2,13 @@
 
 from pathlib import Path
 
-from sharedtask.api.definitions import TaskLike, load_task
-from sharedtask.evaluator.reports.document import Report, Sheet, Summary
+from sharedtask.core.document import Report, Sheet, Summary
+from sharedtask.core.errors import refuse
+from sharedtask.core.files import PathLike, write_files
 from sharedtask.submissions.items import items_bytes
-from sharedtask.tasks.catalog import task_names
+from sharedtask.tasks.catalog import TaskLike, load_task
 from sharedtask.tasks.data import access, fetching, importing, store
-from sharedtask.tasks.errors import refuse
-from sharedtask.tasks.files import PathLike, write_files
+from sharedtask.tasks.index import task_names
 from sharedtask.tasks.split import Split
 
 
@@ -49,10 +49,10 @@ def data_status(task: TaskLike | None = None) -> Report:
 
 def export_data(task: TaskLike, split: str, output: PathLike, *, labels: bool | None = None) -> Report:
     """Write a split's ids and texts. Labels are written too for a split to train on, and otherwise only if asked."""
-    from sharedtask.evaluator.destinations import check_private_destination
-    from sharedtask.evaluator.kit import released
-    from sharedtask.evaluator.leaks.audit import refuse_leaks
     from sharedtask.evaluator.secrecy import disclosure
+    from sharedtask.organising.destinations import check_private_destination
+    from sharedtask.organising.kit import released
+    from sharedtask.organising.leaks.audit import refuse_leaks
 
     loaded = load_task(task)
     items = load_split(loaded, split)

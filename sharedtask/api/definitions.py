@@ -1,30 +1,28 @@
-"""Loading and describing tasks."""
+"""Listing and describing tasks."""
 
-from sharedtask.evaluator.reports.document import Report, Sheet, Summary
-from sharedtask.tasks.catalog import find_task, task_names
-from sharedtask.tasks.files import PathLike
-from sharedtask.tasks.task import Task
+import tomllib
+from typing import TYPE_CHECKING
 
-TaskLike = Task | PathLike
+from sharedtask.core.document import Report, Sheet, Summary
+from sharedtask.tasks.index import builtin_file, task_names
 
-
-def load_task(task: TaskLike, *, metric: str | None = None) -> Task:
-    """A built-in task by name, or a task file. `metric` replaces the official one."""
-    from sharedtask.evaluator.metrics import check_metrics, with_metric
-
-    loaded = check_metrics(task if isinstance(task, Task) else find_task(task))
-    return with_metric(loaded, metric) if metric else loaded
+if TYPE_CHECKING:
+    from sharedtask.tasks.catalog import TaskLike
 
 
 def list_tasks() -> Report:
     """The built-in tasks."""
-    tasks = list(map(find_task, task_names()))
-    rows = [[task.name, task.kind, task.metric, "fetch" if task.data.url else "import", task.title] for task in tasks]
+    rows = []
+    for name in task_names():
+        keys = tomllib.loads(builtin_file(name).read_text(encoding="utf-8"))  # Loading it would import NumPy.
+        access = "fetch" if "url" in keys["data"] else "import"
+        rows.append([name, keys["kind"], keys["metric"], access, keys["title"]])
     return Summary.of(Sheet(["name", "kind", "metric", "data", "title"], rows))
 
 
-def describe_task(task: TaskLike) -> Report:
+def describe_task(task: "TaskLike") -> Report:
     """A task's rules, which of them are inferred, and a sample of a run."""
-    from sharedtask.evaluator.reports.tasks import task_summary
+    from sharedtask.organising.describing import task_summary
+    from sharedtask.tasks.catalog import load_task
 
     return task_summary(load_task(task))

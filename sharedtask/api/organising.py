@@ -6,21 +6,21 @@ from pathlib import Path
 from shlex import quote
 from typing import TYPE_CHECKING
 
-from sharedtask.api.definitions import TaskLike, load_task
-from sharedtask.evaluator.audit import Audit, audit
-from sharedtask.evaluator.destinations import check_destination, check_private_destination
-from sharedtask.evaluator.kit import kit_files
-from sharedtask.evaluator.reports.document import Report, Summary
+from sharedtask.core.document import Report, Summary
+from sharedtask.core.errors import refuse, suggest
+from sharedtask.core.files import PathLike, write_files, zipped
+from sharedtask.core.folders import write_folder
+from sharedtask.organising.checking import Audit, audit
+from sharedtask.organising.destinations import check_destination, check_private_destination
+from sharedtask.organising.kit import kit_files
+from sharedtask.reading.source import read_file
+from sharedtask.tasks.catalog import TaskLike, load_task
 from sharedtask.tasks.data.access import load_split
-from sharedtask.tasks.errors import refuse, suggest
-from sharedtask.tasks.files import PathLike, write_files, zipped
-from sharedtask.tasks.folders import write_folder
 from sharedtask.tasks.phases import named_phase, open_or_next_phase, opens, split_to_release
-from sharedtask.tasks.reading.source import read_file
 from sharedtask.tasks.task import Phase, Task
 
 if TYPE_CHECKING:
-    from sharedtask.evaluator.codabench.bundle import Bundle
+    from sharedtask.organising.codabench.bundle import Bundle
 
 
 def check_task(task: TaskLike) -> Audit:
@@ -62,7 +62,7 @@ def _when_to_release(phase: Phase) -> str:
 
 def export_codabench(task: TaskLike, output: PathLike = "bundle.zip", *, logo: PathLike | None = None) -> Report:
     """Write a Codabench bundle, once its scorer has done with the sample run what `score` does."""
-    from sharedtask.evaluator.codabench.bundle import bundle_of
+    from sharedtask.organising.codabench.bundle import bundle_of
 
     loaded = load_task(task)
     check_private_destination(Path(output), "bundle")

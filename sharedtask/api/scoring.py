@@ -5,19 +5,19 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal, TypedDict, Unpack
 
-from sharedtask.api.definitions import TaskLike, load_task
-from sharedtask.evaluator.reports.document import Document, Report
+from sharedtask.core.document import Document, Report
+from sharedtask.core.errors import Problem, SharedTaskError, refuse
+from sharedtask.core.files import PathLike, write_files, zipped
+from sharedtask.core.folders import write_folder
 from sharedtask.evaluator.scoring import Result, score_run
 from sharedtask.evaluator.settings import Settings
+from sharedtask.reading.reader import Source, opened
+from sharedtask.reading.source import Blob
 from sharedtask.submissions.gold_choice import Chooser
 from sharedtask.submissions.official import official_bytes, official_name
 from sharedtask.submissions.validation import read_run
-from sharedtask.tasks.errors import Problem, SharedTaskError, refuse
-from sharedtask.tasks.files import PathLike, write_files, zipped
-from sharedtask.tasks.folders import write_folder
+from sharedtask.tasks.catalog import TaskLike, load_task
 from sharedtask.tasks.layouts.expectation import Reading
-from sharedtask.tasks.reading.reader import Source, opened
-from sharedtask.tasks.reading.source import Blob
 
 
 class ReadingOptions(TypedDict, total=False):

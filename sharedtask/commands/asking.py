@@ -5,8 +5,8 @@ import sys
 
 import click
 
-from sharedtask.evaluator.reports.document import plain
-from sharedtask.tasks.guessing.questions import Question
+from sharedtask.core.document import plain
+from sharedtask.organising.guessing.questions import Question
 
 
 def can_ask() -> bool:

@@ -51,7 +51,7 @@ def baseline(
         raise click.UsageError("Give -o FILE for the labels of --predict, or --format json to print them.")
     if model is not None and "model" in options["settings"]:
         raise click.UsageError("--model and --set model= are one setting, which takes one value.")
-    from sharedtask.api import baselines, systems
+    from sharedtask.experiments import baselines, systems
 
     if listing:
         emit(systems.list_systems(), output_format)

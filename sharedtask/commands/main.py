@@ -10,9 +10,9 @@ from typing import Any
 import click
 
 from sharedtask.commands.output import report_error
-from sharedtask.tasks.errors import SharedTaskError, refuse, suggest
-from sharedtask.tasks.progress import show_progress
-from sharedtask.tasks.version import VERSION
+from sharedtask.core.errors import SharedTaskError, refuse, suggest
+from sharedtask.core.progress import show_progress
+from sharedtask.core.version import VERSION
 
 VERBS = {
     "tasks": "definitions",

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import click
 
 from sharedtask.commands.verb import TEXT
+from sharedtask.core.document import FORMATS
 from sharedtask.evaluator import settings
-from sharedtask.evaluator.reports.document import FORMATS
 
 if TYPE_CHECKING:
     from click.shell_completion import CompletionItem
@@ -28,7 +28,7 @@ def together(*options: Callable[[Any], Any]) -> Callable[[F], F]:
 def complete_task(ctx: click.Context, param: click.Parameter, typed: str) -> "list[CompletionItem]":
     from click.shell_completion import CompletionItem
 
-    from sharedtask.tasks.catalog import task_names
+    from sharedtask.tasks.index import task_names
 
     names = [CompletionItem(name) for name in task_names() if name.startswith(typed)]
     return names or [CompletionItem(typed, type="file")]
@@ -40,7 +40,7 @@ def task_choice(**attributes: Any) -> Callable[[F], F]:
 
 
 def _mapping(ctx: click.Context, param: click.Parameter, values: tuple[str, ...]) -> dict[str, str]:
-    from sharedtask.tasks.labels import read_mapping
+    from sharedtask.tasks.kinds.classification.labels import read_mapping
 
     mapping = read_mapping(values)
     if mapping is None:

@@ -5,8 +5,8 @@ from typing import Any
 
 import click
 
-from sharedtask.evaluator.reports.document import FORMATS, as_json, plain
-from sharedtask.tasks.errors import SharedTaskError
+from sharedtask.core.document import FORMATS, as_json, plain
+from sharedtask.core.errors import SharedTaskError
 
 
 def note(text: str) -> None:

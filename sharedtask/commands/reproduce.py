@@ -30,6 +30,6 @@ def reproduce(task: str | None, output_format: str, **options: Any) -> None:
     Example:
       sharedtask reproduce --task urduthreat-abusive
     """
-    from sharedtask.api import reproducing
+    from sharedtask.experiments import reproducing
 
     emit(reproducing.reproduce(task, **options), output_format)

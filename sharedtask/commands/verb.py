@@ -4,7 +4,7 @@ from collections import Counter
 
 import click
 
-from sharedtask.tasks.files import readable
+from sharedtask.core.files import readable
 
 
 class Verb(click.Command):

@@ -9,8 +9,8 @@ from pathlib import Path
 
 import numpy as np
 
-from sharedtask.tasks.errors import refuse
-from sharedtask.tasks.split import Array
+from sharedtask.core.arrays import Array
+from sharedtask.core.errors import refuse
 
 
 def digest(text: str) -> bytes:

@@ -7,11 +7,11 @@ import torch
 from sklearn.base import BaseEstimator, ClassifierMixin
 from torch import Tensor, nn
 
+from sharedtask.core.arrays import Array
 from sharedtask.systems.neural.training import Examples, Trainer, enough_memory, logits_of, seeded
 from sharedtask.systems.parts.decisions import Decision, Scorer, classes_of
 from sharedtask.systems.parts.folds import hold_out
 from sharedtask.systems.schedule import Schedule
-from sharedtask.tasks.split import Array
 
 
 class NetworkClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]

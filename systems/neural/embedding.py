@@ -8,12 +8,12 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from sharedtask.core.arrays import Array
+from sharedtask.core.progress import track
 from sharedtask.systems.neural.cache import open_cache
 from sharedtask.systems.neural.encoders import Tokeniser, fingerprint, load_network, mean_over_tokens, run_encoder
 from sharedtask.systems.neural.training import best_device, by_length, enough_memory, padded
 from sharedtask.systems.parts.stateless import Stateless
-from sharedtask.tasks.progress import track
-from sharedtask.tasks.split import Array
 
 Pooling = Literal["pooled", "mean", "masked-lm"]
 

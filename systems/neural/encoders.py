@@ -12,9 +12,9 @@ import transformers
 from torch import Tensor
 from transformers.utils.hub import cached_file
 
+from sharedtask.core.errors import listing, refuse
+from sharedtask.core.progress import showing
 from sharedtask.systems.neural.training import PAD
-from sharedtask.tasks.errors import listing, refuse
-from sharedtask.tasks.progress import showing
 
 MEND = "Give --model the name of an encoder on the Hugging Face hub, or a folder that save_pretrained wrote"
 

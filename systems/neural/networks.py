@@ -8,11 +8,11 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
+from sharedtask.core.errors import refuse
 from sharedtask.systems.neural.classifier import NetworkClassifier
 from sharedtask.systems.neural.vectors import read_vectors, train_vectors
 from sharedtask.systems.parts.tokens import words
 from sharedtask.systems.schedule import Schedule
-from sharedtask.tasks.errors import refuse
 
 
 class DenseNetwork(NetworkClassifier):

@@ -11,9 +11,9 @@ import torch
 from torch import Tensor, nn
 from torch.nn.utils.rnn import pad_sequence
 
+from sharedtask.core.errors import refuse
+from sharedtask.core.progress import track
 from sharedtask.systems.schedule import Epoch, Schedule
-from sharedtask.tasks.errors import refuse
-from sharedtask.tasks.progress import track
 
 PAD = -1
 """Fills the end of a short row of token ids. Each network maps it to its own padding."""

@@ -8,8 +8,8 @@ from pathlib import Path
 
 import numpy as np
 
-from sharedtask.tasks.errors import refuse
-from sharedtask.tasks.split import Array
+from sharedtask.core.arrays import Array
+from sharedtask.core.errors import refuse
 
 MEND = "Give a fastText .vec, .vec.gz or .bin file, such as those at https://fasttext.cc/docs/en/crawl-vectors.html"
 UNREADABLE = (OSError, EOFError, ValueError, AssertionError, NotImplementedError, MemoryError, struct.error, zlib.error)

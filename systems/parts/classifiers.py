@@ -11,8 +11,8 @@ from sklearn.metrics import f1_score
 from sklearn.model_selection import train_test_split
 from sklearn.multiclass import OneVsRestClassifier
 
+from sharedtask.core.arrays import Array
 from sharedtask.systems.parts.folds import hold_out
-from sharedtask.tasks.split import Array
 
 
 def probabilities_of(model: Any, items: Any, *, multilabel: bool = False) -> Array:

@@ -8,7 +8,7 @@ import numpy as np
 from scipy.ndimage import gaussian_filter1d
 from scipy.special import logit
 
-from sharedtask.tasks.split import Array
+from sharedtask.core.arrays import Array
 
 Scorer = Callable[[Array, Array], float]
 """Gold and predicted labels to a score, where higher is better."""

@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 from sklearn.model_selection import GroupKFold, KFold, StratifiedKFold
 
-from sharedtask.tasks.errors import count, refuse
-from sharedtask.tasks.split import Array
+from sharedtask.core.arrays import Array
+from sharedtask.core.errors import count, refuse
 
 Fold = tuple[Array, Array]
 

@@ -5,8 +5,8 @@ from typing import Any, Self
 import numpy as np
 from sklearn.base import BaseEstimator, ClassifierMixin
 
+from sharedtask.core.arrays import Array
 from sharedtask.systems.parts.decisions import classes_of
-from sharedtask.tasks.split import Array
 
 
 class RandomGuess(ClassifierMixin, BaseEstimator):  # type: ignore[misc]

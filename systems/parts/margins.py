@@ -10,8 +10,8 @@ from sklearn.metrics import average_precision_score
 from sklearn.preprocessing import normalize
 from sklearn.svm import LinearSVC
 
+from sharedtask.core.arrays import Array
 from sharedtask.systems.parts.folds import Fold
-from sharedtask.tasks.split import Array
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,7 +7,7 @@ import numpy as np
 from imblearn import FunctionSampler
 from imblearn.over_sampling import ADASYN, SMOTE
 
-from sharedtask.tasks.split import Array
+from sharedtask.core.arrays import Array
 
 SAMPLERS = {"smote": (SMOTE, "k_neighbors"), "adasyn": (ADASYN, "n_neighbors")}
 

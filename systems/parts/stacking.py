@@ -12,14 +12,14 @@ from sklearn.model_selection import cross_val_predict
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import MinMaxScaler, StandardScaler
 
+from sharedtask.core.arrays import Array
+from sharedtask.core.progress import track
 from sharedtask.systems.parts.classifiers import PerLabel
 from sharedtask.systems.parts.decisions import TINY, Decision, Scorer, classes_of
 from sharedtask.systems.parts.folds import Fold, folds, most_folds
 from sharedtask.systems.parts.margins import Member, best_member
 from sharedtask.systems.parts.views import Views, shapes
 from sharedtask.systems.posts import Texts, as_posts
-from sharedtask.tasks.progress import track
-from sharedtask.tasks.split import Array
 
 
 class Stack(ClassifierMixin, BaseEstimator):  # type: ignore[misc]

@@ -8,9 +8,9 @@ import regex
 from scipy import sparse
 from sklearn.feature_extraction.text import TfidfVectorizer
 
+from sharedtask.core.arrays import Array
 from sharedtask.systems.parts.features import word_tfidf
 from sharedtask.systems.parts.tokens import words_and_symbols
-from sharedtask.tasks.split import Array
 
 SHARES = [regex.compile(rf"\p{{{kind}}}") for kind in ("Latin", "Lu", "P", "So", "N")]
 MARKS = "@#?!"

@@ -3,10 +3,10 @@
 from dataclasses import replace
 from pathlib import Path
 
+from sharedtask.core.errors import SharedTaskError, refuse, suggest
+from sharedtask.tasks.data.endings import without_leaks
 from sharedtask.tasks.data.sample import SAMPLE_SIZES, sample_split
 from sharedtask.tasks.data.store import stored_split
-from sharedtask.tasks.errors import SharedTaskError, refuse, suggest
-from sharedtask.tasks.leaks import without_leaks
 from sharedtask.tasks.split import Split
 from sharedtask.tasks.task import Task
 

@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator
 
-from sharedtask.tasks.errors import Problem
+from sharedtask.core.errors import Problem
+from sharedtask.reading.cells import is_number, is_sentence
+from sharedtask.reading.names import is_circumstance, is_remark, key_of, plain
+from sharedtask.tasks.data.parts import has_both_parts, parts_by_value
+from sharedtask.tasks.data.records import Records
+from sharedtask.tasks.data.texts import depends_on_code_page
 from sharedtask.tasks.layouts.expectation import Expectation
-from sharedtask.tasks.parts import has_both_parts, parts_by_value
-from sharedtask.tasks.reading.cells import is_number, is_sentence
-from sharedtask.tasks.reading.names import is_circumstance, is_remark, key_of, plain
-from sharedtask.tasks.records import Records
 from sharedtask.tasks.split import Split
-from sharedtask.tasks.texts import depends_on_code_page
 
 ITEM_NAMES = {"text", "texts", "tweet", "tweets", "tweet_text", "sentence", "utterance", "post"}
 """A column so named is the item itself. One called comment or review may be an annotator's."""

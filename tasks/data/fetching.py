@@ -5,10 +5,10 @@ import time
 from pathlib import Path
 from urllib.parse import quote, urlsplit
 
+from sharedtask.core.errors import refuse
+from sharedtask.core.progress import showing, track
 from sharedtask.tasks.data.importing import import_data
 from sharedtask.tasks.data.store import task_folder
-from sharedtask.tasks.errors import refuse
-from sharedtask.tasks.progress import showing, track
 from sharedtask.tasks.task import Task
 
 PAUSES = (0.5, 1, 2)

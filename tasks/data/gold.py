@@ -5,17 +5,17 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from sharedtask.core.errors import Problem, SharedTaskError, count, refuse, suggest
+from sharedtask.reading.names import is_prediction, key_of
+from sharedtask.reading.reader import Source
 from sharedtask.tasks.data.doubts import doubts_of, part_doubt, text_doubt
-from sharedtask.tasks.errors import Problem, SharedTaskError, count, refuse, suggest
+from sharedtask.tasks.data.parts import part_named, parts_by_value
+from sharedtask.tasks.data.records import Records, read_records
+from sharedtask.tasks.data.skipping import rows_elsewhere
+from sharedtask.tasks.data.texts import displaced_rows
 from sharedtask.tasks.layouts.expectation import Expectation, expect_items
-from sharedtask.tasks.parts import part_named, parts_by_value
-from sharedtask.tasks.reading.names import is_prediction, key_of
-from sharedtask.tasks.reading.reader import Source
-from sharedtask.tasks.records import Records, read_records
-from sharedtask.tasks.skipping import rows_elsewhere
 from sharedtask.tasks.split import Split
 from sharedtask.tasks.task import PARTS, Format, Task
-from sharedtask.tasks.texts import displaced_rows
 
 
 def read_split(

@@ -4,13 +4,13 @@ import csv
 import io
 from pathlib import Path
 
+from sharedtask.core.errors import listing, refuse
+from sharedtask.core.files import PathLike
+from sharedtask.core.locks import locked
 from sharedtask.tasks.data import store
 from sharedtask.tasks.data.gold import join
 from sharedtask.tasks.data.loaders import build_split
 from sharedtask.tasks.data.shipment import Shipment
-from sharedtask.tasks.errors import listing, refuse
-from sharedtask.tasks.files import PathLike
-from sharedtask.tasks.locks import locked
 from sharedtask.tasks.split import Split
 from sharedtask.tasks.task import Task
 

@@ -8,11 +8,11 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
+from sharedtask.core.errors import refuse, suggest
+from sharedtask.reading.source import Blob, decode
 from sharedtask.tasks.data.gold import join, read_split
 from sharedtask.tasks.data.shipment import Shipment
-from sharedtask.tasks.errors import refuse, suggest
-from sharedtask.tasks.labels import label_names
-from sharedtask.tasks.reading.source import Blob, decode
+from sharedtask.tasks.kinds.classification.labels import label_names
 from sharedtask.tasks.split import Split
 from sharedtask.tasks.task import SplitSpec, Task
 

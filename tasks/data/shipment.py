@@ -5,11 +5,11 @@ from fnmatch import fnmatchcase
 from functools import cached_property, partial
 from pathlib import Path, PurePosixPath
 
-from sharedtask.tasks import limits
-from sharedtask.tasks.errors import Problem, SharedTaskError, refuse
-from sharedtask.tasks.files import readable
-from sharedtask.tasks.reading.archives import Members, gunzip, is_archive, is_litter, is_workbook, members_of
-from sharedtask.tasks.reading.source import Blob, read_file
+from sharedtask.core import limits
+from sharedtask.core.errors import Problem, SharedTaskError, refuse
+from sharedtask.core.files import readable
+from sharedtask.reading.archives import Members, gunzip, is_archive, is_litter, is_workbook, members_of
+from sharedtask.reading.source import Blob, read_file
 
 ARCHIVES = (".zip", ".tar", ".tar.gz", ".tgz")
 

@@ -8,9 +8,9 @@ from pathlib import Path
 
 import numpy as np
 
-from sharedtask.tasks.errors import refuse
-from sharedtask.tasks.files import write_files, zipped
-from sharedtask.tasks.labels import label_names
+from sharedtask.core.errors import refuse
+from sharedtask.core.files import write_files, zipped
+from sharedtask.tasks.kinds.classification.labels import label_names
 from sharedtask.tasks.split import Split
 from sharedtask.tasks.task import Task
 

@@ -2,6 +2,9 @@
 
 from collections import Counter
 
+from sharedtask.reading.forms import Form
+from sharedtask.reading.shape import titles
+from sharedtask.reading.table import Table
 from sharedtask.tasks.layouts.expectation import Expectation
 from sharedtask.tasks.layouts.ids import is_foreign_key
 from sharedtask.tasks.layouts.labels import flag_columns
@@ -9,9 +12,6 @@ from sharedtask.tasks.layouts.layout import Layout
 from sharedtask.tasks.layouts.orders import order_fits
 from sharedtask.tasks.layouts.scores import score_columns
 from sharedtask.tasks.layouts.survey import Survey
-from sharedtask.tasks.reading.forms import Form
-from sharedtask.tasks.reading.shape import titles
-from sharedtask.tasks.reading.table import Table
 
 
 def declared_layout(table: Table, expectation: Expectation) -> Layout | None:

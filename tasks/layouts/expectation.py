@@ -4,11 +4,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
-from sharedtask.tasks.labels import Labels
-from sharedtask.tasks.reading.forms import Form
-from sharedtask.tasks.reading.hints import Hints
-from sharedtask.tasks.reading.names import key_of, plain, usual_role
-from sharedtask.tasks.roles import declared_roles, form_of
+from sharedtask.reading.forms import Form
+from sharedtask.reading.hints import Hints
+from sharedtask.reading.names import key_of, plain, usual_role
+from sharedtask.tasks.kinds.classification.labels import Labels
+from sharedtask.tasks.layouts.roles import declared_roles, form_of
 from sharedtask.tasks.split import Split
 from sharedtask.tasks.task import Format, SplitSpec, Task
 

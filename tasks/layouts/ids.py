@@ -1,9 +1,9 @@
 """Which column holds the ids."""
 
-from sharedtask.tasks.errors import refuse
+from sharedtask.core.errors import refuse
+from sharedtask.reading.cells import is_comment
+from sharedtask.reading.names import key_of, plain
 from sharedtask.tasks.layouts.survey import Survey
-from sharedtask.tasks.reading.cells import is_comment
-from sharedtask.tasks.reading.names import key_of, plain
 
 
 def id_column(survey: Survey) -> int | None:

@@ -1,8 +1,8 @@
 """Which columns hold the labels."""
 
-from sharedtask.tasks.errors import Problem, SharedTaskError, listing, refuse
+from sharedtask.core.errors import Problem, SharedTaskError, listing, refuse
+from sharedtask.reading.names import ALSO_INPUTS, is_prediction, plain
 from sharedtask.tasks.layouts.survey import Survey
-from sharedtask.tasks.reading.names import ALSO_INPUTS, is_prediction, plain
 
 
 def label_column(survey: Survey) -> int | None:

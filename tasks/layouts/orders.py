@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 
+from sharedtask.reading.cells import is_sentence, is_whole
+from sharedtask.reading.table import Table
 from sharedtask.tasks.layouts.expectation import Expectation
 from sharedtask.tasks.layouts.survey import Survey
-from sharedtask.tasks.reading.cells import is_sentence, is_whole
-from sharedtask.tasks.reading.table import Table
 
 Order = list[tuple[str, str]]
 """The name and the role of each column."""

@@ -7,11 +7,11 @@ only while the labels are plainly the run's own, which `submissions.copies` chec
 
 from collections import Counter
 
-from sharedtask.tasks.errors import Problem, SharedTaskError
+from sharedtask.core.errors import Problem, SharedTaskError
+from sharedtask.reading.cells import is_whole
+from sharedtask.reading.names import GOLD_WORDS, is_circumstance, is_prediction, plain, words_of
 from sharedtask.tasks.layouts.labels import respells
 from sharedtask.tasks.layouts.survey import Survey
-from sharedtask.tasks.reading.cells import is_whole
-from sharedtask.tasks.reading.names import GOLD_WORDS, is_circumstance, is_prediction, plain, words_of
 
 SYSTEM_WORDS = {"model", "system", "run", "method", "submission"}
 """A column so named holds a system's name if it never changes, and may hold its answers if it does."""

@@ -1,10 +1,10 @@
 """Which columns hold the scores. The negative label's must never pass for the positive's: it turns ROC-AUC over."""
 
-from sharedtask.tasks.errors import refuse
+from sharedtask.core.errors import refuse
+from sharedtask.reading.cells import is_number
+from sharedtask.reading.names import mentions, plain, words_of
 from sharedtask.tasks.layouts.labels import declared_labels
 from sharedtask.tasks.layouts.survey import Survey
-from sharedtask.tasks.reading.cells import is_number
-from sharedtask.tasks.reading.names import mentions, plain, words_of
 
 SCORE_WORDS = {"score", "scores", "p", "prob", "probs", "proba", "probability", "conf", "confidence"}
 """Not logit: one label's logits rank the items otherwise than its probabilities do."""

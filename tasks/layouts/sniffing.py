@@ -1,5 +1,7 @@
 """Working out a layout where no declared form fits: by the header, else by a declared order, else by content."""
 
+from sharedtask.reading.names import best_text, is_circumstance, key_of
+from sharedtask.reading.table import Table
 from sharedtask.tasks.layouts.expectation import Expectation
 from sharedtask.tasks.layouts.ids import id_column
 from sharedtask.tasks.layouts.labels import flag_columns, label_column, last_resort
@@ -8,8 +10,6 @@ from sharedtask.tasks.layouts.orders import headerless_survey
 from sharedtask.tasks.layouts.rivals import refuse_rivals, refuse_unread_labels, unexplained_columns
 from sharedtask.tasks.layouts.scores import score_columns
 from sharedtask.tasks.layouts.survey import Survey
-from sharedtask.tasks.reading.names import best_text, is_circumstance, key_of
-from sharedtask.tasks.reading.table import Table
 
 
 def sniff_layout(table: Table, expectation: Expectation) -> Layout:

@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from sharedtask.tasks.errors import Problem, SharedTaskError, refuse, suggest
+from sharedtask.core.errors import Problem, SharedTaskError, refuse, suggest
+from sharedtask.reading.cells import are_fractions, flag, is_comment, is_number, is_sentence
+from sharedtask.reading.names import key_of
+from sharedtask.reading.table import Table
 from sharedtask.tasks.layouts.expectation import Expectation
-from sharedtask.tasks.reading.cells import are_fractions, flag, is_comment, is_number, is_sentence
-from sharedtask.tasks.reading.names import key_of
-from sharedtask.tasks.reading.table import Table
 
 
 def counts_rows(cells: Sequence[str]) -> bool:

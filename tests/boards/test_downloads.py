@@ -8,7 +8,7 @@ from datetime import date
 import pytest
 
 import sharedtask
-from sharedtask.tasks.files import zipped
+from sharedtask.core.files import zipped
 from tests.boards.conftest import GOLD
 from tests.making import refusal, run_with, standing, table, write
 

@@ -9,7 +9,7 @@ import openpyxl
 import pytest
 
 import sharedtask
-from sharedtask.tasks.files import zipped
+from sharedtask.core.files import zipped
 from tests.boards.conftest import GOLD
 from tests.making import columns, files_in, phase, refusal, run_with, standing, table, write
 

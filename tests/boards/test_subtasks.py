@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import sharedtask
-from sharedtask.tasks.files import zipped
+from sharedtask.core.files import zipped
 from tests.boards.conftest import GOLD
 from tests.making import by_id, columns, refusal, run_with, shuffled_labels, standing, table, write
 

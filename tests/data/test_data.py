@@ -11,9 +11,9 @@ from pathlib import Path
 import pytest
 
 import sharedtask
+from sharedtask.core.files import zipped
 from sharedtask.tasks.data import fetching
 from sharedtask.tasks.data.store import runs_folder, task_folder
-from sharedtask.tasks.files import zipped
 from tests.making import EXAMPLES, read_rows, refusal, task_file, write
 
 TEST, GOLD = b"id,text\na,one\nb,two\nc,three\n", b"id,label\nc,NA\nb,NOT\na,HOF\n"

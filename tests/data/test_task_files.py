@@ -7,8 +7,8 @@ from datetime import date
 import pytest
 
 import sharedtask
-from sharedtask.tasks.catalog import task_names
-from sharedtask.tasks.drafting import task_text
+from sharedtask.organising.drafting import task_text
+from sharedtask.tasks.index import task_names
 from sharedtask.tasks.taskfile import parse_task
 from tests.making import EXAMPLES, read_rows, refusal, task_file, task_of, write
 

@@ -9,9 +9,9 @@ from pathlib import Path
 import pytest
 
 import sharedtask
-from sharedtask.tasks import replacing
-from sharedtask.tasks.files import write_files
-from sharedtask.tasks.folders import write_folder
+from sharedtask.core import replacing
+from sharedtask.core.files import write_files
+from sharedtask.core.folders import write_folder
 from tests.making import ROOT, files_in, refusal, task_file, write
 
 OLD = {"index.html": b"old page", "a/results.json": b"old results", "gone/figure.png": b"old figure"}
@@ -20,7 +20,9 @@ MINE = {"CNAME": b"mine", ".git/HEAD": b"ref"}
 KILLED = """
 import os, signal, sys
 from pathlib import Path
-from sharedtask.tasks import files, folders, replacing
+from sharedtask.core import files
+from sharedtask.core import folders
+from sharedtask.core import replacing
 import filelock
 
 left = int(sys.argv[1])

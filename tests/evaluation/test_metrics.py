@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from sklearn import metrics as oracle
 
 import sharedtask
-from sharedtask.evaluator.metrics import METRICS, evaluate
+from sharedtask.tasks.kinds.classification.metrics import METRICS, evaluate
 from tests.making import by_id, refusal, task_of
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning", "ignore::RuntimeWarning")

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import sharedtask
-from sharedtask.tasks.labels import label_names
+from sharedtask.tasks.kinds.classification.labels import label_names
 from tests.making import read_rows, refusal, write
 
 

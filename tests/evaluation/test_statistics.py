@@ -10,9 +10,9 @@ from scipy import stats
 from sklearn.metrics import f1_score, roc_auc_score
 
 import sharedtask
-from sharedtask.evaluator.metrics import METRICS
 from sharedtask.evaluator.stats import jackknife, pvalues, resampling
 from sharedtask.evaluator.stats.student import t_quantile
+from sharedtask.tasks.kinds.classification.metrics import METRICS
 from tests.making import by_id, noisy, refusal, task_of
 
 TASK = task_of(labels=[0, 1, 2])

@@ -13,7 +13,7 @@ import yaml
 from PIL import Image
 
 import sharedtask
-from sharedtask.tasks.files import zipped
+from sharedtask.core.files import zipped
 from tests.making import columns, files_in, phase, refusal, shuffled_labels, table, task_file, write
 from tests.organising.worker import run_scorer
 

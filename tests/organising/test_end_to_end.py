@@ -9,7 +9,7 @@ import yaml
 from sklearn.metrics import f1_score
 
 import sharedtask
-from sharedtask.tasks.files import zipped
+from sharedtask.core.files import zipped
 from tests.making import EXAMPLES, campaign, read_rows, task_of, write
 from tests.organising.worker import run_scorer
 

@@ -14,7 +14,7 @@ from sklearn.metrics import f1_score
 from sklearn.preprocessing import MultiLabelBinarizer
 
 import sharedtask
-from sharedtask.tasks.labels import label_names
+from sharedtask.tasks.kinds.classification.labels import label_names
 from tests.making import ROOT, columns, read_rows, refusal, table, write
 from tests.reading.test_forms import workbook
 

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 import sharedtask
-from sharedtask.tasks.files import zipped
+from sharedtask.core.files import zipped
 from tests.making import columns, files_in, noisy, phase, refusal, shuffled_labels, table, task_file, write
 from tests.organising.worker import run_scorer
 

@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import sharedtask
-from sharedtask.tasks.reading.source import Blob, decode
+from sharedtask.reading.source import Blob, decode
 from tests.making import campaign, read_rows, refusal, table, task_file, task_of, write
 
 SENTENCES = {

@@ -13,7 +13,7 @@ import pytest
 from sklearn.metrics import f1_score
 
 import sharedtask
-from sharedtask.tasks.files import zipped
+from sharedtask.core.files import zipped
 from tests.making import table, task_file, task_of, write
 
 IDS = ["007", "7", "1395277604782022659", "1395277604782022660", "a5", "a6", "a7", "a8"]

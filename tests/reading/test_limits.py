@@ -10,8 +10,8 @@ import openpyxl
 import pytest
 
 import sharedtask
-from sharedtask.tasks import limits
-from sharedtask.tasks.files import zipped
+from sharedtask.core import limits
+from sharedtask.core.files import zipped
 from tests.making import ROOT, refusal, task_of, write
 
 resource = pytest.importorskip("resource")

@@ -11,15 +11,15 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import sharedtask
+from sharedtask.core.files import zipped
+from sharedtask.reading.ids import IdIndex
+from sharedtask.reading.source import Blob
 from sharedtask.submissions.official import official_bytes
 from sharedtask.submissions.samples import random_run
 from sharedtask.submissions.validation import read_run
-from sharedtask.tasks.catalog import task_names
 from sharedtask.tasks.data.gold import read_split
-from sharedtask.tasks.files import zipped
-from sharedtask.tasks.ids import IdIndex
+from sharedtask.tasks.index import task_names
 from sharedtask.tasks.layouts.expectation import Reading
-from sharedtask.tasks.reading.source import Blob
 from tests.making import table, task_of
 from tests.reading.test_forms import workbook
 

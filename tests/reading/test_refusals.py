@@ -9,7 +9,7 @@ import pandas as pd
 import pytest
 
 import sharedtask
-from sharedtask.tasks.files import zipped
+from sharedtask.core.files import zipped
 from tests.making import refusal, table, task_file, task_of, write
 from tests.reading.test_forms import workbook
 

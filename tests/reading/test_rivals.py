@@ -9,9 +9,9 @@ import pytest
 from sklearn.metrics import accuracy_score, f1_score, roc_auc_score
 
 import sharedtask
-from sharedtask.tasks import records
-from sharedtask.tasks.files import zipped
-from sharedtask.tasks.reading.source import Blob
+from sharedtask.core.files import zipped
+from sharedtask.reading.source import Blob
+from sharedtask.tasks.data import records
 from tests.making import by_id, columns, noisy, read_rows, refusal, table, task_file, task_of, write
 
 DRAW = np.random.default_rng(5)

@@ -7,11 +7,11 @@ import numpy as np
 import pytest
 
 import sharedtask
-from sharedtask.api.baselines import baseline
-from sharedtask.api.systems import plan_for
+from sharedtask.experiments.baselines import baseline
+from sharedtask.experiments.systems import plan_for
 from sharedtask.systems import system
 from sharedtask.systems.catalog import SYSTEMS
-from sharedtask.tasks.catalog import task_names
+from sharedtask.tasks.index import task_names
 from tests.making import ROOT, read_rows, refusal, task_file, task_of, write
 
 SAMPLE = ("baseline", "--task", "urduthreat", "--system", "raza-logistic", "--split", "sample")
@@ -165,7 +165,7 @@ def test_a_missing_extra_gives_the_install_command(monkeypatch):
 def test_help_is_light_and_strong_needs_no_torch():
     script = (
         "import sys, sharedtask.commands.baseline, sharedtask.commands.reproduce; print('sklearn' in sys.modules);"
-        "from sharedtask.api.baselines import baseline; baseline('sinhala', 'strong', split='sample');"
+        "from sharedtask.experiments.baselines import baseline; baseline('sinhala', 'strong', split='sample');"
         "print('torch' in sys.modules)"
     )
     assert (

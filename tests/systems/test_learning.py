@@ -6,8 +6,8 @@ from sklearn.base import clone
 from sklearn.model_selection import cross_val_score
 
 import sharedtask
-from sharedtask.api.baselines import baseline
-from sharedtask.api.systems import build_system
+from sharedtask.experiments.baselines import baseline
+from sharedtask.experiments.systems import build_system
 from sharedtask.systems.catalog import SYSTEMS
 from tests.making import task_of
 

@@ -4,7 +4,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from sharedtask.api.baselines import baseline
+from sharedtask.experiments.baselines import baseline
 from sharedtask.systems.schedule import Schedule
 from sharedtask.tasks.data.sample import FILLERS, TOPICS
 from tests.making import refusal, task_of, write

@@ -3,10 +3,10 @@ import json
 import pytest
 
 import sharedtask
-from sharedtask.api.baselines import baseline
-from sharedtask.api.findings import Finding
-from sharedtask.api.reproducing import reproduce
-from sharedtask.api.systems import plan_for
+from sharedtask.experiments.baselines import baseline
+from sharedtask.experiments.reproducing import reproduce
+from sharedtask.experiments.reproduction import Finding
+from sharedtask.experiments.systems import plan_for
 from sharedtask.systems.claims import Claim, Holdout, read_claims
 from tests.making import refusal, task_file, task_of, write
 

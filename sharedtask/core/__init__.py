@@ -1,0 +1,1 @@
+"""What every room needs, and that knows no task: errors, limits, files, progress and reports."""

@@ -1,0 +1,30 @@
+"""How large an input may be. Each limit is far above real use and is checked before the memory is spent."""
+
+from pathlib import Path
+
+from sharedtask.core.errors import refuse
+
+FILE_BYTES = 256 * 2**20
+ARCHIVE_BYTES = 2**30
+ARCHIVE_UNPACKED_BYTES = 4 * 2**30
+MEMBERS = 20_000
+FOLDER_FILES = 200_000
+NESTING = 3
+ROWS = 5_000_000
+COLUMNS = 5_000
+CELLS = 30_000_000
+ID_CHARACTERS = 128
+LABELS = 1_000
+RUNS_COMPARED = 1_000
+RESAMPLES = 10_000_000
+RESAMPLED_COUNTS = 250_000_000
+RESAMPLED_DIFFERENCES = 5_000_000_000
+
+
+def enforce(size: int, limit: int, unit: str, file: str = "", mend: str = "") -> None:
+    if size > limit:
+        raise refuse(f"over the limit of {limit:,} {unit}", mend, file)
+
+
+def enforce_folder(files: int, folder: Path) -> None:
+    enforce(files, FOLDER_FILES, "files in a folder", str(folder), "Give a smaller folder")

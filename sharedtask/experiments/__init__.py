@@ -1,0 +1,1 @@
+"""`baseline` and `reproduce`: the work that needs both the systems and the evaluator."""

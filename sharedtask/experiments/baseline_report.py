@@ -1,0 +1,72 @@
+"""What `baseline` returns."""
+
+import statistics
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from sharedtask.core.arrays import Array
+from sharedtask.core.document import Document, Report
+from sharedtask.evaluator.scoring import Result
+from sharedtask.systems.settings import Value
+
+if TYPE_CHECKING:
+    import pandas
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Baseline(Report):
+    """A system's predictions, and their `result` if there is gold. `seeds` and `folds` hold each one's score."""
+
+    task: str
+    system: str
+    settings: dict[str, Value]
+    substitution: str
+    trained_on: str
+    split: str
+    ids: list[str]
+    labels: list[Any]
+    scores: Array
+    result: Result | None
+    seeds: dict[int, float]
+    folds: tuple[float, ...]
+    files: tuple[str, ...]
+    notes: tuple[str, ...]
+
+    @property
+    def score(self) -> float | None:
+        return self.result.score if self.result else None
+
+    def to_dict(self) -> dict[str, Any]:
+        """What `score` prints, and how the run was made. Predictions are included where nothing else shows them."""
+        own = ("task", "split", "score", "system", "settings", "substitution", "trained_on", "folds", "files", "notes")
+        fields = {name: getattr(self, name) for name in own}
+        fields["seeds"] = [{"seed": seed, "score": score} for seed, score in self.seeds.items()]
+        if self.result:
+            return self.result.to_dict() | fields
+        return fields | {"predictions": dict(zip(self.ids, self.labels, strict=True))}
+
+    def document(self) -> Document:
+        lines = "\n".join(self._lines())
+        return [*(self.result.document() if self.result else ()), *[lines] * bool(lines)]
+
+    def to_frame(self) -> "pandas.DataFrame":
+        """The predictions, which `score` and `compare` take as a run."""
+        import pandas
+
+        scores = {"score": self.scores[:, 0]} if self.scores.shape[1] == 1 else {}
+        return pandas.DataFrame({"id": self.ids, "label": self.labels, **scores})
+
+    def _lines(self) -> Iterator[str]:
+        if not self.result:
+            yield f"{self.system} labelled the {len(self.ids):,} items of {self.split}, which has no gold to score by."
+        if self.folds:
+            yield f"Each item was predicted out of fold. By fold: {spread(self.folds, 'folds')}"
+        if len(self.seeds) > 1:
+            yield f"The run is that of seed {min(self.seeds)}. By seed: {spread(self.seeds.values(), 'seeds')}"
+        yield from (f"Wrote {file}" for file in self.files)
+
+
+def spread(scores: Collection[float], what: str) -> str:
+    """The mean and the standard deviation."""
+    return f"{statistics.fmean(scores):.4f} ± {statistics.stdev(scores):.4f} ({len(scores)} {what})"

@@ -1,0 +1,1 @@
+"""Launching a task: `init`, `check`, the starting kit and the Codabench bundle."""

@@ -1,0 +1,38 @@
+"""Joining two lists of ids quickly and exactly."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sharedtask.reading.packed import Spans
+
+
+class IdIndex:
+    """Ids in an order that depends on the ids alone, whatever the order of the file's rows.
+
+    Sorting their hashes in NumPy is many times faster than a dict of a million strings. Equality is always decided
+    on the ids' bytes.
+    """
+
+    def __init__(self, ids: Sequence[str]) -> None:
+        self.spans = Spans.of(ids)
+        self.order = self.spans.order
+
+    @property
+    def may_repeat(self) -> bool:
+        hashes = self.spans.hashes[self.order]
+        return bool((hashes[1:] == hashes[:-1]).any())
+
+    def shares_any(self, other: "IdIndex") -> bool:
+        if self.spans[self.order[0]] == other.spans[other.order[0]]:  # As for any valid run.
+            return True
+        return not set(self.spans).isdisjoint(other.spans)
+
+    def rows_in(self, other: "IdIndex") -> NDArray[np.intp] | None:
+        """For each of these ids, its row in `other`; None unless the two hold the very same ids."""
+        if len(self.order) != len(other.order):
+            return None
+        rows = np.empty_like(self.order)
+        rows[self.order] = other.order
+        return rows if np.array_equal(self.spans.words, other.spans.words.take(rows, axis=0)) else None

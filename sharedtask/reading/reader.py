@@ -1,0 +1,132 @@
+"""From a path, bytes or a Python object to a table of strings."""
+
+import io
+import os
+import re
+from dataclasses import replace
+from typing import Any
+
+from sharedtask.core import limits
+from sharedtask.core.errors import refuse
+from sharedtask.reading.archives import is_zip, unwrap
+from sharedtask.reading.cells import is_comment
+from sharedtask.reading.forms import Dialect
+from sharedtask.reading.grid import HEAD_ROWS, Grid, cut, first_lines, unix_lines
+from sharedtask.reading.hints import Hints
+from sharedtask.reading.shape import Shape, declared_shape
+from sharedtask.reading.sniffer import Sniffer
+from sharedtask.reading.source import Blob, Decoded, decode, read_file
+from sharedtask.reading.table import Origin, Table, table_of
+
+Source = Any
+"""A path, `-` for standard input, an open file, a Blob, a DataFrame, a Series, a dict, a list or an array."""
+BINARY_FORMATS = {
+    b"\xd0\xcf\x11\xe0": "an old Excel or Word file",
+    b"%PDF": "a PDF",
+    b"\x93NUMPY": "a NumPy file",
+    b"PAR1": "a Parquet file",
+    b"Rar!": "a RAR archive",
+    b"7z\xbc\xaf": "a 7z archive",
+    b"\x80\x04": "a pickle",
+    b"\x80\x05": "a pickle",
+}
+JSON_START = re.compile(r'\s*(\{\s*["}]|\[\s*\{)')
+BY_HINTS = Sniffer()
+
+
+def opened(source: Source) -> Source:
+    """A path or an open file as its bytes. Anything else is returned as it is."""
+    if isinstance(source, io.TextIOBase | io.BufferedIOBase):
+        content = source.read(limits.FILE_BYTES + 1)
+        limits.enforce(len(content), limits.FILE_BYTES, "bytes", "the open file")
+        return Blob("the open file", content.encode() if isinstance(content, str) else content)
+    if isinstance(source, str | os.PathLike):
+        return read_file(source)
+    return source
+
+
+def read_table(source: Source, hints: Hints, name: str = "the table", sniffer: Sniffer = BY_HINTS) -> Table:
+    """`name` is what messages call a source that is not a file."""
+    source = opened(source)
+    if isinstance(source, Blob):
+        table = _file_table(source, hints, sniffer)
+    else:
+        from sharedtask.reading.structured import object_table
+
+        table = object_table(name, source, hints)
+    limits.enforce(len(table), limits.ROWS, "rows", table.name)
+    if not any(map(table.is_filled, range(len(table.columns)))):
+        raise refuse("has a header but no rows" if table.header else "is empty", file=table.name)
+    return table
+
+
+def _file_table(blob: Blob, hints: Hints, sniffer: Sniffer) -> Table:
+    blob = unwrap(blob, hints.member, hints.topic)
+    if is_zip(blob):
+        from sharedtask.reading.workbook import workbook_table
+
+        table = workbook_table(blob, hints, sniffer)
+        return replace(table, origin=Origin("xlsx", wrapping=blob.wrapping, beside=blob.beside))
+    decoded = _text(blob, hints.encoding)
+    text = unix_lines(decoded.text)
+    limits.enforce(text.count("\n"), limits.ROWS + 1, "rows", blob.name)
+    if _is_json(text, blob.name):
+        from sharedtask.reading.structured import json_table
+
+        table = json_table(blob.name, text, hints)
+    else:
+        table = _delimited_table(blob.name, text, hints, sniffer)
+    found = table.origin
+    origin = Origin(found.type, found.dialect, decoded.encoding, decoded.guessed, blob.wrapping, blob.beside)
+    return replace(table, origin=origin)
+
+
+def _delimited_table(name: str, text: str, hints: Hints, sniffer: Sniffer) -> Table:
+    """Only the first lines are ever cut in more than one way. The whole text is cut once."""
+    sample = first_lines(text)
+    dialect, shape = _declared(name, sample, hints)
+    dialect = dialect or sniffer.dialect(sample, name, hints)
+    grid = cut(text, dialect, name, hints.is_answer)
+    if hints.several and dialect.delimiter != " " and _is_cut_short(grid):  # It would read as an item with no label.
+        raise refuse("ends in a row that is cut short, so it may be truncated", "Write it again", name)
+    shape = shape or sniffer.shape(grid, hints, dialect.delimiter)
+    table = table_of(name, grid, shape, hints.is_answer, dialect.delimiter)
+    return replace(table, origin=Origin("delimited", dialect))
+
+
+def _declared(name: str, sample: str, hints: Hints) -> tuple[Dialect, Shape] | tuple[None, None]:
+    """The dialect and shape of the first declared form that the file has."""
+    for form in hints.forms:
+        rows = cut(sample, form.dialect, name, hints.is_answer).head(HEAD_ROWS)
+        if shape := declared_shape(rows, form, hints):
+            return form.dialect, shape
+    return None, None
+
+
+def _is_cut_short(grid: Grid) -> bool:
+    if len(grid.widths) < 2 or grid.widths[-1] > 1 or not (grid.widths[:-1] > 1).all():
+        return False
+    last = grid.cells[-1]
+    return bool(last.strip()) and not is_comment(last)
+
+
+def _text(blob: Blob, encoding: str) -> Decoded:
+    for magic, kind in BINARY_FORMATS.items():
+        if blob.data.startswith(magic):
+            raise refuse(f"is a binary file ({kind})", "Save it as CSV", blob.name)
+    decoded = decode(blob, encoding)
+    start = decoded.text[:4000]
+    if len(re.findall(r"[\x00-\x08\x0e-\x1a]", start)) > 2 + len(start) / 25:
+        raise refuse("is a binary file, or UTF-16 without a byte-order mark", "Save it as CSV in UTF-8", blob.name)
+    return decoded
+
+
+def _is_json(text: str, name: str) -> bool:
+    """A line that starts with `[` may be a list of labels or a text, so it is JSON only if more points that way."""
+    named = name.casefold().removesuffix(".gz").endswith((".json", ".jsonl", ".ndjson"))
+    if JSON_START.match(text) or (named and "{" in text[:200]):
+        return True
+    if not re.match(r"\s*\[", text):
+        return False
+    first = text.lstrip().partition("\n")[0].strip()
+    return named or first == "[" or first == text.strip()

@@ -1,0 +1,76 @@
+"""A file that was sent in, and what is known about it before it is read."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any, Literal, Self
+
+from sharedtask.core.errors import Problem, SharedTaskError
+from sharedtask.reading.archives import is_archive, is_paperwork, is_workbook, members_of
+from sharedtask.reading.reader import Source
+from sharedtask.reading.source import Blob
+from sharedtask.submissions.intake.times import Sent
+
+
+@dataclass(frozen=True, eq=False)
+class Entry:
+    """`file` is relative to the campaign's folder.
+
+    `named_by` says what gave the team: a list or the caller, the file's folder, or its stem. `task` is the subtask
+    that a list or a folder declares, and `clues` are the names that may tell it otherwise. `reading` holds this run's
+    own answers, as fields of `Reading`. `number` is Codabench's submission id. The download lacks a `missing`
+    submission, and Codabench's list lacks an `unlisted` one.
+
+    An entry with a `reason` is excluded. If it is `private` too, only the organiser is told of it.
+    """
+
+    file: str
+    team: str
+    read: Callable[[], Source] = lambda: None
+    named_by: Literal["list", "folder", "stem"] = "list"
+    status: str = ""
+    sent: Sent | None = None
+    number: int | None = None
+    phase: str = ""
+    chosen: bool = False
+    task: str = ""
+    clues: tuple[str, ...] = ()
+    reading: Mapping[str, Any] = field(default_factory=dict)
+    missing: bool = False
+    unlisted: bool = False
+    reason: str = ""
+    private: bool = False
+
+    def members(self) -> list[str]:
+        """The paths in it that could be runs, if it is an archive."""
+        try:
+            blob = self.read()
+            members = members_of(blob) if isinstance(blob, Blob) and is_archive(blob) else {}
+        except SharedTaskError:
+            return []
+        if is_workbook(members):
+            return []
+        return [path for path in members if not is_paperwork(path)]
+
+    def excluded(self, reason: str, *, private: bool = False) -> Self:
+        """An earlier reason stands."""
+        return replace(self, reason=self.reason or reason, private=self.private or private)
+
+
+def stray(file: str, reason: str) -> Entry:
+    """A file that is no team's run."""
+    return Entry(file, "", reason=reason, private=True)
+
+
+@dataclass(frozen=True)
+class Campaign:
+    """`source` is what described the runs. `notes` are for the organiser, and `unused` are a list's other columns."""
+
+    entries: list[Entry]
+    source: Literal["caller", "folder", "manifest", "codabench"]
+    notes: list[str] = field(default_factory=list)
+    unused: tuple[str, ...] = ()
+
+
+def public_reason(error: SharedTaskError) -> str:
+    """Why a run is invalid, in words fit for a public page: no path, and nothing quoted from the file."""
+    return "; ".join(str(Problem(problem.cause, lines=problem.lines)) for problem in error.problems)

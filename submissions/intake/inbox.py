@@ -1,0 +1,178 @@
+"""A campaign's files as runs for one task. Each is read once, however many steps look at it."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
+
+from sharedtask.core.errors import Problem, SharedTaskError
+from sharedtask.core.progress import track
+from sharedtask.reading.archives import is_paperwork
+from sharedtask.reading.cells import fold
+from sharedtask.reading.ids import IdIndex
+from sharedtask.reading.names import mentions
+from sharedtask.reading.source import Blob
+from sharedtask.submissions.gold_choice import Chooser
+from sharedtask.submissions.intake.entries import Entry, public_reason
+from sharedtask.submissions.intake.names import is_called_answers, is_data_name, is_run_name, stem_of
+from sharedtask.submissions.run import Run
+from sharedtask.tasks.data.parts import part_named
+from sharedtask.tasks.data.records import Records
+from sharedtask.tasks.split import Split
+
+
+class Arrival(NamedTuple):
+    """A valid run. `mapping` is the label map that it was read by, if it needed one.
+
+    It may have the very bytes of a gold file, or the column of parts that participants never get.
+    """
+
+    run: Run
+    mapping: dict[str, str]
+    has_golds_bytes: bool = False
+    has_parts: bool = False
+
+
+class Delivery(NamedTuple):
+    """What became of a campaign's entries. `problems` are those of the invalid ones, in full."""
+
+    valid: dict[Entry, Arrival]
+    excluded: list[Entry]
+    problems: list[Problem]
+
+
+class Inbox:
+    """Records are large, so they are kept only until their run has been checked or sent to another subtask."""
+
+    def __init__(self, chooser: Chooser, gold_files: Sequence[Path] = ()) -> None:
+        self.chooser = chooser
+        self.task = chooser.task
+        self._gold_files = [path for path in gold_files if path.is_file()]
+        self._read: dict[str, Records | SharedTaskError] = {}
+        self._copies: set[str] = set()
+
+    def is_valid(self, entry: Entry) -> bool:
+        return not self._problems(entry)
+
+    def likeness(self, entry: Entry) -> tuple[bool, int]:
+        """How near an invalid file comes to a run for this task: by its ids, then by how little is wrong."""
+        try:
+            is_ours = self._is_for(self.chooser.split_of(self._records(entry)), entry)
+        except SharedTaskError:
+            is_ours = False
+        return is_ours, -sum(1 + len(problem.lines) for problem in self._problems(entry))
+
+    def split_for(self, entries: Iterable[Entry]) -> Split:
+        return self.chooser.split_for(self._readable(entries))
+
+    def forget(self, entry: Entry) -> None:
+        self._read.pop(entry.file, None)
+
+    def arrival(self, entry: Entry, split: Split) -> Arrival:
+        records, chooser = self._records(entry), self._chooser_of(entry)
+        run = chooser.checked(split, records)
+        mapping = {str(theirs): str(ours) for theirs, ours in chooser.reading.mapping.items()}
+        if not _uses(mapping, records):
+            mapping = {}
+        return Arrival(run, mapping, entry.file in self._copies, _has_parts(records))
+
+    def deliver(self, entries: Sequence[Entry], split: Split) -> Delivery:
+        """Check every entry that no rule has excluded. An invalid run stops nothing."""
+        delivery = Delivery({}, [], [])
+        for entry in track(entries, "Reading runs"):
+            try:
+                if entry.reason:
+                    delivery.excluded.append(entry)
+                else:
+                    delivery.valid[entry] = self.arrival(entry, split)
+            except SharedTaskError as error:
+                if error.usage and entry.reading.get("mapping"):
+                    raise SharedTaskError(*(replace(each, file=entry.file) for each in error.problems)) from error
+                is_stray = not self._is_meant_as_a_run(entry, split)
+                delivery.excluded.append(entry.excluded(public_reason(error), private=is_stray))
+                delivery.problems.extend(error.problems)
+            self.forget(entry)
+        return delivery
+
+    def _is_meant_as_a_run(self, entry: Entry, split: Split) -> bool:
+        """Whether an invalid file is a team's attempt, and not something else that lay in the folder."""
+        if entry.named_by == "list":
+            return True
+        stem = stem_of(entry.file)
+        if is_paperwork(entry.file) or is_data_name(entry.team, self.task.name):
+            return False
+        if entry.named_by == "stem" and (is_called_answers(stem) or mentions(stem, "private")):
+            return False
+        if entry.named_by == "folder" and (is_run_name(stem) or mentions(stem, self.task.name)):
+            return True
+        holds_runs = any(is_run_name(stem_of(path)) or mentions(stem_of(path), "run") for path in entry.members())
+        return holds_runs or self._is_for(split, entry)
+
+    def _is_for(self, split: Split, entry: Entry) -> bool:
+        """Whether a file has answers, and some of the split's ids if it has any."""
+        try:
+            records = self._records(entry)
+        except SharedTaskError:
+            return False
+        if records.ids and not split.numbered:
+            return split.index.shares_any(IdIndex(records.ids))
+        return not records.misses and 2 * len(records.table) > len(split)
+
+    def _problems(self, entry: Entry) -> Sequence[Problem]:
+        try:
+            records = self._records(entry)
+            self._chooser_of(entry).checked(self.chooser.split_of(records), records)
+        except SharedTaskError as error:
+            return error.problems
+        return ()
+
+    def _readable(self, entries: Iterable[Entry]) -> Iterator[Records]:
+        for entry in entries:
+            try:
+                yield self._records(entry)
+            except SharedTaskError:
+                continue  # `arrival` will raise it again.
+
+    def _chooser_of(self, entry: Entry) -> Chooser:
+        if not entry.reading:
+            return self.chooser
+        return self.chooser.reading_by(replace(self.chooser.reading, **entry.reading))
+
+    def _records(self, entry: Entry) -> Records:
+        if entry.file not in self._read:
+            try:
+                source = entry.read()
+                if isinstance(source, Blob) and self._is_gold_file(source):
+                    self._copies.add(entry.file)
+                self._read[entry.file] = self._chooser_of(entry).records(source)
+            except SharedTaskError as error:
+                self._read[entry.file] = SharedTaskError(*error.problems, usage=error.usage)
+        records = self._read[entry.file]
+        if isinstance(records, SharedTaskError):
+            raise SharedTaskError(*records.problems, usage=records.usage)
+        return records
+
+    def _is_gold_file(self, blob: Blob) -> bool:
+        alike = (path for path in self._gold_files if path.stat().st_size == len(blob.data))
+        return any(path.read_bytes() == blob.data for path in alike)
+
+
+def _uses(mapping: dict[str, str], records: Records) -> bool:
+    """Whether any of the run's answers, or any item of its lists, is one that the map translates."""
+    if not mapping:
+        return False
+    if records.layout.label is None:
+        answers = {records.layout.names[column] for column in records.layout.flags}
+    else:
+        answers = set(records.table.columns[records.layout.label])
+    pieces = {piece for answer in answers for piece in [answer, *re.split(r"""[\s,;|\[\](){}'"]+""", answer)]}
+    theirs = set(map(fold, mapping))
+    if {"0", "1"} <= theirs:
+        theirs |= {"true", "false"}
+    return not theirs.isdisjoint(map(fold, pieces))
+
+
+def _has_parts(records: Records) -> bool:
+    columns = [column for column, role in enumerate(records.layout.roles) if role == "part"]
+    return any(part_named(cell) for column in columns for cell in records.table.sample(column))

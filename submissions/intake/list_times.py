@@ -1,0 +1,49 @@
+"""The column of times in a list, read as a whole."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import time
+
+from sharedtask.core.errors import SharedTaskError
+from sharedtask.submissions.intake.lists import Line
+from sharedtask.submissions.intake.times import DATE_ORDERS, Clock, Sent, readings
+
+
+def times_of(lines: Sequence[Line], clock: Clock) -> list[Sent | None]:
+    """When each row's run was sent. One order of day and month holds for the whole list."""
+    try:
+        return _times(lines, clock)
+    except SharedTaskError:
+        if clock.needs_times:
+            raise
+        return [None] * len(lines)
+
+
+def _times(lines: Sequence[Line], clock: Clock) -> list[Sent | None]:
+    found = [_readings(line, clock) for line in lines]
+    orders = [clock.order] if clock.order else list(DATE_ORDERS)
+    for line, meanings in zip(lines, found, strict=True):
+        if meanings and meanings.keys().isdisjoint(orders):
+            cause = f"the date is not in the order {orders[0]}, which the rows above or --date-order call for"
+            raise line.fault(cause, "Write every date in one order", "submitted")
+        orders = [order for order in orders if not meanings or order in meanings]
+    for line, meanings in zip(lines, found, strict=True):
+        if len({meanings.get(order) for order in orders}) > 1:
+            days = " or ".join(f"{meanings[order].start:%d %B %Y} ({order})" for order in orders)
+            raise line.fault(f"the date could be {days}", "Say which with --date-order", "submitted")
+    times = [meanings.get(orders[0]) for meanings in found]
+    if all(sent.start.time() == time() and not sent.start.tzinfo for sent in times if sent):  # As pandas writes days.
+        return [sent and replace(sent, whole_day=True) for sent in times]
+    return times
+
+
+def _readings(line: Line, clock: Clock) -> dict[str, Sent]:
+    if not line["submitted"]:
+        return {}
+    try:
+        meanings = readings(line["submitted"], clock.zones, line["timezone"])
+    except SharedTaskError as error:
+        raise line.fault(error.problems[0].cause, error.problems[0].mend, "submitted") from error
+    if not meanings:
+        raise line.fault("the time cannot be read", "Write it like 2027-01-31 23:59+05:30", "submitted")
+    return meanings

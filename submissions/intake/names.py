@@ -1,0 +1,180 @@
+"""What the names of a campaign's files and folders can say: a team, a run, or something of the organiser's."""
+
+import re
+import unicodedata
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from pathlib import PurePosixPath
+
+from sharedtask.core.errors import listing, refuse
+from sharedtask.reading.archives import WORDS_FOR_A_RUN
+from sharedtask.reading.names import GOLD_WORDS
+
+RUN_WORDS = WORDS_FOR_A_RUN | {
+    *("runs", "result", "answer", "answers", "labels", "test", "system", "attempt", "try", "version", "v", "r"),
+    *("new", "old", "fixed", "corrected", "updated", "copy", "best", "last", "latest", "resubmission", "my", "out"),
+}
+ANSWER_WORDS = GOLD_WORDS | {"groundtruth", "goldstandard", "answerkey", "key", "solution", "solutions", "ref"}
+DATA_WORDS = ANSWER_WORDS | {
+    *("label", "labels", "labeled", "labelled", "answers", "ans", "annotated", "annotations", "test", "testset"),
+    *("train", "training", "dev", "data", "dataset", "private", "organiser", "organisers", "organizer", "organizers"),
+    *("sample", "template", "example"),
+}
+FILLER_WORDS = {"with", "and", "of", "set", "standard", "ground", "full", "public", "backup", "original", "secret"}
+CONTAINER_WORDS = {
+    *("submissions", "resubmissions", "runs", "entries", "uploads", "teams", "participants", "inbox", "received"),
+    *("download", "downloads", "attachments", "email", "emails", "form", "forms", "responses", "codalab"),
+}
+"""A folder with one of these words in its name holds teams. So does one with nothing but those below."""
+WEAK_CONTAINER_WORDS = {
+    *("submitted", "results", "predictions", "outputs", "systems", "mail", "files", "all", "batch", "day", "round"),
+    *("week", "final", "official", "test", "dev", "evaluation", "eval", "phase", "corrected", "new", "updated"),
+}
+MONTH = re.compile(r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(|uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)")
+ASIDE_WORDS = {
+    *("late", "old", "withdrawn", "rejected", "invalid", "broken", "disqualified", "excluded"),
+    *("backup", "backups", "trash", "duplicates", "superseded", "deadline"),
+}
+MARKED_ASIDE = re.compile(r"(?:[_(\[]|- )(?:late|old|withdrawn|disqualified|rejected)[)\]]?$", re.IGNORECASE)
+SYSTEM_WORD = re.compile(
+    r"bert|xlm|lstm|svm|cnn|gpt|llm|llama|muril|tfidf|ensemble|baseline|model|primary|contrastive|constrained|shot"
+    r"|\b(?:lr|nb|rf|gru|mlp|svc|xgb|base|large)\b"
+)
+"""In a file's name, a sign of one team's system and not of a team."""
+SAMPLE_WORDS = {"sample", "example", "template"}
+REPEAT = re.compile(
+    r"^copy of |^run[ _-]?\d+[ _.-]+|[ _.-]+run[ _-]?\d+(?![^\W_]).*$"
+    r"|(?:[ _.-]+(?:(?:submission|sub|attempt|version|v|copy|contrastive)[ _-]?\d+|\d{4}-\d\d-\d\d"
+    r"|final|copy|fixed|corrected|updated|revised|resubmission|primary|contrastive)| ?\(\d{1,2}\))+$",
+    re.IGNORECASE,
+)
+"""What people and programs add to a name to tell a second file from the first."""
+INNER_SUFFIX = re.compile(r"\.(csv|tsv|txt|jsonl?|xlsx|tar|zip)$", re.IGNORECASE)
+
+
+def stem_of(name: str) -> str:
+    """A file's name without its suffixes, as in .csv.zip."""
+    stem = PurePosixPath(name).stem
+    return INNER_SUFFIX.sub("", stem) or stem
+
+
+def words_in(name: str) -> list[str]:
+    """The runs of letters in a name, in lower case."""
+    return re.findall(r"[^\W\d_]+", name.casefold())
+
+
+def is_run_name(name: str) -> bool:
+    """Whether it only says that the file is a run, as predictions_v2 does."""
+    words = words_in(name)
+    return bool(words) and RUN_WORDS.issuperset(words)
+
+
+def is_data_name(name: str, topic: str = "") -> bool:
+    """Whether it is a name for the task's own data, such as test_labels_v2, and hardly a team's."""
+    words = set(words_in(name)) - set(words_in(topic))
+    return bool(words & DATA_WORDS) and words <= DATA_WORDS | FILLER_WORDS | RUN_WORDS
+
+
+def is_called_answers(name: str) -> bool:
+    return not ANSWER_WORDS.isdisjoint(words_in(name))
+
+
+def is_sample_name(name: str) -> bool:
+    words = set(words_in(name))
+    return bool(words & SAMPLE_WORDS) and bool(words & RUN_WORDS) and words <= SAMPLE_WORDS | RUN_WORDS
+
+
+def is_container_name(name: str) -> bool:
+    """Whether a folder is named for how or when its files came."""
+    words = set(words_in(name))
+    if words & CONTAINER_WORDS or (words and words <= WEAK_CONTAINER_WORDS):
+        return True
+    if words:
+        return all(map(MONTH.fullmatch, words)) and any(map(str.isdigit, name))
+    return bool(re.fullmatch(r"\d{4}-\d\d-\d\d", name))
+
+
+def is_collection_name(name: str) -> bool:
+    """Whether a zip is named as one of many teams' runs is. aurora_runs is not."""
+    words = set(words_in(name))
+    return bool(words & CONTAINER_WORDS) and (
+        name.startswith("drive-") or words <= CONTAINER_WORDS | WEAK_CONTAINER_WORDS
+    )
+
+
+def is_set_aside(name: str, *, alone: bool = True) -> bool:
+    """Whether a name ends in a mark such as _withdrawn or, with `alone`, is nothing but such a word."""
+    words = set(words_in(name))
+    if (
+        alone
+        and words & ASIDE_WORDS
+        and words <= {"after", "past", *ASIDE_WORDS, *CONTAINER_WORDS, *WEAK_CONTAINER_WORDS}
+    ):
+        return True
+    return bool(MARKED_ASIDE.search(name))
+
+
+def team_key(team: str) -> str:
+    """Equal for names that differ only in case, spacing or Unicode form."""
+    folded = unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", team).casefold())
+    return "".join(mark for mark in folded if not mark.isspace() and unicodedata.category(mark) != "Cf")
+
+
+def one_spelling(teams: Iterable[str]) -> dict[str, str]:
+    """Each typed name's standard spelling: the commonest among those of its team."""
+    times = Counter(teams)
+    standard: dict[str, str] = {}
+    for team in sorted(times, key=lambda team: (-times[team], team)):
+        standard.setdefault(team_key(team), team.strip())
+    return {team: standard[team_key(team)] for team in times}
+
+
+def without_repeats(names: Iterable[str]) -> dict[str, str]:
+    """The team of each file's or folder's name. `aurora (1)` and `aurora_run2` are aurora's, if both are there."""
+    bases = {name: REPEAT.sub("", name) or name for name in names}
+    spellings = defaultdict(set)
+    for name, base in bases.items():
+        spellings[team_key(base)].add(team_key(name))
+    shared = {key for key, names in spellings.items() if len(names) > 1}
+    teams = {}
+    for name, base in bases.items():
+        is_numbered_like_others = bool(shared) and bool(re.search(r"(?i)run[ _-]?\d", name))
+        is_repeat = team_key(base) in shared or is_numbered_like_others
+        teams[name] = base if is_repeat and not is_run_name(base) else name
+    return teams
+
+
+def refuse_split_teams(teams: Iterable[str]) -> None:
+    """Stop at names from files that differ in punctuation alone, or where several are numbered as runs would be."""
+    spellings, numbered = defaultdict(set), defaultdict(set)
+    for team in teams:
+        spellings[re.sub(r"[\s_.-]+", " ", REPEAT.sub("", team).casefold())].add(team)
+        if match := re.fullmatch(r"(.+)[ _-]\d", team):
+            numbered[team_key(match[1])].add(team)
+    doubtful = [group for key, group in spellings.items() if len(group) > 1 and not is_run_name(key)]
+    series = [group for group in numbered.values() if len(group) > 1]
+    if len(series) > 1:
+        doubtful += series
+    if doubtful:
+        cause = f"{' and '.join(sorted(doubtful[0])[:3])} could be one team's runs, or a team each"
+        raise refuse(cause, "Give each team a folder, or give a manifest. To rank every file, give --all-runs")
+
+
+def lookalike_notes(teams: Iterable[str]) -> list[str]:
+    """Teams stay apart whose names differ in punctuation, accents, a number or an added word, and are pointed out."""
+    keys = {team: _bare(REPEAT.sub("", team)) for team in teams}
+    known = set(keys.values())
+    groups = defaultdict(set)
+    for team, key in keys.items():
+        shorter = _bare(REPEAT.sub("", team).rpartition("_")[0])
+        groups[shorter if shorter in known else key].add(team)
+    alike = [group for key, group in groups.items() if len(group) > 1 and len(key) > 2 and key != "team"]
+    if not alike or len(groups) == 1:
+        return []
+    names = listing(sorted(" and ".join(sorted(group)[:3]) for group in alike))
+    return [f"these count as different teams: {names}. If they are one, give them one name in a manifest"]
+
+
+def _bare(team: str) -> str:
+    letters = filter(str.isalnum, unicodedata.normalize("NFKD", team.casefold()))
+    return "".join(letters).rstrip("0123456789")

@@ -1,0 +1,109 @@
+"""A file read once, as a task's records: ids, labels, scores and texts, before any join."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from sharedtask.core.arrays import Array
+from sharedtask.core.errors import Problem, count, refuse
+from sharedtask.reading.names import plain
+from sharedtask.reading.reader import Source, read_table
+from sharedtask.reading.table import Table
+from sharedtask.tasks.data.skipping import only_records
+from sharedtask.tasks.data.values import Values
+from sharedtask.tasks.layouts.declared import declared_layout
+from sharedtask.tasks.layouts.expectation import Expectation
+from sharedtask.tasks.layouts.layout import Layout
+from sharedtask.tasks.layouts.orders import order_of_flags
+
+
+class Records(NamedTuple):
+    """`misses` are the problems that a task with `invalid = "miss"` forgives.
+
+    With `unordered_flags`, the labels were vectors in no declared order, and are coded by their places.
+    `skipped` says what was left out of the table or mended, and `notes` what else was read loosely.
+    """
+
+    table: Table
+    layout: Layout
+    ids: Sequence[str] | None
+    labels: Array | None
+    scores: Array | None
+    unordered_flags: bool
+    problems: tuple[Problem, ...]
+    misses: tuple[Problem, ...]
+    skipped: tuple[str, ...]
+    notes: tuple[str, ...]
+
+    @property
+    def texts(self) -> Sequence[str] | None:
+        if self.layout.text is None:
+            return None
+        return self.table.columns[self.layout.text]
+
+    @property
+    def contexts(self) -> Sequence[str] | None:
+        if "context" not in self.layout.roles:
+            return None
+        return self.table.columns[self.layout.roles.index("context")]
+
+    @property
+    def texts_named(self) -> bool:
+        """Whether the texts were told by their column's name, and not by their looks alone."""
+        return self.layout.role_of(self.layout.text) == "text"
+
+    def column(self, name: str) -> list[str] | None:
+        for column, title in enumerate(self.layout.names):
+            if name and plain(title) == plain(name):
+                return list(map(str.strip, self.table.columns[column]))
+        return None
+
+
+def read_records(source: Source, expectation: Expectation, name: str) -> Records:
+    """`name` is what messages call a source that is not a file."""
+    table = read_table(source, expectation.hints, name)
+    layout = declared_layout(table, expectation)
+    if layout is None:
+        from sharedtask.tasks.layouts.sniffing import sniff_layout
+
+        layout = sniff_layout(table, expectation)
+    table, skipped = only_records(table, layout, expectation)
+    if not len(table):
+        raise refuse("has no rows", file=table.name)
+    _refuse_a_last_blank_line(table, layout, expectation)
+    values = Values(table, expectation)
+    if table.overlong:
+        cause = f"{count(len(table.overlong), 'row')} with more than {count(len(table.columns), 'field')}"
+        values.problems.append(Problem(cause, "Name every column, and quote fields", table.name, table.overlong))
+    ids = None if layout.id is None else values.ids(layout.id)
+    scores = values.scores(layout.scores) if layout.scores else None
+    labels = values.labels(layout)
+    return Records(
+        table,
+        layout,
+        ids,
+        labels,
+        scores,
+        values.unordered_flags or _are_flags_unordered(table, layout, expectation),
+        tuple(values.problems),
+        tuple(values.misses),
+        skipped=(*table.notes, *skipped),
+        notes=(*layout.notes, *_order_of_flags(table, layout, expectation), *values.notes),
+    )
+
+
+def _refuse_a_last_blank_line(table: Table, layout: Layout, expectation: Expectation) -> None:
+    is_list_by_position = expectation.hints.several and layout.id is None and layout.label is not None
+    if is_list_by_position and not expectation.is_run and table.is_blank(-1):
+        mend = "Remove it, or write [] for such an item"
+        raise refuse("ends in a blank line, which may be an item with no label", mend, table.name)
+
+
+def _are_flags_unordered(table: Table, layout: Layout, expectation: Expectation) -> bool:
+    return table.header is None and len(layout.flags) > 1 and not order_of_flags(expectation)
+
+
+def _order_of_flags(table: Table, layout: Layout, expectation: Expectation) -> list[str]:
+    if table.header is not None or not layout.flags or (layout.declared and not expectation.format.header):
+        return []
+    order = ", ".join(layout.names[column] for column in sorted(layout.flags))
+    return [f"no header, so took the flags to be in the order {order}"]
