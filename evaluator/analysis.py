@@ -9,7 +9,7 @@ import numpy as np
 from sharedtask.core.arrays import Array
 from sharedtask.core.document import Document, Report, Sheet
 from sharedtask.evaluator.ranking import merit
-from sharedtask.evaluator.standings import Scored, Standings
+from sharedtask.evaluator.standings import ScoredRun, Standings
 from sharedtask.tasks.kinds.classification.counts import Outcomes
 from sharedtask.tasks.kinds.classification.labels import MISSING, label_names
 from sharedtask.tasks.kinds.classification.metrics import METRICS, scorer_for, unfit
@@ -90,7 +90,7 @@ def _hard_items(standings: Standings, vote: Array, missed: Array, runs: int) -> 
         yield [item, *names, int(missed[hard[n]]), runs, items.texts[n] if items.texts and not items.all_doubts else ""]
 
 
-def _similar(runs: list[Scored]) -> list[list[object]]:
+def _similar(runs: list[ScoredRun]) -> list[list[object]]:
     predicted = np.array([each.outcomes.predicted.reshape(len(each.outcomes), -1) for each in runs])
     found = []
     for n, one in enumerate(runs):
@@ -104,7 +104,7 @@ def _similar(runs: list[Scored]) -> list[list[object]]:
     return [[a.file, b.file, share, a.team == b.team] for share, a, b in found]
 
 
-def _other_ranks(task: Task, runs: list[Scored]) -> Sheet:
+def _other_ranks(task: Task, runs: list[ScoredRun]) -> Sheet:
     names = [
         name
         for name in dict.fromkeys([task.metric, *OTHER_METRICS])

@@ -18,7 +18,7 @@ RESULTS_VERSION = 1
 
 
 @dataclass(frozen=True)
-class Row(Measures):
+class BoardRow(Measures):
     """`rank` follows the task's rules, and is None for a superseded run. `rank_interval` bounds `position`, the
     row's place on the board. `parts` holds the team's score and rank on the board of each part, and `mapping` is the
     label map by which the run was read."""
@@ -82,9 +82,9 @@ class Board(Report):
     units: int
     settings: Settings
     signature: str
-    rows: tuple[Row, ...]
+    rows: tuple[BoardRow, ...]
     pairs: tuple[Pair, ...]
-    superseded: tuple[Row, ...] = ()
+    superseded: tuple[BoardRow, ...] = ()
     excluded: tuple[Excluded, ...] = ()
     published: tuple[PublishedRow, ...] = ()
     phase: str | None = None

@@ -10,10 +10,10 @@ from sharedtask.evaluator.secrecy import Disclosure, disclosure
 from sharedtask.evaluator.settings import Settings
 from sharedtask.evaluator.standings import Standings, exclusions, standings_of
 from sharedtask.evaluator.tabulating import board_of, empty_board
-from sharedtask.submissions.gold_choice import has_undeclared_parts
-from sharedtask.submissions.intake.entries import Campaign
+from sharedtask.submissions.intake.entries import Intake
 from sharedtask.submissions.intake.inbox import Inbox
 from sharedtask.submissions.intake.rules import Rules, admit
+from sharedtask.submissions.split_finder import has_undeclared_parts
 from sharedtask.tasks.split import Split
 from sharedtask.tasks.task import PARTS, Task
 
@@ -40,14 +40,14 @@ class Outcome(NamedTuple):
     problems: tuple[Problem, ...] = ()
 
 
-def outcome_of(inbox: Inbox, campaign: Campaign, rules: Rules, request: Request) -> Outcome:
+def outcome_of(inbox: Inbox, intake: Intake, rules: Rules, request: Request) -> Outcome:
     task = rules.task
-    campaign = admit(campaign, rules)
-    split = inbox.split_for(entry for entry in campaign.entries if not entry.reason)
+    intake = admit(intake, rules)
+    split = inbox.split_for(entry for entry in intake.entries if not entry.reason)
     if split.part_doubt:
         raise SharedTaskError(split.part_doubt)
     shown = disclosure(task, split, rules.phase, final=request.final or request.part == "private", on_site=True)
-    delivery = inbox.deliver(campaign.entries, split)
+    delivery = inbox.deliver(intake.entries, split)
     should_have_parts = _should_have_parts(rules, split)
     if request.for_a_site and request.part == "all" and should_have_parts and not shown.details:
         cause = "--part all scores the private part too, and the board is not final"
@@ -62,7 +62,7 @@ def outcome_of(inbox: Inbox, campaign: Campaign, rules: Rules, request: Request)
         why = f"Nothing was scored: {error.problems[0].cause}."
         board = empty_board(task, split, request.settings, exclusions(delivery.excluded + unscored), why)
         return Outcome(replace(board, notes=(str(error),)), split, shown, problems=error.problems)
-    standings = standings_of(population, delivery, campaign, rules)
+    standings = standings_of(population, delivery, intake, rules)
     if not standings.counted:
         board = empty_board(task, split, request.settings, standings.excluded, "No valid run was received.")
         board = replace(board, final=shown.details, notes=standings.notes)
@@ -97,8 +97,8 @@ def _part(task: Task, should_have_parts: bool, request: Request, shown: Disclosu
 
 
 def _lack_of_runs(board: Board, rules: Rules, invalid: list[Problem]) -> tuple[Problem, ...]:
-    cause, mend = f"no valid run among {count(len(board.excluded), 'file')}", ""
+    cause, remedy = f"no valid run among {count(len(board.excluded), 'file')}", ""
     if rules.phase and len(rules.task.phases) > 1:
-        cause, mend = f"{cause} for the phase {rules.phase.name}", "--phase chooses another"
+        cause, remedy = f"{cause} for the phase {rules.phase.name}", "--phase chooses another"
     reasons = invalid or [Problem(each.reason, file=each.file) for each in board.excluded]
-    return Problem(cause, mend), *reasons[:20]
+    return Problem(cause, remedy), *reasons[:20]

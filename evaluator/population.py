@@ -24,7 +24,7 @@ class Population:
     """A split, or one part of it, in an order that does not depend on the order of any file's rows.
 
     `rows` are the items' rows in the split. `groups` numbers their groups in sorted order, and is None where the
-    item is the unit. `obstacle` says why there can be no intervals or tests, if there cannot.
+    item is the unit. `why_untested` says why there can be no intervals or tests, if there cannot.
     """
 
     task: Task
@@ -33,7 +33,7 @@ class Population:
     rows: Array
     gold: Array
     groups: Array | None
-    obstacle: str
+    why_untested: str
     notes: tuple[str, ...]
 
     @property
@@ -61,7 +61,7 @@ class Population:
     @cached_property
     def digest(self) -> str:
         """A hash of the ids, labels and groups of these items alone."""
-        hashes = self.split.index.spans.hashes.astype("<u8", copy=False)
+        hashes = self.split.index.hashes.astype("<u8", copy=False)
         digest = hashlib.sha256("\0".join(self.task.labels).encode())
         for column in (
             hashes[self.rows],
@@ -86,7 +86,7 @@ def population_of(task: Task, split: Split, part: str | None = None, unit: str =
     rows, part, notes = _rows(task, split, part)
     if split.caveat:
         notes.insert(0, split.caveat)
-    groups, obstacle = None, ""
+    groups, why_untested = None, ""
     if task.group and unit == "group" and split.groups:
         names = list(map(split.groups.__getitem__, rows.tolist()))
         number = {name: n for n, name in enumerate(sorted(set(names)))}
@@ -94,7 +94,7 @@ def population_of(task: Task, split: Split, part: str | None = None, unit: str =
         rows, groups = rows[order := np.argsort(groups, kind="stable")], groups[order]
         notes.append(f"the unit of intervals and tests is the {task.group}: there are {len(number):,}")
     elif task.group and unit == "group":
-        obstacle = (
+        why_untested = (
             f"the items of a {task.group} are not independent, and {split.name} does not say which they are. "
             f"Import the test set, add a {task.group} column, or give --unit item"
         )
@@ -103,9 +103,9 @@ def population_of(task: Task, split: Split, part: str | None = None, unit: str =
     if groups is None and not task.multilabel:  # Items of one class together make the resampled counts sparse.
         rows = rows[np.argsort(split.labels[rows], kind="stable")]
     if unit_count(len(rows), groups) < 2:
-        obstacle = obstacle or f"there is only {count(1, 'item' if groups is None else task.group)}"
-    notes += [f"no intervals or tests: {obstacle}"] * bool(obstacle)
-    return Population(task, split, part, rows, split.labels.take(rows, axis=0), groups, obstacle, tuple(notes))
+        why_untested = why_untested or f"there is only {count(1, 'item' if groups is None else task.group)}"
+    notes += [f"no intervals or tests: {why_untested}"] * bool(why_untested)
+    return Population(task, split, part, rows, split.labels.take(rows, axis=0), groups, why_untested, tuple(notes))
 
 
 def _rows(task: Task, split: Split, part: str | None) -> tuple[Array, str | None, list[str]]:

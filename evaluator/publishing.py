@@ -1,6 +1,6 @@
 """The board as the public sees it. Every field is listed here, so a new one stays private until it is added."""
 
-from sharedtask.evaluator.board import Board, Row
+from sharedtask.evaluator.board import Board, BoardRow
 from sharedtask.evaluator.secrecy import Disclosure
 from sharedtask.tasks.task import Task
 
@@ -30,8 +30,8 @@ def public_board(board: Board, shown: Disclosure) -> Board:
     )
 
 
-def _public_row(task: Task, row: Row, shown: Disclosure) -> Row:
-    return Row(
+def _public_row(task: Task, row: BoardRow, shown: Disclosure) -> BoardRow:
+    return BoardRow(
         score=row.score,
         metrics={name: row.metrics[name] for name in shown.metrics(task) if name in row.metrics},
         per_label=row.per_label if shown.details else {},

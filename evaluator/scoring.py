@@ -106,7 +106,7 @@ def signature(population: Population, settings: Settings, resamples: int | None 
     fields |= {"gold": population.digest, "metric": task.metric}
     if skips_labels(task, task.metric):
         fields["labels"] = ",".join(label for label in task.labels if label in task.scored_labels)
-    if not population.obstacle:
+    if not population.why_untested:
         fields |= {"interval": settings.interval, "unit": population.unit}
         if resamples is not None:
             fields |= {"test": settings.test, "correction": settings.correction, "alpha": str(settings.alpha)}
@@ -134,7 +134,7 @@ def score_run(task: Task, split: Split, run: Run, settings: Settings | None = No
         part=population.part,
         items=len(outcomes),
         metric=task.metric,
-        interval=None if population.obstacle else score_interval(scorer, outcomes, population.groups, settings),
+        interval=None if population.why_untested else score_interval(scorer, outcomes, population.groups, settings),
         unit=population.unit,
         signature=signature(population, settings),
         place=published_place(task, measures.score) if population.official else None,

@@ -5,12 +5,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from sharedtask.evaluator.board import Board, Excluded, Pair, Row
+from sharedtask.evaluator.board import Board, BoardRow, Excluded, Pair
 from sharedtask.evaluator.population import population_of
 from sharedtask.evaluator.ranking import merit, ranks
 from sharedtask.evaluator.scoring import signature, thin_label_notes
 from sharedtask.evaluator.settings import Settings
-from sharedtask.evaluator.standings import Scored, Standings, ranked
+from sharedtask.evaluator.standings import ScoredRun, Standings, ranked
 from sharedtask.evaluator.stats.inference import Inference, infer
 from sharedtask.evaluator.stats.intervals import score_interval
 from sharedtask.submissions.intake.inbox import Arrival
@@ -30,7 +30,7 @@ def board_of(standings: Standings, settings: Settings, *, final: bool = False) -
     superseded = [each.row for each in standings.superseded]
     pairs: list[Pair] = []
     used = settings
-    if not population.obstacle:
+    if not population.why_untested:
         inference = infer(scorer, [each.outcomes for each in scored], population.groups, settings)
         rows, pairs = _with_statistics(task, rows, inference, settings.alpha)
         superseded = [
@@ -76,13 +76,13 @@ def _resampling_notes(asked: Settings, used: Settings) -> list[str]:
     return []
 
 
-def _with_parts(rows: Sequence[Row], standings: Standings) -> list[Row]:
+def _with_parts(rows: Sequence[BoardRow], standings: Standings) -> list[BoardRow]:
     """Each team's score and rank on the board of each part. Its best run there may be another than here."""
     population, task = standings.population, standings.population.task
     runs = {each.entry: Arrival(each.run, {}) for each in standings.counted + standings.superseded}
     rules = replace(standings.rules, allow_untimed=True)  # A tie on another board is no reason to stop this one.
 
-    def contestant(each: Scored) -> tuple[str, str]:
+    def contestant(each: ScoredRun) -> tuple[str, str]:
         stands_alone = task.ranking.run == "all" or each.entry.status == "baseline"
         return each.entry.team, each.entry.file if stands_alone else ""
 
@@ -90,7 +90,7 @@ def _with_parts(rows: Sequence[Row], standings: Standings) -> list[Row]:
     for name in PARTS:
         there = standings.counted
         if name != population.part:
-            there = ranked(population_of(task, population.split, name, "item"), runs, standings.campaign, rules).counted
+            there = ranked(population_of(task, population.split, name, "item"), runs, standings.intake, rules).counted
         for each, rank in zip(there, ranks(task, [each.row.score for each in there]), strict=True):
             places[name, contestant(each)] = {"score": each.row.score, "rank": rank}
     return [
@@ -100,8 +100,8 @@ def _with_parts(rows: Sequence[Row], standings: Standings) -> list[Row]:
 
 
 def _with_statistics(
-    task: Task, rows: Sequence[Row], inference: Inference, alpha: float
-) -> tuple[list[Row], list[Pair]]:
+    task: Task, rows: Sequence[BoardRow], inference: Inference, alpha: float
+) -> tuple[list[BoardRow], list[Pair]]:
     """Where time breaks a tie of rounded scores, the better run of a pair may be the lower on the board."""
     real = inference.p_adjusted <= alpha
     merits = np.array([merit(task, row.score) for row in rows])

@@ -38,8 +38,8 @@ def align(task: Task, split: Split, records: Records, asked: str | None) -> Alig
     if records.ids is None:
         if positional:
             return _in_the_golds_order(task, split, records, noted=task.format.align == "id")
-        mend = "Add an id column" if is_reordered_in_kit(task, split) else f"Add an id column. {BY_POSITION}"
-        return _refused(records, "has no ids, and this task joins on ids", mend)
+        remedy = "Add an id column" if is_reordered_in_kit(task, split) else f"Add an id column. {BY_POSITION}"
+        return _refused(records, "has no ids, and this task joins on ids", remedy)
     if asked == "position" and counts_rows(records.ids):
         return _in_the_golds_order(task, split, records, noted=True)
     joined = _by_id(task, split, records, records.ids)
@@ -85,12 +85,12 @@ def _golds_own_column(split: Split, records: Records) -> list[str]:
     return list(map(str.strip, split.unused.get(key_of(records.layout.names[records.layout.id]), ())))
 
 
-def _problem(records: Records, cause: str, mend: str, rows: Sequence[int] = ()) -> Problem:
-    return Problem(cause, mend, records.table.name, records.table.lines[list(rows[:50])].tolist())
+def _problem(records: Records, cause: str, remedy: str, rows: Sequence[int] = ()) -> Problem:
+    return Problem(cause, remedy, records.table.name, records.table.lines[list(rows[:50])].tolist())
 
 
-def _refused(records: Records, cause: str, mend: str, rows: Sequence[int] = ()) -> Alignment:
-    return Alignment(None, [_problem(records, cause, mend, rows)])
+def _refused(records: Records, cause: str, remedy: str, rows: Sequence[int] = ()) -> Alignment:
+    return Alignment(None, [_problem(records, cause, remedy, rows)])
 
 
 def _by_id(task: Task, split: Split, records: Records, ids: Sequence[str]) -> Alignment:
@@ -143,8 +143,8 @@ def _by_number(split: Split, records: Records, asked: str | None) -> Alignment:
     if asked == "position":
         return _by_position(split, records, noted=True)
     if is_loose_index:
-        mend = f"If it numbers the gold's rows, name it id. {BY_POSITION}"
-        return _refused(records, "has an index that is out of order", mend)
+        remedy = f"If it numbers the gold's rows, name it id. {BY_POSITION}"
+        return _refused(records, "has an index that is out of order", remedy)
     return Alignment(None, _numbering_problems(split, records, numbers))
 
 
@@ -153,15 +153,15 @@ def _numbering_problems(split: Split, records: Records, numbers: Array) -> list[
     inside = (numbers >= first) & (numbers < len(split) + first)
     places = np.where(inside, numbers - first, 0)
     times = np.bincount(places[inside], minlength=len(split))
-    mend = f"Give one row for each item, numbered by its place in the test file from 1 to {len(split):,}"
+    remedy = f"Give one row for each item, numbered by its place in the test file from 1 to {len(split):,}"
     faults = {"outside that range or not a number": ~inside, "repeated": inside & (times[places] > 1)}
     problems = []
     for fault, marked in faults.items():
         if rows := np.flatnonzero(marked).tolist():
-            problems.append(_problem(records, f"{count(len(rows), 'id')} {fault}", mend, rows))
+            problems.append(_problem(records, f"{count(len(rows), 'id')} {fault}", remedy, rows))
     if gaps := (np.flatnonzero(times == 0) + first).tolist():
         cause = f"{count(len(gaps), 'id')} of the {len(split):,} missing"
-        problems.append(Problem(cause, mend, records.table.name, (), list(map(str, gaps[:50]))))
+        problems.append(Problem(cause, remedy, records.table.name, (), list(map(str, gaps[:50]))))
     return problems
 
 
@@ -184,15 +184,15 @@ def _wrong_length(split: Split, records: Records) -> Alignment:
     """Only texts can show which row is at fault, so without them no advice names one."""
     table = records.table
     cause = f"has {count(len(table), 'row')}, and the {split.name} split has {len(split):,}"
-    mend = "Rows are paired by position, so write it again with exactly one for each item"
+    remedy = "Rows are paired by position, so write it again with exactly one for each item"
     if blank := [row for row, cells in enumerate(zip(*table.columns, strict=True)) if not "".join(cells).strip()]:
-        return _refused(records, f"{cause}; a blank line counts as a row", mend, blank)
+        return _refused(records, f"{cause}; a blank line counts as a row", remedy, blank)
     if len(table) == len(split) + 1 and table.header is None and table.row(0) == ["0"]:
         cause += "; either a row is one too many, or the first 0 is the header that pandas writes"
-        return _refused(records, cause, f"{mend} (in pandas, with header=False)")
+        return _refused(records, cause, f"{remedy} (in pandas, with header=False)")
     if records.texts and split.texts and (moved := displaced_rows(records.texts, split.texts)):
-        return _refused(records, f"{cause}; the texts are out of step from this line", mend, moved[:1])
-    return _refused(records, cause, mend)
+        return _refused(records, f"{cause}; the texts are out of step from this line", remedy, moved[:1])
+    return _refused(records, cause, remedy)
 
 
 def _checked_by_texts(split: Split, records: Records, alignment: Alignment, *, strictly: bool = True) -> Alignment:
@@ -209,8 +209,8 @@ def _checked_by_texts(split: Split, records: Records, alignment: Alignment, *, s
         return _refused(records, cause, "Put the rows in the order of the test file", [rows[n] for n in moved])
     if strictly and records.texts_named and (strangers := unrelated_rows(texts, split.texts)):
         cause = f"many of its texts are not those of the same rows of the {split.name} split"
-        mend = "Check the split and the order. If both are right, remove the text column"
+        remedy = "Check the split and the order. If both are right, remove the text column"
         if records.table.origin.encoding_guessed:
-            mend = "It is not UTF-8, so its encoding may be why. Save it as UTF-8"
-        return _refused(records, cause, mend, [rows[n] for n in strangers])
+            remedy = "It is not UTF-8, so its encoding may be why. Save it as UTF-8"
+        return _refused(records, cause, remedy, [rows[n] for n in strangers])
     return alignment

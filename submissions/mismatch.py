@@ -20,15 +20,15 @@ def id_problems(task: Task, split: Split, records: Records, ids: list[str]) -> l
     missing = sorted(known - given)
     extra = [row for row, value in enumerate(ids) if value not in known and value]
 
-    def problem(rows: list[int], cause: str, mend: str) -> list[Problem]:
+    def problem(rows: list[int], cause: str, remedy: str) -> list[Problem]:
         lines, examples = records.table.lines[rows[:50]].tolist(), list(dict.fromkeys(ids[row] for row in rows[:50]))
-        return [Problem(cause, mend, records.table.name, lines, examples)] if rows else []
+        return [Problem(cause, remedy, records.table.name, lines, examples)] if rows else []
 
     if len(extra) > len(ids) / 2 and (other := _other_ids(task, split, records, given)):
         return problem(extra, *other)
     problems, explained = [], 0
-    for cause, mend, rows in _damaged(ids, extra, missing):
-        problems += problem(rows, f"{count(len(rows), 'id')} {cause}", mend)
+    for cause, remedy, rows in _damaged(ids, extra, missing):
+        problems += problem(rows, f"{count(len(rows), 'id')} {cause}", remedy)
         extra, explained = sorted(set(extra) - set(rows)), explained + len(rows)
     if not explained and len(extra) == len(ids):
         cause = f"none of its {count(len(ids), 'id')} is among the {len(split):,} of the {split.name} split"
@@ -38,9 +38,9 @@ def id_problems(task: Task, split: Split, records: Records, ids: list[str]) -> l
     problems += problem(extra, f"{count(len(extra), 'extra id')}, not in the {split.name} split", EXTRA_ROWS)
     if len(missing) > explained:
         cut_short = len(missing) > 1 and given.issuperset(split.ids[: len(split) - len(missing)])
-        mend = "Predict every item" + ". They are the last ones, so the file may be truncated" * cut_short
+        remedy = "Predict every item" + ". They are the last ones, so the file may be truncated" * cut_short
         cause = f"{count(len(missing), 'id')} of the {len(split):,} missing"
-        problems.append(Problem(cause, mend, records.table.name, (), missing[:50]))
+        problems.append(Problem(cause, remedy, records.table.name, (), missing[:50]))
     return problems
 
 
@@ -63,7 +63,7 @@ def _damaged(ids: list[str], extra: list[int], missing: list[str]) -> list[tuple
         ("without the leading zeros of the gold's", AS_TEXT, unpadded.__contains__),
         ("in another letter case than the gold's", AS_TEXT, lambda value: value.casefold() in folded),
     ]
-    found = [(cause, mend, [row for row in extra if test(ids[row])]) for cause, mend, test in kinds]
+    found = [(cause, remedy, [row for row in extra if test(ids[row])]) for cause, remedy, test in kinds]
     return [kind for kind in found if kind[2]]
 
 

@@ -57,7 +57,7 @@ def checked_run(task: Task, split: Split, records: Records, reading: Reading, *,
         notes.append(f"{doubt.value}, so they are left out of ROC-AUC")
     if records.unordered_flags:
         notes.append(UNORDERED_NOTE)
-    notes += [f"{replace(miss, file='', mend='')}; {MISS_NOTE}" for miss in records.misses]
+    notes += [f"{replace(miss, file='', remedy='')}; {MISS_NOTE}" for miss in records.misses]
     misses = tuple(f"{miss.cause}; {MISS_NOTE}" for miss in records.misses)
     run = Run(name, records.labels, records.scores, tuple(notes), misses, extras, scores_in_doubt=bool(doubt))
     return run.take(alignment.rows)
@@ -95,16 +95,16 @@ def _order_of_flags(task: Task, split: Split, records: Records) -> list[Problem]
         return []
     if split.unordered_flags:
         cause = f"names its labels, and {split.name} has vectors of flags in an order that the task does not declare"
-        mend = "List the labels in the gold's order as flag_order, under [format] in the task file"
-        return [Problem(cause, mend, records.table.name)]
+        remedy = "List the labels in the gold's order as flag_order, under [format] in the task file"
+        return [Problem(cause, remedy, records.table.name)]
     listed, alphabetical = (",".join(order) for order in (task.labels, sorted(task.labels)))
     cause = "has vectors of flags, in an order that the task does not declare"
-    mend = "Write the labels' names, or give their order with --flag-order"
+    remedy = "Write the labels' names, or give their order with --flag-order"
     if len(listed) < 200 and listed != alphabetical:
-        mend += (
+        remedy += (
             f": {listed} if it is the task's, or {alphabetical} if it is the alphabet's, as MultiLabelBinarizer has it"
         )
-    return [Problem(cause, mend, records.table.name)]
+    return [Problem(cause, remedy, records.table.name)]
 
 
 def _lack_of_scores(task: Task, records: Records, doubt: Doubt | None) -> list[Problem]:
@@ -112,10 +112,10 @@ def _lack_of_scores(task: Task, records: Records, doubt: Doubt | None) -> list[P
         return []
     name = records.table.name
     if doubt and task.kind == "binary":
-        mend = f"Give the score of {task.positive}, which is low wherever the label is the other one"
+        remedy = f"Give the score of {task.positive}, which is low wherever the label is the other one"
         if doubt is Doubt.UNRELATED:
-            mend += f". If these are that already, call their column score_{task.positive}"
-        return [Problem(doubt.value, mend, name)]
+            remedy += f". If these are that already, call their column score_{task.positive}"
+        return [Problem(doubt.value, remedy, name)]
     if doubt:
         return [Problem(doubt.value, "Give scores that are higher where their label is likelier", name)]
     if records.scores is None and task.kind == "binary":

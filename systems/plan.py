@@ -14,7 +14,7 @@ from sharedtask.core.arrays import Array
 from sharedtask.core.errors import choose, listing, refuse
 from sharedtask.submissions.run import Run
 from sharedtask.systems.catalog import SYSTEMS
-from sharedtask.systems.parts.decisions import Scorer
+from sharedtask.systems.parts.decisions import Objective
 from sharedtask.systems.posts import Post, posts_of
 from sharedtask.systems.schedule import Epoch
 from sharedtask.systems.settings import Value, spell
@@ -32,15 +32,15 @@ class Plan:
     task: Task
     name: str
     changes: Mapping[str, Value]
-    scorer: Scorer
+    objective: Objective
     seed: int = 0
 
     @classmethod
-    def of(cls, task: Task, name: str, settings: Mapping[str, object], scorer: Scorer, seed: int = 0) -> Self:
+    def of(cls, task: Task, name: str, settings: Mapping[str, object], objective: Objective, seed: int = 0) -> Self:
         """Checks the request, so that a mistake shows before any data is fetched."""
         if not 0 <= seed < MOST_SEED:
             raise refuse(f"the seed must be from 0 to {MOST_SEED - 1}", usage=True)
-        return cls(task, name, choose(SYSTEMS, name, "system").changes(settings), scorer, seed)
+        return cls(task, name, choose(SYSTEMS, name, "system").changes(settings), objective, seed)
 
     @property
     def system(self) -> System:
@@ -63,7 +63,7 @@ class Plan:
         return [replace(self, seed=self.seed + step) for step in range(seeds)]
 
     def estimator(self) -> Any:
-        setup = Setup(self.task.languages, self.seed, self.scorer, data_home() / "embeddings")
+        setup = Setup(self.task.languages, self.seed, self.objective, data_home() / "embeddings")
         return self.system.build(setup, self.changes)
 
     def fit(self, training: Split) -> "Trained":

@@ -8,7 +8,7 @@ from pathlib import Path, PurePath
 from typing import Any
 
 from sharedtask.core.errors import choose, refuse
-from sharedtask.systems.parts.decisions import Scorer
+from sharedtask.systems.parts.decisions import Objective
 from sharedtask.systems.settings import Setting, Value, settings_of
 
 TORCH = ("torch",)
@@ -22,7 +22,7 @@ class Setup:
 
     languages: tuple[str, ...] = ()
     seed: int = 0
-    scorer: Scorer | None = None
+    objective: Objective | None = None
     cache: Path | None = None
 
 

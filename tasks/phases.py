@@ -94,7 +94,7 @@ def phase_problems(task: Task) -> Iterator[Problem]:
     try:
         spans = [(opens(phase), closes(phase)) for phase in task.phases]
     except SharedTaskError as error:
-        yield Problem(f"phases.timezone: {error.problems[0].cause}", error.problems[0].mend)
+        yield Problem(f"phases.timezone: {error.problems[0].cause}", error.problems[0].remedy)
         return
     for n, (phase, (start, end)) in enumerate(zip(task.phases, spans, strict=True), 1):
         if end is not None and end <= start:

@@ -53,7 +53,7 @@ class Format:
 
 
 @dataclass(frozen=True)
-class Ranking:
+class RankingRules:
     ties: Literal["competition", "dense", "ordinal"] = "competition"
     run: Literal["best", "last", "chosen", "all"] = "best"
     decimals: int | None = None
@@ -156,7 +156,7 @@ class Task:
     aliases: dict[str, str] = field(default_factory=dict)
     inferred: dict[str, str] = field(default_factory=dict)
     format: Format = field(default_factory=Format)
-    ranking: Ranking = field(default_factory=Ranking)
+    ranking: RankingRules = field(default_factory=RankingRules)
     splits: dict[str, SplitSpec] = field(default_factory=dict)
     data: Data = field(default_factory=Data)
     published: Published = field(default_factory=Published)

@@ -50,7 +50,7 @@ def test_links_lead_somewhere_and_the_readme_lists_every_page():
 
 
 def test_the_reference_tables_are_complete():
-    schemas = [task.Task, task.Format, task.Ranking, task.SplitSpec, task.Data, task.Published, task.Phase]
+    schemas = [task.Task, task.Format, task.RankingRules, task.SplitSpec, task.Data, task.Published, task.Phase]
     assert not [
         key
         for schema in schemas

@@ -11,7 +11,7 @@ from sharedtask.tasks.kinds.classification.metrics import METRICS, metric_names
 from sharedtask.tasks.task import PublishedRow
 
 if TYPE_CHECKING:
-    from sharedtask.evaluator.board import Board, Row
+    from sharedtask.evaluator.board import Board, BoardRow
 
 
 def secondary_names(board: "Board") -> list[str]:
@@ -27,18 +27,18 @@ def span_text(span: tuple[int, int] | None) -> str:
     return "" if span is None else str(span[0]) if span[0] == span[1] else f"{span[0]}–{span[1]}"
 
 
-def with_published(board: "Board", rows: "list[Row]") -> "list[Row | PublishedRow]":
+def with_published(board: "Board", rows: "list[BoardRow]") -> "list[BoardRow | PublishedRow]":
     """The rows among the published ones, compared at the printed precision. A published row wins a tie."""
     decimals = None
     if board.published:
         decimals = board.task.published.decimals
     elif board.task.ranking.ties == "ordinal":
         decimals = board.task.ranking.decimals
-    merged: list[Row | PublishedRow] = [*board.published, *rows]
+    merged: list[BoardRow | PublishedRow] = [*board.published, *rows]
     return sorted(merged, key=lambda row: -merit(board.task, row.score or 0.0, decimals))
 
 
-def rank_text(board: "Board", row: "Row | PublishedRow") -> str:
+def rank_text(board: "Board", row: "BoardRow | PublishedRow") -> str:
     """Among published rows, a run shows the place that it would have had, in brackets."""
     if board.published and not isinstance(row, PublishedRow):
         return f"({row.place.rank})" if row.place and row.place.rank else ""

@@ -4,7 +4,7 @@ from matplotlib.colors import ListedColormap
 from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 
-from sharedtask.core.document import plain
+from sharedtask.core.document import printable
 from sharedtask.evaluator.board import Board
 from sharedtask.evaluator.reports.drawing import drawing, figure_bytes
 from sharedtask.evaluator.reports.page import significance_grid
@@ -28,7 +28,7 @@ def _labels(board: Board) -> tuple[list[int], list[str]]:
     if len(positions) > NAMED_ROWS:
         return positions[:: len(positions) // 10], [str(n + 1) for n in positions[:: len(positions) // 10]]
     names = run_names(board)
-    return positions, [f"{row.rank}. {plain(names[row.file])[:40]}" for row in board.rows]
+    return positions, [f"{row.rank}. {printable(names[row.file])[:40]}" for row in board.rows]
 
 
 def _ranking(board: Board) -> Figure:

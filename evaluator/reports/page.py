@@ -10,8 +10,8 @@ from typing import Any
 
 import jinja2
 
-from sharedtask.core.document import plain
-from sharedtask.evaluator.board import Board, Row
+from sharedtask.core.document import printable
+from sharedtask.evaluator.board import Board, BoardRow
 from sharedtask.evaluator.ranking import merit
 from sharedtask.evaluator.reports import boards, results, wording
 from sharedtask.tasks.kinds.classification.metrics import METRICS
@@ -88,7 +88,7 @@ def _pair_data(board: Board) -> dict[str, Any]:
         return [round(round(value, 4) * 10_000) for value in values]
 
     return {
-        "names": list(map(plain, wording.run_names(board).values())),
+        "names": list(map(printable, wording.run_names(board).values())),
         "scores": [row.score for row in board.rows],
         "lower_is_better": METRICS[board.metric].lower_is_better,
         "low": scaled(pair.interval[0] for pair in board.pairs),
@@ -110,7 +110,7 @@ def _view(board: Board, downloads: Mapping[str, bytes]) -> dict[str, Any]:
         commonest = set()
     cells = len(support) * (len(support) if labelled.confusion else 5)
     whole = len(support) <= results.MATRIX_LABELS and cells * len(runs) <= CONFUSION_CELLS
-    shown: list[Row | PublishedRow] = boards.with_published(board, runs)
+    shown: list[BoardRow | PublishedRow] = boards.with_published(board, runs)
     return {
         "board": board,
         "metric": METRICS[board.metric],
@@ -136,7 +136,7 @@ def render_page(boards_and_downloads: Sequence[tuple[Board, Mapping[str, bytes]]
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters["plain"] = plain
+    environment.filters["printable"] = printable
     environment.tests["published"] = lambda row: isinstance(row, PublishedRow)
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
     environment.globals.update(boards=boards, results=results, wording=wording)

@@ -3,7 +3,7 @@
 from collections import Counter
 from typing import TYPE_CHECKING
 
-from sharedtask.core.document import plain
+from sharedtask.core.document import printable
 from sharedtask.core.errors import count
 from sharedtask.core.version import VERSION
 from sharedtask.evaluator.ranking import merit
@@ -43,7 +43,7 @@ def headline(board: "Board", *, isolate: bool = False) -> str:
     """What the data supports. `isolate` keeps right-to-left names from reordering the words around them."""
     if not board.rows:
         return board.why_empty
-    names = {file: f"\u2068{plain(name)}\u2069" if isolate else name for file, name in run_names(board).items()}
+    names = {file: f"\u2068{printable(name)}\u2069" if isolate else name for file, name in run_names(board).items()}
     leader, *others = board.rows
     if board.published:
         names[leader.file] = f"Published rows aside, {names[leader.file]}"

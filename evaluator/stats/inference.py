@@ -35,7 +35,7 @@ class Inference:
 
 
 def infer(scorer: Scorer, runs: Sequence[Outcomes], groups: Array | None, settings: Settings) -> Inference:
-    limits.enforce(len(runs), limits.RUNS_COMPARED, "runs to compare", mend="Count one run for each team")
+    limits.enforce(len(runs), limits.RUNS_COMPARED, "runs to compare", remedy="Count one run for each team")
     first, second = np.triu_indices(len(runs), 1)
     resamples = _resamples(scorer, groups, settings, len(first))
     knives = [jackknife(scorer, run, groups) for run in track(runs, "Intervals")]
@@ -66,8 +66,8 @@ def _resamples(scorer: Scorer, groups: Array | None, settings: Settings, pairs: 
     # Holm multiplies the smallest p, 1 / (resamples + 1), by the number of pairs. Twice enough leaves room to reject.
     needed = math.ceil(2 * pairs / settings.alpha) if settings.correction == "holm" else 0
     resamples = max(settings.resamples, needed)
-    mend = "Use the default max-T correction" if needed > settings.resamples else "Give fewer --resamples"
-    limits.enforce(pairs * resamples, limits.RESAMPLED_DIFFERENCES, "resampled differences", mend=mend)
+    remedy = "Use the default max-T correction" if needed > settings.resamples else "Give fewer --resamples"
+    limits.enforce(pairs * resamples, limits.RESAMPLED_DIFFERENCES, "resampled differences", remedy=remedy)
     return resamples
 
 

@@ -64,7 +64,7 @@ def weighted_totals(
     """The weighted sums of these fields, shape (labels, runs, resamples). Float32 counts exactly below 2 ** 24."""
     heights = {field: len(sums) for field, sums in scorer.totals(runs[0].take(slice(1))).items() if field in fields}
     rows = sum(heights.values()) * len(runs)
-    limits.enforce(rows * resamples, limits.RESAMPLED_COUNTS, "resampled counts", mend="Give fewer --resamples")
+    limits.enforce(rows * resamples, limits.RESAMPLED_COUNTS, "resampled counts", remedy="Give fewer --resamples")
     dtype = np.float64 if set(fields) & set(FRACTIONAL) else np.float32
     result = np.zeros((rows, resamples), dtype=dtype)
     size = max(1, min(2048, BLOCK_CELLS // max(rows, resamples)))

@@ -10,8 +10,8 @@ from sharedtask.core.files import PathLike, readable
 from sharedtask.evaluator.ranking import ranking_every_run
 from sharedtask.reading.reader import Source
 from sharedtask.submissions.intake.downloads import inventory_of_downloads, is_download
-from sharedtask.submissions.intake.entries import Campaign
-from sharedtask.submissions.intake.folder import Description, Runs, by_name, campaign_of, collect, named_runs
+from sharedtask.submissions.intake.entries import Intake
+from sharedtask.submissions.intake.folder import Description, Runs, by_name, collect, intake_of, named_runs
 from sharedtask.submissions.intake.rules import Rules, parse_deadline
 from sharedtask.submissions.intake.times import DATE_ORDERS, Clock
 from sharedtask.tasks.phases import deciding_phase, named_phase, zone
@@ -54,9 +54,7 @@ def rules_for(task: Task, options: BoardOptions) -> Rules:
     )
 
 
-def campaign_for(
-    rules: Sequence[Rules], runs: PathLike | Runs, ours: Sequence[object], options: BoardOptions
-) -> Campaign:
+def intake_for(rules: Sequence[Rules], runs: PathLike | Runs, ours: Sequence[object], options: BoardOptions) -> Intake:
     """`ours` are the command's other inputs and its outputs, which are never runs."""
     manifest, teams = options.get("manifest"), options.get("teams")
     tasks = [own.task for own in rules]
@@ -68,7 +66,7 @@ def campaign_for(
     named = by_name(runs)
     paths = [Path(run) for run in named.values() if isinstance(run, str | os.PathLike)]
     if any(map(is_download, paths)):
-        return campaign_of(inventory_of_downloads(paths), description, Path.cwd())
+        return intake_of(inventory_of_downloads(paths), description, Path.cwd())
     if any(path.is_dir() for path in paths):
         raise refuse("a folder of runs cannot be given beside others", "Put them all in one folder", usage=True)
     if manifest is not None or teams is not None:

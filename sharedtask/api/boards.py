@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Unpack
 
-from sharedtask.api.board_options import BoardOptions, campaign_for, rules_for
+from sharedtask.api.board_options import BoardOptions, intake_for, rules_for
 from sharedtask.api.scoring import split_options
 from sharedtask.core.document import as_csv
 from sharedtask.core.errors import SharedTaskError, refuse
@@ -18,11 +18,11 @@ from sharedtask.evaluator.publishing import public_board
 from sharedtask.evaluator.reports.site import site_files
 from sharedtask.organising.destinations import check_destination, check_private_destination
 from sharedtask.reading.reader import Source
-from sharedtask.submissions.gold_choice import Chooser
 from sharedtask.submissions.intake.folder import Runs
 from sharedtask.submissions.intake.inbox import Inbox
 from sharedtask.submissions.intake.rules import Rules
 from sharedtask.submissions.intake.subtasks import route
+from sharedtask.submissions.split_finder import SplitFinder
 from sharedtask.tasks.catalog import TaskLike, load_task
 from sharedtask.tasks.kinds.classification.labels import Labels
 from sharedtask.tasks.layouts.expectation import Reading
@@ -50,9 +50,9 @@ def leaderboards(tasks: Sequence[TaskLike], runs: PathLike | Runs, **options: Un
     inboxes = {}
     for own, gold, own_reading in zip(rules, golds, _readings(loaded, reading), strict=True):
         inboxes[own.task.name] = _inbox(own, own_reading, gold, options.get("split"))
-    campaigns = route(campaign_for(rules, runs, [*golds, output, analysis], options), inboxes)
+    intakes = route(intake_for(rules, runs, [*golds, output, analysis], options), inboxes)
     request = Request(settings, options.get("part"), options.get("final", False), len(loaded) > 1, bool(output))
-    outcomes = [outcome_of(inboxes[own.task.name], campaigns[own.task.name], own, request) for own in rules]
+    outcomes = [outcome_of(inboxes[own.task.name], intakes[own.task.name], own, request) for own in rules]
     if not any(outcome.standings for outcome in outcomes):
         problems = {str(problem): problem for outcome in outcomes for problem in outcome.problems}
         raise SharedTaskError(*problems.values())
@@ -98,7 +98,7 @@ def _readings(tasks: Sequence[Task], reading: Reading) -> list[Reading]:
 def _inbox(rules: Rules, reading: Reading, gold: Source, split: str | None) -> Inbox:
     if not split and rules.phase:
         split = rules.phase.split or None
-    return Inbox(Chooser(rules.task, reading, gold, split, labelled=True), _gold_files(rules.task, gold))
+    return Inbox(SplitFinder(rules.task, reading, gold, split, labelled=True), _gold_files(rules.task, gold))
 
 
 def _gold_files(task: Task, gold: Source) -> list[Path]:

@@ -15,10 +15,10 @@ from sharedtask.evaluator.ranking import ranking_every_run
 from sharedtask.evaluator.standings import ranked
 from sharedtask.evaluator.tabulating import board_of
 from sharedtask.reading.reader import opened
-from sharedtask.submissions.gold_choice import Chooser
 from sharedtask.submissions.intake.folder import Runs, by_name, named_runs
 from sharedtask.submissions.intake.inbox import Inbox
 from sharedtask.submissions.intake.rules import Rules
+from sharedtask.submissions.split_finder import SplitFinder
 from sharedtask.tasks.catalog import TaskLike, load_task
 
 
@@ -35,11 +35,11 @@ def compare(task: TaskLike, runs: Runs, **options: Unpack[CompareOptions]) -> Bo
     if len(named := {} if isinstance(runs, str | os.PathLike) else by_name(runs)) < 2:
         raise refuse("compare needs two runs or more", usage=True)
     sources = {path: opened(path) for path in named.values() if isinstance(path, str | os.PathLike)}
-    campaign = named_runs(
+    intake = named_runs(
         {name: sources[run] if isinstance(run, str | os.PathLike) else run for name, run in named.items()}
     )
-    entries = campaign.entries
-    inbox = Inbox(Chooser(loaded, reading, options.get("gold"), options.get("split"), labelled=True))
+    entries = intake.entries
+    inbox = Inbox(SplitFinder(loaded, reading, options.get("gold"), options.get("split"), labelled=True))
     split = inbox.split_for(entries)
     valid, problems = {}, list[Problem]()
     for entry in entries:
@@ -53,7 +53,7 @@ def compare(task: TaskLike, runs: Runs, **options: Unpack[CompareOptions]) -> Bo
     if problems:
         raise SharedTaskError(*problems)
     population = population_of(loaded, split, options.get("part"), settings.unit)
-    standings = ranked(population, valid, campaign, Rules(loaded))
+    standings = ranked(population, valid, intake, Rules(loaded))
     return Comparison(**vars(board_of(standings, settings, final=loaded.ended or population.part == "private")))
 
 

@@ -13,8 +13,8 @@ from sharedtask.evaluator.scoring import Result, score_run
 from sharedtask.evaluator.settings import Settings
 from sharedtask.reading.reader import Source, opened
 from sharedtask.reading.source import Blob
-from sharedtask.submissions.gold_choice import Chooser
 from sharedtask.submissions.official import official_bytes, official_name
+from sharedtask.submissions.split_finder import SplitFinder
 from sharedtask.submissions.validation import read_run
 from sharedtask.tasks.catalog import TaskLike, load_task
 from sharedtask.tasks.layouts.expectation import Reading
@@ -61,11 +61,11 @@ def score_each(task: TaskLike, runs: Sequence[Source], **options: Unpack[ScoreOp
     """Score several runs, reading the gold once. If any is invalid, the error holds the problems of all."""
     loaded = load_task(task, metric=options.get("metric"))
     reading, settings = split_options(options, ScoreOptions)
-    chooser = Chooser(loaded, reading, options.get("gold"), options.get("split"), labelled=True)
+    finder = SplitFinder(loaded, reading, options.get("gold"), options.get("split"), labelled=True)
     results, problems = [], list[Problem]()
     for source in runs:
         try:
-            results.append(score_run(loaded, *chooser.read(opened(source)), settings, options.get("part")))
+            results.append(score_run(loaded, *finder.read(opened(source)), settings, options.get("part")))
         except SharedTaskError as error:
             if error.usage:
                 raise
@@ -108,7 +108,9 @@ def validate(
 ) -> Validation:
     """Check a run without gold labels. `gold` may be any file with the test ids. `strict` wants the official form."""
     loaded = load_task(task)
-    items, checked = Chooser(loaded, Reading(**options), gold, split, labelled=False).read(opened(run), strict=strict)
+    items, checked = SplitFinder(loaded, Reading(**options), gold, split, labelled=False).read(
+        opened(run), strict=strict
+    )
     return Validation(loaded.name, checked.name, items.name, len(items), checked.notes)
 
 
@@ -123,7 +125,7 @@ def pack(
 ) -> Validation:
     """Write any readable run in the official form: as a zip, as a plain file, or as both into a folder."""
     loaded, target = load_task(task), Path(output)
-    items, checked = Chooser(loaded, Reading(**options), gold, split, labelled=False).read(opened(run))
+    items, checked = SplitFinder(loaded, Reading(**options), gold, split, labelled=False).read(opened(run))
     if checked.misses:
         raise refuse(checked.misses[0].partition(";")[0], "An official file has a label for every item", checked.name)
     name, content = official_name(loaded, items), official_bytes(loaded, items, checked)

@@ -5,7 +5,7 @@ import sys
 
 import click
 
-from sharedtask.core.document import plain
+from sharedtask.core.document import printable
 from sharedtask.organising.guessing.questions import Question
 
 
@@ -15,9 +15,9 @@ def can_ask() -> bool:
 
 def ask(question: Question) -> list[int]:
     """The positions of the choices that were picked by their numbers."""
-    click.echo(plain(f"{question.file}: {question.doubt}:"), err=True)
+    click.echo(printable(f"{question.file}: {question.doubt}:"), err=True)
     for number, choice in enumerate(question.choices, 1):
-        click.echo(f"  {number}. {plain(choice)}", err=True)
+        click.echo(f"  {number}. {printable(choice)}", err=True)
 
     def positions(typed: str) -> list[int]:
         numbers = list(dict.fromkeys(re.findall(r"[^\s,]+", typed)))

@@ -5,12 +5,12 @@ from typing import Any
 
 import click
 
-from sharedtask.core.document import FORMATS, as_json, plain
+from sharedtask.core.document import FORMATS, as_json, printable
 from sharedtask.core.errors import SharedTaskError
 
 
 def note(text: str) -> None:
-    click.echo(f"{click.style('note:', fg='yellow')} {plain(text)}", err=True)
+    click.echo(f"{click.style('note:', fg='yellow')} {printable(text)}", err=True)
 
 
 def emit(result: Any, output_format: str) -> None:
@@ -32,6 +32,6 @@ def emit_all(results: Sequence[Any], output_format: str) -> None:
 
 def report_error(error: SharedTaskError, *, also_as_json: bool) -> None:
     for problem in error.problems:
-        click.echo(f"{click.style('error:', fg='red')} {plain(problem)}", err=True)
+        click.echo(f"{click.style('error:', fg='red')} {printable(problem)}", err=True)
     if also_as_json:
         click.echo(as_json({"valid": False, "problems": [problem.to_dict() for problem in error.problems]}))

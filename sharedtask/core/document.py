@@ -54,7 +54,7 @@ LATEX = {mark: f"\\{mark}" for mark in "&%$#_{}"} | {
 }
 
 
-def plain(value: object) -> str:
+def printable(value: object) -> str:
     """One line, without the control characters that would move a terminal's cursor or reorder other text."""
     if isinstance(value, bool):
         return "yes" if value else "no"
@@ -80,9 +80,9 @@ def _latex(text: str) -> str:
 def _table(sheet: Sheet, style: str, escape: Callable[[str], str]) -> str:
     from tabulate import tabulate
 
-    cells = [[plain(value) for value in row] for row in sheet.rows]
+    cells = [[printable(value) for value in row] for row in sheet.rows]
     align = ["right" if all(map(FIGURE.fullmatch, column)) else "left" for column in zip(*cells, strict=True)]
-    rows, header = [list(map(escape, row)) for row in cells], [escape(plain(name)) for name in sheet.header]
+    rows, header = [list(map(escape, row)) for row in cells], [escape(printable(name)) for name in sheet.header]
     return tabulate(rows, header, style, colalign=align or None, disable_numparse=True)
 
 
@@ -102,11 +102,11 @@ def _written(
     """Each part in one format, given its escaping, its tables, a template for titles, its line break and its code."""
     for part in document:
         if isinstance(part, Sheet):
-            yield (title % escape(plain(part.title)) if part.title else "") + table(part)
+            yield (title % escape(printable(part.title)) if part.title else "") + table(part)
         elif isinstance(part, Verbatim):
-            yield code(["\t".join(map(plain, text.split("\t"))) for text in part.removesuffix("\n").split("\n")])
+            yield code(["\t".join(map(printable, text.split("\t"))) for text in part.removesuffix("\n").split("\n")])
         else:
-            yield line.join(escape(plain(text)) for text in part.split("\n"))
+            yield line.join(escape(printable(text)) for text in part.split("\n"))
 
 
 def _indented(lines: list[str]) -> str:
@@ -124,7 +124,7 @@ def as_markdown(document: Document) -> str:
 
 def as_latex(document: Document) -> str:
     def code(lines: list[str]) -> str:
-        return "\n\n".join(f"\\texttt{{{_latex(plain(line))}}}" for line in lines)
+        return "\n\n".join(f"\\texttt{{{_latex(printable(line))}}}" for line in lines)
 
     body = "\n\n".join(_written(document, _latex, _booktabs, "\\noindent\\textbf{%s}\n\n", "\n", code))
     fallback = '% With XeLaTeX or LuaLaTeX and a fitting font: \\newcommand{\\unichar}[1]{\\symbol{"#1}}\n'
@@ -144,7 +144,7 @@ def as_csv(sheet: Sheet) -> str:
     """Numbers keep all their digits. Text that a spreadsheet would run as a formula gets a leading apostrophe."""
 
     def cell(value: object) -> object:
-        text = plain(value) if isinstance(value, str) else None
+        text = printable(value) if isinstance(value, str) else None
         return value if text is None else "'" * text.lstrip().startswith(("=", "+", "-", "@")) + text
 
     text = io.StringIO()

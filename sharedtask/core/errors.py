@@ -13,7 +13,7 @@ class Problem:
     """One thing that is wrong. Values from a file go in `examples` alone, so `cause` is always safe to publish."""
 
     cause: str
-    mend: str = ""
+    remedy: str = ""
     file: str = ""
     lines: Sequence[int] = ()
     examples: Sequence[str] = ()
@@ -22,10 +22,11 @@ class Problem:
         lines = f"line{'s' * (len(self.lines) > 1)} {listing(map(str, self.lines))}" if self.lines else ""
         where = ", ".join(filter(None, [self.file, lines]))
         examples = listing(repr(value if len(value) <= 40 else value[:40] + "...") for value in self.examples)
-        return ": ".join(filter(None, [where, self.cause, examples])) + (f". {self.mend}" if self.mend else "")
+        return ": ".join(filter(None, [where, self.cause, examples])) + (f". {self.remedy}" if self.remedy else "")
 
     def to_dict(self) -> dict[str, Any]:
-        return {**vars(self), "lines": list(self.lines[:SHOWN]), "examples": list(self.examples[:SHOWN])}
+        found = {"cause": self.cause, "mend": self.remedy, "file": self.file}
+        return {**found, "lines": list(self.lines[:SHOWN]), "examples": list(self.examples[:SHOWN])}
 
 
 class SharedTaskError(Exception):
@@ -40,9 +41,9 @@ class SharedTaskError(Exception):
         return "\n".join(map(str, self.problems))
 
 
-def refuse(cause: str, mend: str = "", file: str = "", *, usage: bool = False) -> SharedTaskError:
+def refuse(cause: str, remedy: str = "", file: str = "", *, usage: bool = False) -> SharedTaskError:
     """The error for a single problem."""
-    return SharedTaskError(Problem(cause, mend, file), usage=usage)
+    return SharedTaskError(Problem(cause, remedy, file), usage=usage)
 
 
 def listing(values: Iterable[str], most: int = SHOWN) -> str:

@@ -21,9 +21,9 @@ RESAMPLED_COUNTS = 250_000_000
 RESAMPLED_DIFFERENCES = 5_000_000_000
 
 
-def enforce(size: int, limit: int, unit: str, file: str = "", mend: str = "") -> None:
+def enforce(size: int, limit: int, unit: str, file: str = "", remedy: str = "") -> None:
     if size > limit:
-        raise refuse(f"over the limit of {limit:,} {unit}", mend, file)
+        raise refuse(f"over the limit of {limit:,} {unit}", remedy, file)
 
 
 def enforce_folder(files: int, folder: Path) -> None:

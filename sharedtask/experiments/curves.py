@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from sharedtask.core.document import plain
+from sharedtask.core.document import printable
 from sharedtask.core.errors import choose, refuse
 from sharedtask.evaluator.population import population_of
 from sharedtask.evaluator.reports.drawing import UNDATED, drawing, figure_bytes
@@ -66,12 +66,12 @@ def _figure(plot: Plot) -> "Figure":
 
     axes = (figure := Figure(figsize=(4, 4 if plot.square else 3))).subplots()
     for name, (xs, ys) in plot.lines.items():
-        axes.plot(xs, ys, marker="" if plot.square or len(xs) > 30 else "o", ms=3, label=plain(name))
+        axes.plot(xs, ys, marker="" if plot.square or len(xs) > 30 else "o", ms=3, label=printable(name))
     if plot.square:
         axes.plot([0, 1], [0, 1], ":", color="grey")
     else:
         axes.xaxis.set_major_locator(MaxNLocator("auto", integer=True, min_n_ticks=1))
-    axes.set(title="\n".join(map(plain, plot.title.split("\n"))), xlabel=plot.x_label, ylabel=plot.y_label)
+    axes.set(title="\n".join(map(printable, plot.title.split("\n"))), xlabel=plot.x_label, ylabel=plot.y_label)
     axes.spines[["top", "right"]].set_visible(False)
     if len(plot.lines) <= NAMED_LINES:
         axes.legend(frameon=False, loc="lower right" if plot.square else "best")

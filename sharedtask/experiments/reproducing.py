@@ -8,10 +8,10 @@ from sharedtask.core.errors import SharedTaskError, listing, refuse
 from sharedtask.core.files import PathLike
 from sharedtask.core.progress import track
 from sharedtask.evaluator.scoring import Result, score_run
-from sharedtask.experiments.reproduction import Finding, Reproduction
+from sharedtask.experiments.reproduction import CheckedFigure, Reproduction
 from sharedtask.experiments.systems import plan_for
-from sharedtask.submissions.gold_choice import Chooser
 from sharedtask.submissions.run import Run
+from sharedtask.submissions.split_finder import SplitFinder
 from sharedtask.systems.catalog import SYSTEMS
 from sharedtask.systems.claims import BUILTIN, Claim, read_claims
 from sharedtask.systems.plan import Plan
@@ -68,7 +68,7 @@ def _copies(resources: Sequence[PathLike]) -> dict[Original, str]:
     return copies
 
 
-def _checked(task: Task, claim: Claim, neural: bool, copies: dict[Original, str]) -> Iterator[Finding]:
+def _checked(task: Task, claim: Claim, neural: bool, copies: dict[Original, str]) -> Iterator[CheckedFigure]:
     plan = plan_for(task, claim.system, claim.settings, seed=0)
     rankings = [load_task(task, metric=figure.metric or None) for figure in claim.figures]
     runs, obstacle = [], claim.obstacle
@@ -79,7 +79,7 @@ def _checked(task: Task, claim: Claim, neural: bool, copies: dict[Original, str]
             obstacle = str(error)
     for figure, ranking in zip(claim.figures, rankings, strict=True):
         part = figure.part or (None if claim.holdout else task.deciding_part)
-        stated = Finding(
+        stated = CheckedFigure(
             task.name, claim.system, ranking.metric, part, figure.score, figure.rank, claim.tolerance, obstacle
         )
         yield _with_results(stated, [score_run(ranking, items, run, part=part) for items, run in runs])
@@ -107,18 +107,18 @@ def _runs(plan: Plan, claim: Claim) -> list[tuple[Split, Run]]:
     return runs
 
 
-def _rescored(task: Task) -> Iterator[Finding]:
+def _rescored(task: Task) -> Iterator[CheckedFigure]:
     """The real runs behind a published board. Each must round to its published score."""
     rows = [row for row in task.published.rows if row.file and row.score is not None]
     obstacle = _unavailable(task) if rows else ""
     for row in rows:
         name, rounding = f"{row.team} {row.run}".strip(), 0.5 * 10**-task.published.decimals
-        stated = Finding(task.name, name, task.metric, task.deciding_part, row.score, row.rank, rounding)
+        stated = CheckedFigure(task.name, name, task.metric, task.deciding_part, row.score, row.rank, rounding)
         if obstacle or not (path := runs_folder(task) / Path(row.file).name).is_file():
             yield replace(stated, obstacle=obstacle or "the run is not on this machine. Import the data with its runs")
             continue
         try:
-            split, run = Chooser(task, Reading(), None, task.split, labelled=True).read(path)
+            split, run = SplitFinder(task, Reading(), None, task.split, labelled=True).read(path)
             yield _with_results(stated, [score_run(task, split, run)])
         except SharedTaskError as error:
             yield replace(stated, obstacle=str(error))
@@ -133,7 +133,7 @@ def _unavailable(task: Task) -> str:
     return ""
 
 
-def _with_results(stated: Finding, results: Sequence[Result]) -> Finding:
+def _with_results(stated: CheckedFigure, results: Sequence[Result]) -> CheckedFigure:
     if not results:
         return stated
     scores, first = tuple(result.score for result in results), results[0]

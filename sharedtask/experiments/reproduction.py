@@ -19,7 +19,7 @@ NOISE = 1e-12
 
 
 @dataclass(frozen=True)
-class Finding:
+class CheckedFigure:
     """One reported figure beside ours. `scores` has one for each seed, the paper's own first; none if `obstacle`."""
 
     task: str
@@ -70,7 +70,7 @@ class Finding:
 
 @dataclass(frozen=True, repr=False)
 class Reproduction(Report):
-    findings: tuple[Finding, ...]
+    findings: tuple[CheckedFigure, ...]
 
     @property
     def counts(self) -> dict[str, int]:
@@ -87,7 +87,7 @@ class Reproduction(Report):
         return [*sections, "; ".join(f"{verdict}: {number}" for verdict, number in self.counts.items()) + f"\n{RULE}"]
 
 
-def _section(task: str, findings: list[Finding]) -> Document:
+def _section(task: str, findings: list[CheckedFigure]) -> Document:
     """A table without its empty columns, then each reason why something cannot be checked, once."""
     header = ["system", "figure", "reported", "rank", "ours", "95% interval", "by seed", "our rank", "verdict"]
     sheet = Sheet(header, [finding.row() for finding in findings], task).without_empty_columns()

@@ -78,7 +78,7 @@ def audit(task: Task) -> Audit:
             findings += [*_leaks(task, split), *(_shared(train, labels["train"], split, labels[name]) if train else ())]
     for leak in leaks_of(task, [without_declared_leaks(task, split) for split in splits.values()]):
         if not any(each.check == "leaked_labels" and each.ids == tuple(leak.ids[:20]) for each in findings):
-            message = f"no export goes ahead, since it gives its labels away: {leak.cause}. {leak.problem.mend}"
+            message = f"no export goes ahead, since it gives its labels away: {leak.cause}. {leak.problem.remedy}"
             findings.append(Finding("warning", "giveaway", leak.split, None, message, tuple(leak.ids[:20])))
     if task.split in splits:
         try:
@@ -155,12 +155,12 @@ def _shared(train: Split, theirs: TextLabels, split: Split, ours: TextLabels) ->
 
 def _leaks(task: Task, split: Split) -> Iterator[Finding]:
     certain, possible = leaked_rows(task, split)
-    mend = (
+    remedy = (
         "They are removed from what systems see"
         if task.splits[split.name].leaks_labels
         else "No export goes ahead until they are corrected, or leaks_labels = true removes them"
     )
-    yield from _warn("leaked_labels", split, certain, f"with their label leaked into the end of the text. {mend}")
+    yield from _warn("leaked_labels", split, certain, f"with their label leaked into the end of the text. {remedy}")
     yield from _warn(
         "label_words", split, possible, "whose text ends in the name of their own label, which may be a leak"
     )
@@ -189,7 +189,7 @@ def _facts(task: Task, split: Split, train: Split | None) -> Iterator[Finding]:
         score,
         f"the majority baseline (always {always}) has {metric} {score:.4f}{part}",
     )
-    if not population.obstacle:
+    if not population.why_untested:
         difference, disagreement = detectable_difference(population)
         message = (
             f"the smallest difference in {metric} that {count(population.units, population.unit)} can detect is about "

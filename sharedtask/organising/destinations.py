@@ -14,7 +14,7 @@ from sharedtask.core.folders import enclosing_build, written_under
 from sharedtask.evaluator.screening import TOO_MANY_FOR_LUCK
 from sharedtask.reading.source import read_file
 from sharedtask.reading.zips import zip_names
-from sharedtask.submissions.gold_choice import given_gold
+from sharedtask.submissions.split_finder import given_gold
 from sharedtask.tasks.data.access import local_split
 from sharedtask.tasks.data.ordering import kinds_of
 from sharedtask.tasks.data.records import read_records

@@ -104,7 +104,7 @@ def _files(paths: Mapping[str, tuple[PathLike | None, PathLike | None]]) -> dict
 def _as_written(task: Task, root: Path, gold: Blob) -> Task:
     """The task as its file will be read. A fault in it is the data's, since there is no such file yet."""
     if problem := unfit(task, task.metric):
-        raise refuse(f"--metric {problem.cause}", problem.mend, usage=True)
+        raise refuse(f"--metric {problem.cause}", problem.remedy, usage=True)
     return parse_task(draft_task(task), f"the task that {gold.name} makes", root / TASK_FILE)
 
 

@@ -11,7 +11,7 @@ from typing import Any
 
 from sharedtask.core import limits
 from sharedtask.core.errors import Problem, SharedTaskError, refuse
-from sharedtask.reading.names import PREDICTION_WORDS, mentions, plain
+from sharedtask.reading.names import PREDICTION_WORDS, bare_name, mentions
 from sharedtask.reading.source import Blob, read_stream
 
 Members = dict[str, Callable[[], Blob]]
@@ -108,7 +108,7 @@ def only_table(name: str, paths: Sequence[str], member: str, topic: str) -> tupl
     tables = declared + [path for path in paths if path not in declared and not is_paperwork(path)]
     exact = declared + [path for path in _called(tables, topic) if path not in declared]
     candidates = exact or _named_for(tables, topic) or tables
-    in_its_folder = [path for path in candidates if plain(topic) in map(plain, path.split("/")[:-1])]
+    in_its_folder = [path for path in candidates if bare_name(topic) in map(bare_name, path.split("/")[:-1])]
     candidates = in_its_folder or candidates
     if candidates:  # A name does not win from a subfolder, such as old/, over a table that lies above it.
         depth = min(path.count("/") for path in candidates)
@@ -137,11 +137,11 @@ def _called(paths: Sequence[str], name: str) -> list[str]:
 
 def _named_for(paths: Sequence[str], topic: str) -> list[str]:
     """The files that mention the task, if that is what sets them apart. A word such as "baseline" may be instead."""
-    stems = {path: plain(PurePosixPath(path).stem) for path in paths}
+    stems = {path: bare_name(PurePosixPath(path).stem) for path in paths}
     named = [path for path in paths if mentions(stems[path], topic)]
     if len(named) != 1:
         return []
-    before, _, after = stems[named[0]].partition(plain(topic))
+    before, _, after = stems[named[0]].partition(bare_name(topic))
     further = set(re.findall(r"[^\W\d_]+", f"{before} {after}"))
     if further <= WORDS_FOR_A_RUN:
         return named

@@ -11,7 +11,7 @@ from sharedtask.core import limits
 from sharedtask.core.arrays import Array
 from sharedtask.core.errors import refuse
 from sharedtask.reading.forms import Dialect, Row
-from sharedtask.reading.packed import PADDING, Spans
+from sharedtask.reading.packed import PADDING, PackedCells
 
 HEAD_ROWS = 60
 HEAD_CHARACTERS = 100_000
@@ -86,7 +86,7 @@ def _spanned(text: str, delimiter: str, name: str, *, quoted: bool) -> Grid | No
     if quoted:
         wrapped = raw[starts] == QUOTE
         starts, ends = starts + wrapped, ends - wrapped
-    return Grid(Spans(data, starts, ends, quoted), np.diff(row_ends, prepend=-1), np.arange(1, len(row_ends) + 1))
+    return Grid(PackedCells(data, starts, ends, quoted), np.diff(row_ends, prepend=-1), np.arange(1, len(row_ends) + 1))
 
 
 def _positions(raw: Array, one: int, other: int, name: str, per_cell: int = 1) -> Array:

@@ -6,7 +6,7 @@ from typing import NamedTuple, Protocol
 
 from sharedtask.reading.cells import FLAGS, fold
 from sharedtask.reading.forms import Form, Row
-from sharedtask.reading.names import key_of, plain, usual_role
+from sharedtask.reading.names import bare_name, key_of, usual_role
 
 
 class Vocabulary(Protocol):
@@ -23,7 +23,7 @@ class Vocabulary(Protocol):
 class Hints(NamedTuple):
     """`forms` are tried in order before anything is sniffed.
 
-    `roles` gives the role of each declared name, by its `key_of`, and `names` holds other `plain` names that a header
+    `roles` gives the role of each declared name, by its `key_of`, and `names` the `bare_name` of others that a header
     may have. `vocabulary` is None for a file without answers. `rows` is how many records a run should have, or 0 if
     that is not known; it is None for the organisers' files. `member` and `topic` pick a file in an archive: its
     official name, and the task's.
@@ -59,10 +59,10 @@ class Hints(NamedTuple):
         return self.vocabulary is not None and self.vocabulary.is_answer(cell)
 
     def is_name(self, cell: str) -> bool:
-        if key_of(cell) in self.roles or plain(cell) in self.names:
+        if key_of(cell) in self.roles or bare_name(cell) in self.names:
             return True
         role = usual_role(cell)
-        if not role or not plain(cell):
+        if not role or not bare_name(cell):
             return False
         return role == "id" or " " not in cell.strip() or len(cell) < 20
 

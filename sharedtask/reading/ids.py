@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from sharedtask.reading.packed import Spans
+from sharedtask.reading.packed import PackedCells
 
 
 class IdIndex:
@@ -16,8 +16,13 @@ class IdIndex:
     """
 
     def __init__(self, ids: Sequence[str]) -> None:
-        self.spans = Spans.of(ids)
+        self.spans = PackedCells.of(ids)
         self.order = self.spans.order
+
+    @property
+    def hashes(self) -> NDArray[np.uint64]:
+        """A hash of each id. Gold hashes are made from these, so they may never change."""
+        return self.spans.hashes
 
     @property
     def may_repeat(self) -> bool:

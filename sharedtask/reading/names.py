@@ -33,13 +33,13 @@ REMARK_WORDS = {
 
 
 @lru_cache(maxsize=1024)
-def plain(name: str) -> str:
+def bare_name(name: str) -> str:
     """A column's name without case or punctuation."""
     return "_".join(re.findall(r"[^\W_]+", name[:200].casefold()))
 
 
 def words_of(name: str) -> list[str]:
-    return plain(name).split("_")
+    return bare_name(name).split("_")
 
 
 def key_of(name: str) -> str:
@@ -53,7 +53,7 @@ def title_of(name: str, column: int) -> str:
 
 
 def mentions(text: str, name: str) -> bool:
-    return bool(plain(name)) and f"_{plain(name)}_" in f"_{plain(text)}_"
+    return bool(bare_name(name)) and f"_{bare_name(name)}_" in f"_{bare_name(text)}_"
 
 
 def is_prediction(name: str) -> bool:
@@ -73,8 +73,8 @@ def best_text(names: Iterable[str]) -> list[str]:
     """Names of text columns, the likeliest to be the item's own text first."""
 
     def place(name: str) -> float:
-        if plain(name) in TEXTS:
-            return TEXTS.index(plain(name))
+        if bare_name(name) in TEXTS:
+            return TEXTS.index(bare_name(name))
         return TEXTS.index("comment") - 0.5
 
     return sorted(names, key=place)
@@ -82,7 +82,7 @@ def best_text(names: Iterable[str]) -> list[str]:
 
 def usual_role(name: str) -> str:
     """What a column of this name usually holds: a key of USUAL, "gold", or "" if the name does not say."""
-    name = plain(name)
+    name = bare_name(name)
     for role, usual in USUAL.items():
         if name in usual:
             return role

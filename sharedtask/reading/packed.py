@@ -27,7 +27,7 @@ def mix(values: NDArray[np.uint64]) -> NDArray[np.uint64]:
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Spans(Sequence[str]):
+class PackedCells(Sequence[str]):
     """`data` is UTF-8 that ends in PADDING. With `escaped`, a doubled quote mark in it stands for one."""
 
     data: bytes
@@ -36,13 +36,13 @@ class Spans(Sequence[str]):
     escaped: bool = False
 
     @staticmethod
-    def of(cells: Sequence[str]) -> "Spans":
-        if isinstance(cells, Spans):
+    def of(cells: Sequence[str]) -> "PackedCells":
+        if isinstance(cells, PackedCells):
             return cells
         text = "".join(cells)
         sized = cells if text.isascii() else [cell.encode(errors="surrogatepass") for cell in cells]
         lengths = np.fromiter(map(len, sized), dtype=np.intp, count=len(cells))
-        return Spans(text.encode(errors="surrogatepass") + PADDING, (ends := np.cumsum(lengths)) - lengths, ends)
+        return PackedCells(text.encode(errors="surrogatepass") + PADDING, (ends := np.cumsum(lengths)) - lengths, ends)
 
     def __len__(self) -> int:
         return len(self.starts)
@@ -50,8 +50,8 @@ class Spans(Sequence[str]):
     @overload
     def __getitem__(self, rows: int) -> str: ...
     @overload
-    def __getitem__(self, rows: slice | NDArray[Any]) -> "Spans": ...
-    def __getitem__(self, rows: int | slice | NDArray[Any]) -> "str | Spans":
+    def __getitem__(self, rows: slice | NDArray[Any]) -> "PackedCells": ...
+    def __getitem__(self, rows: int | slice | NDArray[Any]) -> "str | PackedCells":
         if isinstance(rows, slice | np.ndarray):
             return replace(self, starts=self.starts[rows], ends=self.ends[rows])
         text = self.data[self.starts[rows] : self.ends[rows]].decode(errors="surrogatepass")
@@ -107,14 +107,14 @@ class Spans(Sequence[str]):
         return np.flatnonzero((usual.sum(axis=1, dtype=np.int16) != self.lengths) | (self.lengths == 0))
 
     def rows_with(self, cell: str) -> list[int]:
-        wanted = Spans.of([cell])
+        wanted = PackedCells.of([cell])
         rows = np.flatnonzero(self.lengths == wanted.lengths[0])
         return [row for row in rows[self[rows].hashes == wanted.hashes[0]].tolist() if self[row] == cell]
 
-    def followed_by(self, cells: Sequence[str]) -> "Spans":
-        more = Spans.of([cell.replace('"', '""') for cell in cells] if self.escaped else cells)
+    def followed_by(self, cells: Sequence[str]) -> "PackedCells":
+        more = PackedCells.of([cell.replace('"', '""') for cell in cells] if self.escaped else cells)
         starts, ends = np.r_[self.starts, more.starts + len(self.data)], np.r_[self.ends, more.ends + len(self.data)]
-        return Spans(self.data + more.data, starts, ends, self.escaped)
+        return PackedCells(self.data + more.data, starts, ends, self.escaped)
 
     def distinct(self) -> tuple[list[str], NDArray[np.intp]]:
         """The distinct cells, and which of them each cell is."""

@@ -12,7 +12,7 @@ from sharedtask.core.errors import Problem, SharedTaskError, refuse
 from sharedtask.reading.cells import NULL
 from sharedtask.reading.grid import grid_of
 from sharedtask.reading.hints import Hints
-from sharedtask.reading.names import plain
+from sharedtask.reading.names import bare_name
 from sharedtask.reading.sniffer import Sniffer
 from sharedtask.reading.table import Origin, Table, table_of
 
@@ -149,7 +149,7 @@ def _named_columns(value: Mapping[Any, Any]) -> list[Column]:
 def _name_of_keys(keys: Iterable[Any], fields: list[Column], hints: Hints) -> str:
     """The keys of an object of records are its ids, unless the records have their own and the keys are an index."""
     id_fields = {str(title): values for title, values in fields if hints.role_of(str(title)) == "id"}
-    if any(plain(title) == "id" for title in id_fields):
+    if any(bare_name(title) == "id" for title in id_fields):
         return ""
     is_index = all(str(key).isdecimal() for key in keys)
     if is_index and any(len(set(map(str, values))) == len(values) for values in id_fields.values()):

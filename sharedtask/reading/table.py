@@ -15,7 +15,7 @@ from sharedtask.reading.cells import trimmed
 from sharedtask.reading.forms import Dialect, Row
 from sharedtask.reading.grid import Grid
 from sharedtask.reading.names import title_of
-from sharedtask.reading.packed import Spans
+from sharedtask.reading.packed import PackedCells
 from sharedtask.reading.shape import Shape
 
 SAMPLED_CELLS = 200
@@ -85,7 +85,7 @@ class Table:
         gone = set(self.lines[rows].tolist())
         return replace(
             self,
-            columns=[Spans.of(column)[kept] for column in self.columns],
+            columns=[PackedCells.of(column)[kept] for column in self.columns],
             lines=self.lines[kept],
             overlong=tuple(line for line in self.overlong if line not in gone),
         )
@@ -143,7 +143,7 @@ class RowFitter:
 def _rectangle(grid: Grid, shape: Shape, fitter: RowFitter) -> Sequence[str]:
     """The cells of the records, `shape.width` to a row. Rows that have that width already are never decoded."""
     cells_above = int(grid.widths[: shape.start].sum())
-    spans = Spans.of(grid.cells)[cells_above:]
+    spans = PackedCells.of(grid.cells)[cells_above:]
     widths = grid.widths[shape.start :]
     ragged = widths != shape.width
     if not ragged.any():

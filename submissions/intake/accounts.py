@@ -7,18 +7,18 @@ from difflib import get_close_matches
 from sharedtask.core.errors import refuse
 from sharedtask.reading.cells import fold
 from sharedtask.submissions.intake.entries import Entry
-from sharedtask.submissions.intake.lists import Line
+from sharedtask.submissions.intake.lists import ListRow
 from sharedtask.submissions.intake.names import team_key
 
 
-def submission_id(line: Line, text: str) -> int:
+def submission_id(line: ListRow, text: str) -> int:
     if not re.fullmatch(r"\d{1,18}", fold(text)):
         raise line.fault("a submission id is not a whole number", "Give Codabench's Submission ID", "number")
     return int(fold(text))
 
 
 def in_teams(
-    entries: list[Entry], lines: list[Line], first_of: dict[int | None, int | None]
+    entries: list[Entry], lines: list[ListRow], first_of: dict[int | None, int | None]
 ) -> tuple[list[Entry], list[str]]:
     """The entries under their teams' names, and the accounts in no team. `first_of` has each re-run's first id."""
     lines = [replace(line, cells={**line.cells, "account": each}) for line in lines for each in _accounts(line)]
@@ -26,11 +26,11 @@ def in_teams(
     return _with_teams(entries, lines, first_of), strangers
 
 
-def _accounts(line: Line) -> list[str]:
+def _accounts(line: ListRow) -> list[str]:
     return re.findall(r"[^\s,;]+", line.required("account"))
 
 
-def _strangers(entries: list[Entry], lines: list[Line]) -> list[str]:
+def _strangers(entries: list[Entry], lines: list[ListRow]) -> list[str]:
     accounts = {team_key(line.required("account")) for line in lines}
     strangers = sorted({entry.team for entry in entries if entry.team and team_key(entry.team) not in accounts})
     teams = {team_key(line.required("team")) for line in lines}
@@ -42,12 +42,12 @@ def _strangers(entries: list[Entry], lines: list[Line]) -> list[str]:
         account = team_key(line["account"])
         close = get_close_matches(account, list(map(team_key, strangers)), n=1, cutoff=0.8)
         if close and account not in present:
-            mend = f"Did you mean {close[0]!r}? If not, give that account a row of its own"
-            raise line.fault("this account sent nothing", mend, "account")
+            remedy = f"Did you mean {close[0]!r}? If not, give that account a row of its own"
+            raise line.fault("this account sent nothing", remedy, "account")
     return strangers
 
 
-def _with_teams(entries: list[Entry], lines: list[Line], first_of: dict[int | None, int | None]) -> list[Entry]:
+def _with_teams(entries: list[Entry], lines: list[ListRow], first_of: dict[int | None, int | None]) -> list[Entry]:
     """An account that the list omits is a team of its own. A status holds for the whole team."""
     teams: dict[str, str] = {}
     statuses = {}

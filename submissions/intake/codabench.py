@@ -13,9 +13,9 @@ from sharedtask.reading.archives import Members
 from sharedtask.reading.cells import fold
 from sharedtask.reading.source import Blob
 from sharedtask.submissions.intake.accounts import in_teams, submission_id
-from sharedtask.submissions.intake.entries import Campaign, Entry, stray
+from sharedtask.submissions.intake.entries import Entry, Intake, stray
 from sharedtask.submissions.intake.list_times import times_of
-from sharedtask.submissions.intake.lists import Line
+from sharedtask.submissions.intake.lists import ListRow
 from sharedtask.submissions.intake.names import one_spelling, stem_of
 from sharedtask.submissions.intake.times import Clock, Sent
 
@@ -28,7 +28,7 @@ LONGEST_UPLOAD = timedelta(hours=1)
 """A submission that was made longer than this after the day of its upload is a re-run."""
 
 
-def codabench_campaign(files: Members, lines: list[Line], teams: list[Line], clock: Clock) -> Campaign:
+def codabench_campaign(files: Members, lines: list[ListRow], teams: list[ListRow], clock: Clock) -> Intake:
     entries = _downloaded(files)
     if lines:
         entries = _described(entries, lines, clock)
@@ -43,7 +43,7 @@ def codabench_campaign(files: Members, lines: list[Line], teams: list[Line], clo
         if strangers:
             notes.append(f"accounts that are in no team count as their own: {listing(strangers)}")
     spelling = one_spelling(entry.team for entry in entries)
-    return Campaign([replace(entry, team=spelling[entry.team]) for entry in entries], "codabench", notes)
+    return Intake([replace(entry, team=spelling[entry.team]) for entry in entries], "codabench", notes)
 
 
 def _downloaded(files: Members) -> list[Entry]:
@@ -77,7 +77,7 @@ def _as_an_upload(read: Callable[[], Blob]) -> Blob:
     return replace(read(), is_upload=True)
 
 
-def _described(entries: list[Entry], lines: list[Line], clock: Clock) -> list[Entry]:
+def _described(entries: list[Entry], lines: list[ListRow], clock: Clock) -> list[Entry]:
     listed = {}
     for line, sent in zip(lines, times_of(lines, clock), strict=True):
         listed[submission_id(line, line.required("number"))] = line, sent
@@ -94,7 +94,7 @@ def _described(entries: list[Entry], lines: list[Line], clock: Clock) -> list[En
     return described
 
 
-def _with_line(entry: Entry, line: Line, created: Sent | None) -> Entry:
+def _with_line(entry: Entry, line: ListRow, created: Sent | None) -> Entry:
     sent = entry.sent
     if created:
         created = created.in_zone(UTC)

@@ -62,7 +62,7 @@ def stray(file: str, reason: str) -> Entry:
 
 
 @dataclass(frozen=True)
-class Campaign:
+class Intake:
     """`source` is what described the runs. `notes` are for the organiser, and `unused` are a list's other columns."""
 
     entries: list[Entry]

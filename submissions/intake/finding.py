@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 
 from sharedtask.core.errors import SharedTaskError, refuse
 from sharedtask.reading.archives import Members, is_paperwork, is_zip
-from sharedtask.reading.names import plain
+from sharedtask.reading.names import bare_name
 from sharedtask.reading.source import Blob
 from sharedtask.submissions.intake.lists import read_list
 from sharedtask.submissions.intake.names import is_container_name, stem_of
@@ -42,7 +42,7 @@ def _is_list(name: str, read: Callable[[], Blob], columns: Sequence[str]) -> boo
         lines = read_list(blob, "list", columns)
     except SharedTaskError:
         return False
-    return not any(plain(column) in ("id", "label", "prediction") for column in lines[0].unused)
+    return not any(bare_name(column) in ("id", "label", "prediction") for column in lines[0].unused)
 
 
 def _start(blob: Blob) -> bytes:

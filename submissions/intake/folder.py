@@ -14,10 +14,10 @@ from sharedtask.reading.archives import Members, is_paperwork
 from sharedtask.reading.reader import Source, opened
 from sharedtask.submissions.intake.codabench import DOWNLOADED, codabench_campaign
 from sharedtask.submissions.intake.downloads import open_collections, open_downloads
-from sharedtask.submissions.intake.entries import Campaign, Entry, stray
+from sharedtask.submissions.intake.entries import Entry, Intake, stray
 from sharedtask.submissions.intake.finding import lists_among, manifest_among, top_level
 from sharedtask.submissions.intake.inventory import Inventory, inventory_of
-from sharedtask.submissions.intake.lists import Line, read_list
+from sharedtask.submissions.intake.lists import ListRow, read_list
 from sharedtask.submissions.intake.manifest import manifest_campaign
 from sharedtask.submissions.intake.names import stem_of
 from sharedtask.submissions.intake.owners import folder_campaign
@@ -39,15 +39,15 @@ class Description:
     own: Collection[Path] = ()
 
 
-def collect(folder: Path, description: Description) -> Campaign:
+def collect(folder: Path, description: Description) -> Intake:
     inventory = inventory_of(folder, description.own)
     if not folder.is_dir():
         inventory.remove_prefix(_enclosing_folder(inventory.files, description.tasks))
     open_downloads(inventory, folder)
-    return campaign_of(inventory, description, folder.resolve())
+    return intake_of(inventory, description, folder.resolve())
 
 
-def campaign_of(inventory: Inventory, description: Description, folder: Path) -> Campaign:
+def intake_of(inventory: Inventory, description: Description, folder: Path) -> Intake:
     is_download = any(map(DOWNLOADED.fullmatch, inventory.files))
     notes: list[str] = []
     lines = _manifest_lines(inventory.files, description.manifest, is_download, notes)
@@ -59,19 +59,19 @@ def campaign_of(inventory: Inventory, description: Description, folder: Path) ->
         _refuse_a_mixture(inventory.files)
     if is_download:
         teams = _team_lines(inventory.files, description.teams, notes)
-        campaign = codabench_campaign(inventory.files, lines, teams, description.clock)
+        intake = codabench_campaign(inventory.files, lines, teams, description.clock)
     elif description.teams is not None:
         raise refuse("--teams maps the accounts of a Codabench download", "Give --manifest instead", usage=True)
     elif lines:
         top = folder.stem if folder.is_file() else folder.name
-        campaign = manifest_campaign(inventory, lines, description.tasks, description.clock, top)
+        intake = manifest_campaign(inventory, lines, description.tasks, description.clock, top)
     else:
         open_collections(inventory)
-        campaign = folder_campaign(inventory.files, description.tasks)
-    known = {entry.file for entry in campaign.entries}
+        intake = folder_campaign(inventory.files, description.tasks)
+    known = {entry.file for entry in intake.entries}
     hidden = [stray(name, "a hidden file; to rank it, list it in a manifest") for name in inventory.hidden]
     others = [entry for entry in [*hidden, *inventory.unusable] if entry.file not in known]
-    return replace(campaign, entries=campaign.entries + others, notes=notes + campaign.notes + inventory.notes)
+    return replace(intake, entries=intake.entries + others, notes=notes + intake.notes + inventory.notes)
 
 
 def _refuse_a_mixture(files: Members) -> None:
@@ -84,7 +84,7 @@ def _refuse_a_mixture(files: Members) -> None:
         raise refuse(cause, "Keep a download in a folder of its own, or give a manifest", downloaded[0])
 
 
-def _manifest_lines(files: Members, given: Source, is_download: bool, notes: list[str]) -> list[Line]:
+def _manifest_lines(files: Members, given: Source, is_download: bool, notes: list[str]) -> list[ListRow]:
     """A list that is found among the files is taken out of them. Codabench's may come a page at a time."""
     sources = [] if given is None else [given]
     found = lists_among(files, "number", "account") if is_download else []
@@ -97,7 +97,7 @@ def _manifest_lines(files: Members, given: Source, is_download: bool, notes: lis
     return [line for source in sources for line in read_list(source, "manifest", *forms)]
 
 
-def _team_lines(files: Members, given: Source, notes: list[str]) -> list[Line]:
+def _team_lines(files: Members, given: Source, notes: list[str]) -> list[ListRow]:
     if given is None:
         found = lists_among(files, "account", "team")
         found = found or [name for name in top_level(files) if stem_of(name).casefold() == "teams"]
@@ -140,7 +140,7 @@ def by_name(runs: Runs) -> Mapping[str, Source]:
     return named
 
 
-def named_runs(runs: Mapping[str, Source]) -> Campaign:
+def named_runs(runs: Mapping[str, Source]) -> Intake:
     """Runs that the caller has named, each a team of its own. Paths go by their stems, if those tell them apart."""
     names = list(map(str, runs))
     stems = [PurePosixPath(name).stem if PurePosixPath(name).suffix[1:].isalpha() else name for name in names]
@@ -149,4 +149,4 @@ def named_runs(runs: Mapping[str, Source]) -> Campaign:
     for name, team, run in zip(names, teams, runs.values(), strict=True):
         named_by_stem = team != name
         entries.append(Entry(name, team, partial(opened, run), "stem" if named_by_stem else "list", clues=(name,)))
-    return Campaign(entries, "caller")
+    return Intake(entries, "caller")

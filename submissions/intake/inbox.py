@@ -13,10 +13,10 @@ from sharedtask.reading.cells import fold
 from sharedtask.reading.ids import IdIndex
 from sharedtask.reading.names import mentions
 from sharedtask.reading.source import Blob
-from sharedtask.submissions.gold_choice import Chooser
 from sharedtask.submissions.intake.entries import Entry, public_reason
 from sharedtask.submissions.intake.names import is_called_answers, is_data_name, is_run_name, stem_of
 from sharedtask.submissions.run import Run
+from sharedtask.submissions.split_finder import SplitFinder
 from sharedtask.tasks.data.parts import part_named
 from sharedtask.tasks.data.records import Records
 from sharedtask.tasks.split import Split
@@ -45,9 +45,9 @@ class Delivery(NamedTuple):
 class Inbox:
     """Records are large, so they are kept only until their run has been checked or sent to another subtask."""
 
-    def __init__(self, chooser: Chooser, gold_files: Sequence[Path] = ()) -> None:
-        self.chooser = chooser
-        self.task = chooser.task
+    def __init__(self, finder: SplitFinder, gold_files: Sequence[Path] = ()) -> None:
+        self.finder = finder
+        self.task = finder.task
         self._gold_files = [path for path in gold_files if path.is_file()]
         self._read: dict[str, Records | SharedTaskError] = {}
         self._copies: set[str] = set()
@@ -58,21 +58,21 @@ class Inbox:
     def likeness(self, entry: Entry) -> tuple[bool, int]:
         """How near an invalid file comes to a run for this task: by its ids, then by how little is wrong."""
         try:
-            is_ours = self._is_for(self.chooser.split_of(self._records(entry)), entry)
+            is_ours = self._is_for(self.finder.split_of(self._records(entry)), entry)
         except SharedTaskError:
             is_ours = False
         return is_ours, -sum(1 + len(problem.lines) for problem in self._problems(entry))
 
     def split_for(self, entries: Iterable[Entry]) -> Split:
-        return self.chooser.split_for(self._readable(entries))
+        return self.finder.split_for(self._readable(entries))
 
     def forget(self, entry: Entry) -> None:
         self._read.pop(entry.file, None)
 
     def arrival(self, entry: Entry, split: Split) -> Arrival:
-        records, chooser = self._records(entry), self._chooser_of(entry)
-        run = chooser.checked(split, records)
-        mapping = {str(theirs): str(ours) for theirs, ours in chooser.reading.mapping.items()}
+        records, finder = self._records(entry), self._finder_of(entry)
+        run = finder.checked(split, records)
+        mapping = {str(theirs): str(ours) for theirs, ours in finder.reading.mapping.items()}
         if not _uses(mapping, records):
             mapping = {}
         return Arrival(run, mapping, entry.file in self._copies, _has_parts(records))
@@ -122,7 +122,7 @@ class Inbox:
     def _problems(self, entry: Entry) -> Sequence[Problem]:
         try:
             records = self._records(entry)
-            self._chooser_of(entry).checked(self.chooser.split_of(records), records)
+            self._finder_of(entry).checked(self.finder.split_of(records), records)
         except SharedTaskError as error:
             return error.problems
         return ()
@@ -134,10 +134,10 @@ class Inbox:
             except SharedTaskError:
                 continue  # `arrival` will raise it again.
 
-    def _chooser_of(self, entry: Entry) -> Chooser:
+    def _finder_of(self, entry: Entry) -> SplitFinder:
         if not entry.reading:
-            return self.chooser
-        return self.chooser.reading_by(replace(self.chooser.reading, **entry.reading))
+            return self.finder
+        return self.finder.reading_by(replace(self.finder.reading, **entry.reading))
 
     def _records(self, entry: Entry) -> Records:
         if entry.file not in self._read:
@@ -145,7 +145,7 @@ class Inbox:
                 source = entry.read()
                 if isinstance(source, Blob) and self._is_gold_file(source):
                     self._copies.add(entry.file)
-                self._read[entry.file] = self._chooser_of(entry).records(source)
+                self._read[entry.file] = self._finder_of(entry).records(source)
             except SharedTaskError as error:
                 self._read[entry.file] = SharedTaskError(*error.problems, usage=error.usage)
         records = self._read[entry.file]

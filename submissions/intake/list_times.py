@@ -5,11 +5,11 @@ from dataclasses import replace
 from datetime import time
 
 from sharedtask.core.errors import SharedTaskError
-from sharedtask.submissions.intake.lists import Line
+from sharedtask.submissions.intake.lists import ListRow
 from sharedtask.submissions.intake.times import DATE_ORDERS, Clock, Sent, readings
 
 
-def times_of(lines: Sequence[Line], clock: Clock) -> list[Sent | None]:
+def times_of(lines: Sequence[ListRow], clock: Clock) -> list[Sent | None]:
     """When each row's run was sent. One order of day and month holds for the whole list."""
     try:
         return _times(lines, clock)
@@ -19,7 +19,7 @@ def times_of(lines: Sequence[Line], clock: Clock) -> list[Sent | None]:
         return [None] * len(lines)
 
 
-def _times(lines: Sequence[Line], clock: Clock) -> list[Sent | None]:
+def _times(lines: Sequence[ListRow], clock: Clock) -> list[Sent | None]:
     found = [_readings(line, clock) for line in lines]
     orders = [clock.order] if clock.order else list(DATE_ORDERS)
     for line, meanings in zip(lines, found, strict=True):
@@ -37,13 +37,13 @@ def _times(lines: Sequence[Line], clock: Clock) -> list[Sent | None]:
     return times
 
 
-def _readings(line: Line, clock: Clock) -> dict[str, Sent]:
+def _readings(line: ListRow, clock: Clock) -> dict[str, Sent]:
     if not line["submitted"]:
         return {}
     try:
         meanings = readings(line["submitted"], clock.zones, line["timezone"])
     except SharedTaskError as error:
-        raise line.fault(error.problems[0].cause, error.problems[0].mend, "submitted") from error
+        raise line.fault(error.problems[0].cause, error.problems[0].remedy, "submitted") from error
     if not meanings:
         raise line.fault("the time cannot be read", "Write it like 2027-01-31 23:59+05:30", "submitted")
     return meanings

@@ -9,7 +9,7 @@ from difflib import get_close_matches
 from sharedtask.core.errors import Problem, SharedTaskError, refuse, suggest
 from sharedtask.reading.cells import fold, is_comment
 from sharedtask.reading.hints import Hints
-from sharedtask.reading.names import mentions, plain, words_of
+from sharedtask.reading.names import bare_name, mentions, words_of
 from sharedtask.reading.reader import Source, read_table
 from sharedtask.reading.table import Table
 from sharedtask.tasks.data.texts import depends_on_code_page
@@ -64,7 +64,7 @@ ANSWERS = {
 
 
 @dataclass(frozen=True)
-class Line:
+class ListRow:
     """One row of a list. Its readers blame the list and the line. `unused` names the list's other columns."""
 
     file: str
@@ -78,9 +78,9 @@ class Line:
             return ""
         return cell
 
-    def fault(self, cause: str, mend: str, key: str) -> SharedTaskError:
+    def fault(self, cause: str, remedy: str, key: str) -> SharedTaskError:
         examples = [self[key]] if self[key] else []
-        return SharedTaskError(Problem(cause, mend, self.file, [self.number], examples))
+        return SharedTaskError(Problem(cause, remedy, self.file, [self.number], examples))
 
     def required(self, key: str) -> str:
         if not self[key]:
@@ -103,7 +103,7 @@ class Line:
         return ANSWERS[answer]
 
 
-def read_list(source: Source, what: str, *forms: Sequence[str]) -> list[Line]:
+def read_list(source: Source, what: str, *forms: Sequence[str]) -> list[ListRow]:
     """The rows of a list that has all the columns of one of `forms`."""
     known = {spelling for table in (SPELLINGS, LOOSE_SPELLINGS) for each in table.values() for spelling in each}
     table = read_table(source, Hints(names=known), what)
@@ -112,11 +112,11 @@ def read_list(source: Source, what: str, *forms: Sequence[str]) -> list[Line]:
         raise refuse(f"is not a {what}", f"It needs a header with the columns {','.join(forms[0])}", table.name)
     unused = tuple(name for name, key in zip(table.header or (), keys, strict=True) if name.strip() and not key)
     for name in unused:
-        meant = get_close_matches(plain(name), set(OPTIONAL) - set(keys), n=1, cutoff=0.8)
+        meant = get_close_matches(bare_name(name), set(OPTIONAL) - set(keys), n=1, cutoff=0.8)
         meant += [key for word, key in TELLING_WORDS.items() if word in words_of(name) and key not in keys]
         if meant:
-            mend = f"Did you mean {meant[0]!r}? If not, rename it"
-            raise refuse(f"has the unknown column {name!r}", mend, table.name)
+            remedy = f"Did you mean {meant[0]!r}? If not, rename it"
+            raise refuse(f"has the unknown column {name!r}", remedy, table.name)
     used = [column for column, key in zip(table.columns, keys, strict=True) if key]
     if table.origin.encoding_guessed and any(map(depends_on_code_page, used)):
         cause = "is not UTF-8, and its encoding decides how its names read: as Western, Arabic or other letters"
@@ -125,7 +125,7 @@ def read_list(source: Source, what: str, *forms: Sequence[str]) -> list[Line]:
     zones = [_without_zone(name)[1] for name, key in zip(table.header or (), keys, strict=True) if key]
     defaults = {"timezone": max(zones)}
     lines = [
-        Line(table.name, number, _with_one_time(defaults | dict(zip(keys, row, strict=True))), unused)
+        ListRow(table.name, number, _with_one_time(defaults | dict(zip(keys, row, strict=True))), unused)
         for number, row in zip(table.lines.tolist(), rows, strict=True)
         if any(row) and not _is_remark(row)
     ]
@@ -138,7 +138,7 @@ def read_list(source: Source, what: str, *forms: Sequence[str]) -> list[Line]:
 
 def _keys(table: Table) -> list[str]:
     """The key of each column, or "" for one that is not used."""
-    names = [plain(_without_zone(name)[0]) for name in table.header or ()]
+    names = [bare_name(_without_zone(name)[0]) for name in table.header or ()]
     keys = [""] * len(names)
     for key, spellings in SPELLINGS.items():
         columns = [column for column, name in enumerate(names) if name in spellings]
@@ -160,7 +160,7 @@ def _keys(table: Table) -> list[str]:
 def _without_zone(name: str) -> tuple[str, str]:
     """A name such as "Submitted (UTC)", and its zone."""
     match = ZONE_IN_A_NAME.fullmatch(name.strip())
-    if match and plain(match[1]) in (*SPELLINGS["submitted"], *LOOSE_SPELLINGS["submitted"], "time"):
+    if match and bare_name(match[1]) in (*SPELLINGS["submitted"], *LOOSE_SPELLINGS["submitted"], "time"):
         return match[1], match[2]
     return name, ""
 

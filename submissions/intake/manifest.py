@@ -9,11 +9,11 @@ from typing import Any
 
 from sharedtask.core.errors import count, listing, suggest
 from sharedtask.reading.archives import Members
-from sharedtask.reading.names import plain
-from sharedtask.submissions.intake.entries import Campaign, Entry, stray
+from sharedtask.reading.names import bare_name
+from sharedtask.submissions.intake.entries import Entry, Intake, stray
 from sharedtask.submissions.intake.inventory import Inventory
 from sharedtask.submissions.intake.list_times import times_of
-from sharedtask.submissions.intake.lists import Line
+from sharedtask.submissions.intake.lists import ListRow
 from sharedtask.submissions.intake.names import one_spelling, stem_of, team_key
 from sharedtask.submissions.intake.places import Folders, Place
 from sharedtask.submissions.intake.task_names import TaskNames
@@ -25,8 +25,8 @@ NO_MAP = ("none", "-")
 
 
 def manifest_campaign(
-    inventory: Inventory, lines: list[Line], tasks: Sequence[Task], clock: Clock, top: str
-) -> Campaign:
+    inventory: Inventory, lines: list[ListRow], tasks: Sequence[Task], clock: Clock, top: str
+) -> Intake:
     """`top` is the name of the folder of runs, with which a row's path may begin."""
     files = inventory.files | inventory.hidden
     spelling = one_spelling(line.required("team") for line in lines)
@@ -38,9 +38,9 @@ def manifest_campaign(
     entries: list[Entry] = []
     subtasks: dict[str, set[str]] = {name: set() for name in names}
     for line, name, sent in zip(lines, names, times_of(lines, clock), strict=True):
-        if subtasks[name] and (not line["task"] or subtasks[name] & {"", plain(line["task"])}):
+        if subtasks[name] and (not line["task"] or subtasks[name] & {"", bare_name(line["task"])}):
             raise line.fault("the file is listed twice", "Keep one row", "file")
-        subtasks[name].add(plain(line["task"]))
+        subtasks[name].add(bare_name(line["task"]))
         entry = replace(_entry(line, name, spelling[line["team"]], places[name]), sent=sent)
         if name in files:
             entry = replace(entry, read=files[name])
@@ -53,10 +53,10 @@ def manifest_campaign(
         notes.append(f"the manifest lists {count(len(absent), 'file')} that the folder lacks: {listing(absent)}")
     if lines[0].unused:
         notes.append(f"these columns of the manifest are not used: {listing(lines[0].unused)}")
-    return Campaign([*entries, *unlisted], "manifest", notes, lines[0].unused)
+    return Intake([*entries, *unlisted], "manifest", notes, lines[0].unused)
 
 
-def _refuse_a_mistyped_file(lines: list[Line], names: list[str], files: Members) -> None:
+def _refuse_a_mistyped_file(lines: list[ListRow], names: list[str], files: Members) -> None:
     unlisted = {stem_of(name).casefold(): name for name in files.keys() - set(names)}
     for line, name in zip(lines, names, strict=True):
         if name in files or line.status() == "withdrawn":
@@ -67,18 +67,18 @@ def _refuse_a_mistyped_file(lines: list[Line], names: list[str], files: Members)
             raise line.fault("this is inside an archive", "Unpack the archive, and give the file's path", "file")
         stem = stem_of(name).casefold()
         if close := get_close_matches(stem, unlisted.keys() - {stem}, n=1, cutoff=0.8):
-            mend = f"Did you mean {unlisted[close[0]]!r}, which is not listed? If not, remove the row"
-            raise line.fault("no file has this name", mend, "file")
+            remedy = f"Did you mean {unlisted[close[0]]!r}, which is not listed? If not, remove the row"
+            raise line.fault("no file has this name", remedy, "file")
 
 
-def _refuse_an_unknown_phase(lines: list[Line], tasks: Sequence[Task]) -> None:
+def _refuse_an_unknown_phase(lines: list[ListRow], tasks: Sequence[Task]) -> None:
     declared = {phase.name.casefold(): phase.name for task in tasks for phase in task.phases}
     unknown = [line for line in lines if line["phase"] and line["phase"].casefold() not in declared]
     if unknown and any(line["phase"].casefold() in declared for line in lines):
         raise unknown[0].fault("the task has no such phase", suggest(unknown[0]["phase"], declared.values()), "phase")
 
 
-def _subtasks(line: Line, tasks: Sequence[Task], task_names: TaskNames) -> list[str]:
+def _subtasks(line: ListRow, tasks: Sequence[Task], task_names: TaskNames) -> list[str]:
     """The subtasks in a row. One that is not given with --task keeps its own name, unless it may be mistyped.
 
     Names of one length with other letters, as task1 and task2 have, are siblings and no slip.
@@ -89,14 +89,16 @@ def _subtasks(line: Line, tasks: Sequence[Task], task_names: TaskNames) -> list[
     for typed in filter(None, map(str.strip, re.split(r"[,;]", line["task"]))):
         known = task_names.spelled_by(typed)
         for task in () if known else tasks:
-            is_sibling = len(plain(typed)) == len(plain(task.name)) and sorted(plain(typed)) != sorted(plain(task.name))
-            if not is_sibling and get_close_matches(plain(typed), [plain(task.name)], cutoff=0.8):
+            is_sibling = len(bare_name(typed)) == len(bare_name(task.name)) and sorted(bare_name(typed)) != sorted(
+                bare_name(task.name)
+            )
+            if not is_sibling and get_close_matches(bare_name(typed), [bare_name(task.name)], cutoff=0.8):
                 raise line.fault("no such subtask", f"Did you mean {task.name!r}?", "task")
         subtasks.append(known or typed)
     return list(dict.fromkeys(subtasks))
 
 
-def _entry(line: Line, name: str, team: str, place: Place) -> Entry:
+def _entry(line: ListRow, name: str, team: str, place: Place) -> Entry:
     task = place.task
     if team_key(task) == team_key(team):  # The folder is the team's, though a subtask has its name.
         task = ""
@@ -112,7 +114,7 @@ def _entry(line: Line, name: str, team: str, place: Place) -> Entry:
     )
 
 
-def _reading(line: Line) -> dict[str, Any]:
+def _reading(line: ListRow) -> dict[str, Any]:
     """The row's own answers for its run, in place of --map and the like."""
     reading: dict[str, Any] = {key: line[key] for key in ("label_column", "id_column") if line[key]}
     if line["align"].casefold() not in ("", "id", "position"):
@@ -128,7 +130,7 @@ def _reading(line: Line) -> dict[str, Any]:
     return reading
 
 
-def _listed_file(line: Line, files: Members, top: str) -> str:
+def _listed_file(line: ListRow, files: Members, top: str) -> str:
     """The file that a row means: by its path, else the only one whose path agrees with it at the end, in any case."""
     name = PurePosixPath(line.required("file").replace("\\", "/")).as_posix()
     if name in files:

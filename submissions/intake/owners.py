@@ -7,7 +7,7 @@ from pathlib import PurePosixPath
 
 from sharedtask.core.errors import listing, refuse
 from sharedtask.reading.archives import Members, is_paperwork
-from sharedtask.submissions.intake.entries import Campaign, Entry, stray
+from sharedtask.submissions.intake.entries import Entry, Intake, stray
 from sharedtask.submissions.intake.names import (
     REPEAT,
     is_data_name,
@@ -27,7 +27,7 @@ BACKUP_SUFFIXES = ("~", ".bak", ".orig", ".tmp", ".swp", ".part", ".crdownload")
 TO_RANK_IT = "to rank it, list it in a manifest"
 
 
-def folder_campaign(files: Members, tasks: Sequence[Task]) -> Campaign:
+def folder_campaign(files: Members, tasks: Sequence[Task]) -> Intake:
     folders = Folders(tasks)
     reasons = {name: reason for name in files if (reason := _why_no_run(name))}
     places = folders.places_of([name for name in files if name not in reasons])
@@ -44,7 +44,7 @@ def folder_campaign(files: Members, tasks: Sequence[Task]) -> Campaign:
         entries.append(replace(entry, task=place.task, phase=place.phase, clues=place.clues + unexplained))
     if any(task.ranking.run != "all" for task in tasks):
         _refuse_a_folder_of_teams(places, folders)
-    return Campaign(entries, "folder")
+    return Intake(entries, "folder")
 
 
 def _why_no_run(name: str) -> str:
@@ -130,5 +130,5 @@ def _refuse_a_folder_of_teams(places: dict[str, Place], folders: Folders) -> Non
         known = [name for name in inside if team_key(REPEAT.sub("", name)) in owners[task]]
         if 2 * len(known) > len(inside) or (are_several_teams(inside) and task not in plainly_teams):
             cause = f"could be one team's folder, or {listing(sorted(inside), 3)} in it could each be a team"
-            mend = "Give a manifest. Or give that folder itself, or name it submissions or for its subtask"
-            raise refuse(cause, mend, folder)
+            remedy = "Give a manifest. Or give that folder itself, or name it submissions or for its subtask"
+            raise refuse(cause, remedy, folder)

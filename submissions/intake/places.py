@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import PurePosixPath
 
 from sharedtask.reading.archives import is_paperwork
-from sharedtask.reading.names import plain
+from sharedtask.reading.names import bare_name
 from sharedtask.submissions.intake.names import (
     RUN_WORDS,
     SYSTEM_WORD,
@@ -60,7 +60,7 @@ class Folders:
 
     def __init__(self, tasks: Sequence[Task]) -> None:
         self.task_names = TaskNames(task.name for task in tasks)
-        self._phases = {plain(phase.name): phase.name for task in tasks for phase in task.phases}
+        self._phases = {bare_name(phase.name): phase.name for task in tasks for phase in task.phases}
 
     def places_of(self, names: Collection[str]) -> dict[str, Place]:
         places = {name: Place(PurePosixPath(name).parts) for name in names}
@@ -114,8 +114,8 @@ class Folders:
         has_systems = any(SYSTEM_WORD.search(" ".join(words_in(path[0]))) for path in paths)
         if not self.teams_in(folder, paths) and not has_systems and all(len(path) == 1 for path in paths):
             return None
-        if plain(folder) in self._phases:
-            return Place((), phase=self._phases[plain(folder)])
+        if bare_name(folder) in self._phases:
+            return Place((), phase=self._phases[bare_name(folder)])
         mention = self.task_names.one_in(folder)
         if mention and (not words_in(mention.rest) or is_container_name(mention.rest)):
             return Place((), task=mention.task)

@@ -6,7 +6,7 @@ from datetime import UTC, date, datetime, tzinfo
 from itertools import pairwise, product
 
 from sharedtask.core.errors import count, listing, refuse
-from sharedtask.submissions.intake.entries import Campaign, Entry
+from sharedtask.submissions.intake.entries import Entry, Intake
 from sharedtask.submissions.intake.rules import Rules, lack_of_times
 from sharedtask.tasks.phases import zone_of
 
@@ -35,36 +35,36 @@ def by_team(entries: Iterable[Entry]) -> list[list[Entry]]:
     return list(teams.values())
 
 
-def _after_the_first(runs: Sequence[Entry], number: int, why: str, campaign: Campaign) -> list[Entry]:
+def _after_the_first(runs: Sequence[Entry], number: int, why: str, intake: Intake) -> list[Entry]:
     """The runs that came after the first `number`. Only the order across that line has to be known."""
     ordered = sorted(runs, key=sending_order)
     for early, late in product(ordered[:number], ordered[number:]):
         if not _is_before(early, late):
             cause = f"team {early.team} has {len(runs)} runs, {why}, and their order is not known"
-            raise lack_of_times(f"{cause}: {early.file}, {late.file}", campaign, may_allow=False)
+            raise lack_of_times(f"{cause}: {early.file}, {late.file}", intake, may_allow=False)
     return ordered[number:]
 
 
-def over_limit(valid: Sequence[Entry], campaign: Campaign, rules: Rules) -> dict[Entry, str]:
+def over_limit(valid: Sequence[Entry], intake: Intake, rules: Rules) -> dict[Entry, str]:
     """The valid runs that a team sent after it had used up a limit, with the reason. They use no further quota."""
     reasons: dict[Entry, str] = {}
     for runs in by_team(valid):
         if daily := rules.max_runs_per_day:
-            for same_day in _by_day(runs, daily, campaign, rules):
-                surplus = _after_the_first(same_day, daily, f"the limit is {daily} a day", campaign)
+            for same_day in _by_day(runs, daily, intake, rules):
+                surplus = _after_the_first(same_day, daily, f"the limit is {daily} a day", intake)
                 reasons |= dict.fromkeys(surplus, f"over the limit of {count(daily, 'run')} a day")
         if limit := rules.max_runs:
             kept = [run for run in runs if run not in reasons]
-            surplus = _after_the_first(kept, limit, f"the limit is {limit}", campaign)
+            surplus = _after_the_first(kept, limit, f"the limit is {limit}", intake)
             reasons |= dict.fromkeys(surplus, f"over the limit of {count(limit, 'run')} for each team")
     return reasons
 
 
-def _by_day(runs: Sequence[Entry], limit: int, campaign: Campaign, rules: Rules) -> list[list[Entry]]:
+def _by_day(runs: Sequence[Entry], limit: int, intake: Intake, rules: Rules) -> list[list[Entry]]:
     if len(runs) <= limit or rules.phase is None:
         return []
     # Codabench has counted days in UTC, and told each team what it had left.
-    local = UTC if campaign.source == "codabench" else zone_of(rules.phase)
+    local = UTC if intake.source == "codabench" else zone_of(rules.phase)
     days = defaultdict(list)
     for run in runs:
         day = _day_of(run, local)
@@ -72,7 +72,7 @@ def _by_day(runs: Sequence[Entry], limit: int, campaign: Campaign, rules: Rules)
             days[day].append(run)
         elif not rules.allow_untimed:
             cause = f"team {run.team} has {len(runs)} runs, the limit is {limit} a day"
-            raise lack_of_times(f"{cause}, and the day of {run.file} is not known", campaign)
+            raise lack_of_times(f"{cause}, and the day of {run.file} is not known", intake)
     return list(days.values())
 
 
@@ -83,7 +83,7 @@ def _day_of(run: Entry, local: tzinfo) -> date | None:
     return first if first == last else None
 
 
-def counted(best_first: Sequence[Entry], rule: str, campaign: Campaign) -> tuple[set[Entry], list[str]]:
+def counted(best_first: Sequence[Entry], rule: str, intake: Intake) -> tuple[set[Entry], list[str]]:
     """The runs that take a rank under the task's `ranking.run`, with notes."""
     if rule == "all":
         return set(best_first), []
@@ -95,7 +95,7 @@ def counted(best_first: Sequence[Entry], rule: str, campaign: Campaign) -> tuple
         if rule == "best":
             picked.add(runs[0])
         else:
-            picked.update(chosen or _after_the_first(runs, len(runs) - 1, "the last counts", campaign))
+            picked.update(chosen or _after_the_first(runs, len(runs) - 1, "the last counts", intake))
         if rule == "chosen" and not chosen and len(runs) > 1:
             undecided.append(runs[0].team)
     if undecided:
@@ -103,15 +103,15 @@ def counted(best_first: Sequence[Entry], rule: str, campaign: Campaign) -> tuple
     return picked, []
 
 
-def check_tie(level: Sequence[Entry], campaign: Campaign, rules: Rules) -> None:
+def check_tie(level: Sequence[Entry], intake: Intake, rules: Rules) -> None:
     """Stop unless time can order these runs, which have equal scores and are in `sending_order`.
 
     Baselines have no time, and come last. Runs of the same instant, or that a caller named, go by their names.
     """
-    if rules.allow_untimed or campaign.source == "caller":
+    if rules.allow_untimed or intake.source == "caller":
         return
     for one, other in pairwise(run for run in level if not run.status):
         is_same_instant = one.sent is not None and one.sent == other.sent and not one.sent.whole_day
         if not _is_before(one, other) and not is_same_instant:
             cause = f"{one.file} and {other.file} have equal scores, the earlier wins, and their order is not known"
-            raise lack_of_times(cause, campaign)
+            raise lack_of_times(cause, intake)

@@ -7,7 +7,7 @@ from datetime import UTC, date, datetime, timedelta, tzinfo
 
 from sharedtask.core.errors import SharedTaskError, count, listing, refuse, suggest
 from sharedtask.submissions.intake.codabench import refuse_gaps
-from sharedtask.submissions.intake.entries import Campaign, Entry
+from sharedtask.submissions.intake.entries import Entry, Intake
 from sharedtask.submissions.intake.times import Sent
 from sharedtask.tasks.phases import closes, opens, with_zone, zone_of
 from sharedtask.tasks.task import Phase, Task
@@ -80,18 +80,18 @@ def parse_deadline(text: str, phase: Phase | None) -> datetime:
         raise refuse(f"the deadline cannot be read: {error}", 'Write it like "2027-01-31 AoE"', usage=True) from error
 
 
-def admit(campaign: Campaign, rules: Rules) -> Campaign:
+def admit(intake: Intake, rules: Rules) -> Intake:
     """Give a reason to each entry that is withdrawn, of another phase or late, and a zone to every time."""
-    wanted = _wanted_phase(campaign.entries, rules)
-    entries = [_admitted(entry, wanted, rules) for entry in campaign.entries]
+    wanted = _wanted_phase(intake.entries, rules)
+    entries = [_admitted(entry, wanted, rules) for entry in intake.entries]
     refuse_gaps(entries)
     entries = [replace(entry, sent=entry.sent and entry.sent.in_zone(rules.zones[0])) for entry in entries]
-    notes = list(campaign.notes)
-    is_local = any(entry.sent and not entry.sent.start.tzinfo for entry in campaign.entries)
+    notes = list(intake.notes)
+    is_local = any(entry.sent and not entry.sent.start.tzinfo for entry in intake.entries)
     if is_local and rules.phase and not rules.timezone:
         local = rules.phase.timezone or rules.zones[0]
         notes.append(f"times with no offset were read in the phase's zone, {local}; --timezone names another")
-    return replace(campaign, entries=entries, notes=notes)
+    return replace(intake, entries=entries, notes=notes)
 
 
 def _wanted_phase(entries: Sequence[Entry], rules: Rules) -> str:
@@ -154,27 +154,27 @@ def _could_be_of_an_earlier_phase(sent: Sent, phase: Phase, task: Task) -> bool:
     return any(end is not None and sent.start <= end for end in ends)
 
 
-def lack_of_times(cause: str, campaign: Campaign, *, may_allow: bool = True) -> SharedTaskError:
+def lack_of_times(cause: str, intake: Intake, *, may_allow: bool = True) -> SharedTaskError:
     """The error for a rule that cannot be applied."""
-    mend = "Give a manifest with the columns file, team and submitted"
-    if campaign.source == "manifest":
-        mend = "Give the time of day in the manifest's submitted column"
-    if campaign.unused:
-        mend += f". If it is one of {listing(campaign.unused)}, rename that"
+    remedy = "Give a manifest with the columns file, team and submitted"
+    if intake.source == "manifest":
+        remedy = "Give the time of day in the manifest's submitted column"
+    if intake.unused:
+        remedy += f". If it is one of {listing(intake.unused)}, rename that"
     if may_allow:
-        return refuse(cause, f"{mend}. Or give --allow-untimed, to pass over this rule")
-    return refuse(cause, f"{mend}. Or give --all-runs")
+        return refuse(cause, f"{remedy}. Or give --allow-untimed, to pass over this rule")
+    return refuse(cause, f"{remedy}. Or give --all-runs")
 
 
-def untimed_runs(valid: Sequence[Entry], campaign: Campaign, rules: Rules) -> list[str]:
+def untimed_runs(valid: Sequence[Entry], intake: Intake, rules: Rules) -> list[str]:
     """Stop if a valid run may be late and has no time. If the organiser allows that, return a note for the site."""
     untimed = [entry.file for entry in valid if entry.sent is None and not entry.status]
     if rules.closing is None or not untimed:
         return []
-    is_declared = campaign.source == "manifest" or rules.deadline is not None
+    is_declared = intake.source == "manifest" or rules.deadline is not None
     if not is_declared and datetime.now(UTC) < rules.closing:
         return []  # No run that is here now can be late.
     if not rules.allow_untimed:
         cause = f"there is a deadline, and no time of submission for {count(len(untimed), 'run')}: {listing(untimed)}"
-        raise lack_of_times(cause, campaign)
+        raise lack_of_times(cause, intake)
     return [f"the deadline was not checked for {count(len(untimed), 'run')} with no time of submission"]

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import permutations
 
 from sharedtask.core.errors import refuse
-from sharedtask.reading.names import mentions, plain
+from sharedtask.reading.names import bare_name, mentions
 from sharedtask.submissions.intake.entries import Entry
 from sharedtask.submissions.intake.inbox import Inbox
 from sharedtask.submissions.intake.names import RUN_WORDS, is_run_name, stem_of, words_in
@@ -40,12 +40,12 @@ def _within_teams(runs: Sequence[Entry], inbox: Inbox) -> Iterator[tuple[Entry, 
 
 def _among_teams(runs: Sequence[Entry], task: Task) -> Iterator[tuple[Entry, Entry]]:
     """The same for names such as aurora_hate and birch_irony, where the first is the custom or the team is one."""
-    ending = f"_{plain(task.name)}"
+    ending = f"_{bare_name(task.name)}"
     named = [run for run in runs if run.named_by != "list" and "_" in run.team]
-    ours = {plain(run.team).removesuffix(ending): run for run in named if plain(run.team).endswith(ending)}
+    ours = {bare_name(run.team).removesuffix(ending): run for run in named if bare_name(run.team).endswith(ending)}
     is_custom = len(ours) > 1 and 2 * len(ours) >= len({run.team for run in runs})
     for run in named:
-        team, _, last = plain(run.team).rpartition("_")
+        team, _, last = bare_name(run.team).rpartition("_")
         is_a_word = last.isalpha() and last not in RUN_WORDS and not mentions(run.team, task.name)
         if is_a_word and (is_custom or team in ours):
             yield ours.get(team) or next(iter(ours.values())), run
@@ -54,8 +54,8 @@ def _among_teams(runs: Sequence[Entry], task: Task) -> Iterator[tuple[Entry, Ent
 def _own_name(entry: Entry) -> str:
     members = entry.members()
     if len(members) == 1 and not is_run_name(stem_of(members[0])):
-        return plain(stem_of(members[0]))
-    return plain("_".join([*entry.clues[:-1], *map(stem_of, entry.clues[-1:])]))
+        return bare_name(stem_of(members[0]))
+    return bare_name("_".join([*entry.clues[:-1], *map(stem_of, entry.clues[-1:])]))
 
 
 def _have_two_numbers(one: str, other: str) -> bool:

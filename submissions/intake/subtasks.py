@@ -5,8 +5,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import PurePosixPath
 
-from sharedtask.reading.names import plain
-from sharedtask.submissions.intake.entries import Campaign, Entry
+from sharedtask.reading.names import bare_name
+from sharedtask.submissions.intake.entries import Entry, Intake
 from sharedtask.submissions.intake.inbox import Inbox
 from sharedtask.submissions.intake.names import RUN_WORDS, stem_of, words_in
 from sharedtask.submissions.intake.siblings import refuse_another_subtasks_run
@@ -16,23 +16,23 @@ from sharedtask.tasks.task import Task
 Inboxes = Mapping[str, Inbox]
 
 
-def route(campaign: Campaign, inboxes: Inboxes) -> dict[str, Campaign]:
+def route(intake: Intake, inboxes: Inboxes) -> dict[str, Intake]:
     """A campaign for each task. A file goes where its manifest row, folder or name says, else where it is valid.
 
     One that is for no task is listed with the first.
     """
-    if len(inboxes) == 1 and campaign.source in ("folder", "manifest"):
-        refuse_another_subtasks_run(campaign.entries, *inboxes.values())
+    if len(inboxes) == 1 and intake.source in ("folder", "manifest"):
+        refuse_another_subtasks_run(intake.entries, *inboxes.values())
     task_names = TaskNames(inboxes)
     shares: dict[str, list[Entry]] = {name: [] for name in inboxes}
-    for entry in campaign.entries:
+    for entry in intake.entries:
         names, routed = _routed(entry, inboxes, task_names)
         for name in names:
             shares[name].append(routed)
         for name, inbox in inboxes.items():
             if routed.reason or name not in names:
                 inbox.forget(entry)
-    return {name: replace(campaign, entries=entries) for name, entries in shares.items()}
+    return {name: replace(intake, entries=entries) for name, entries in shares.items()}
 
 
 def _routed(entry: Entry, inboxes: Inboxes, task_names: TaskNames) -> tuple[list[str], Entry]:
@@ -89,7 +89,7 @@ def _apart_from_the_team(name: str, entry: Entry, task_names: TaskNames) -> str:
     owners = [entry.team] if folder in entry.clues else [entry.team, folder]
     in_owners = {mention.task for owner in owners for mention in task_names.all_in(owner)}
     for owner in filter(task_names.all_in, owners):
-        spelled_anyhow = r"[\W_]*".join(map(re.escape, plain(owner).split("_")))
+        spelled_anyhow = r"[\W_]*".join(map(re.escape, bare_name(owner).split("_")))
         name = re.sub(spelled_anyhow, "", name, count=1, flags=re.IGNORECASE)
     mention = task_names.one_in(name)
     if mention is None or (mention.task in in_owners and not RUN_WORDS.issuperset(words_in(mention.rest))):

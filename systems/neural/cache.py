@@ -45,5 +45,5 @@ def open_cache(folder: Path | None, key: str) -> Iterator[VectorCache]:
             database.execute("CREATE TABLE IF NOT EXISTS vectors (text BLOB PRIMARY KEY, vector BLOB)")
             yield VectorCache(database)
     except (OSError, sqlite3.Error) as error:
-        mend = "Delete the file if it is damaged, or set SHAREDTASK_DATA to a folder that you can write to"
-        raise refuse(f"cannot use the embedding cache ({error})", mend, str(path)) from error
+        remedy = "Delete the file if it is damaged, or set SHAREDTASK_DATA to a folder that you can write to"
+        raise refuse(f"cannot use the embedding cache ({error})", remedy, str(path)) from error

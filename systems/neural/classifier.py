@@ -9,7 +9,7 @@ from torch import Tensor, nn
 
 from sharedtask.core.arrays import Array
 from sharedtask.systems.neural.training import Examples, Trainer, enough_memory, logits_of, seeded
-from sharedtask.systems.parts.decisions import Decision, Scorer, classes_of
+from sharedtask.systems.parts.decisions import Decision, Objective, classes_of
 from sharedtask.systems.parts.folds import hold_out
 from sharedtask.systems.schedule import Schedule
 
@@ -17,13 +17,13 @@ from sharedtask.systems.schedule import Schedule
 class NetworkClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     """Subclasses say how to build the network and how to turn items into rows of numbers.
 
-    Two classes get one sigmoid, more get a softmax, and several labels a sigmoid each. With a `scorer`, thresholds
+    Two classes get one sigmoid, more get a softmax, and several labels a sigmoid each. With a `objective`, thresholds
     are tuned on the items held back for validation.
     """
 
     schedule: Schedule
     seed: int
-    scorer: Scorer | None = None
+    objective: Objective | None = None
 
     def build(self, items: Any, outputs: int) -> nn.Module:
         raise NotImplementedError
@@ -42,9 +42,9 @@ class NetworkClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             validation = examples.take(held.tolist())
             trainer = Trainer(self.network_, self._loss(targets), self.schedule)
             self.history_ = trainer.fit(examples.take(training.tolist()), validation)
-        if self.scorer and validation.rows:
+        if self.objective and validation.rows:
             probabilities = self._probabilities(logits_of(self.network_, validation.rows))
-            self.decision_ = self.decision_.tuned(probabilities, labels[held], self.scorer)
+            self.decision_ = self.decision_.tuned(probabilities, labels[held], self.objective)
         return self
 
     def predict_proba(self, items: Any) -> Array:

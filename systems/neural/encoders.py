@@ -16,7 +16,7 @@ from sharedtask.core.errors import listing, refuse
 from sharedtask.core.progress import showing
 from sharedtask.systems.neural.training import PAD
 
-MEND = "Give --model the name of an encoder on the Hugging Face hub, or a folder that save_pretrained wrote"
+REMEDY = "Give --model the name of an encoder on the Hugging Face hub, or a folder that save_pretrained wrote"
 
 
 @contextmanager
@@ -31,7 +31,7 @@ def loading(model: str) -> Iterator[None]:
         yield
     except Exception as error:
         reason = next(iter(str(error).strip().splitlines()), type(error).__name__).rstrip(".")
-        raise refuse(f"cannot load the model {model!r} ({reason})", MEND) from error
+        raise refuse(f"cannot load the model {model!r} ({reason})", REMEDY) from error
     finally:
         logging.set_verbosity(verbosity)
         if bars:
@@ -63,7 +63,7 @@ class Tokeniser:
 def configuration(model: str) -> Any:
     no_hub_name = not model or model.startswith((".", "~")) or Path(model).is_absolute()
     if no_hub_name and not Path(model, "config.json").is_file():
-        raise refuse(f"cannot load the model {model!r} (it is not a folder with a config.json)", MEND)
+        raise refuse(f"cannot load the model {model!r} (it is not a folder with a config.json)", REMEDY)
     with loading(model):
         return transformers.AutoConfig.from_pretrained(model, trust_remote_code=False)
 
@@ -72,7 +72,7 @@ def load_network(model: str, *, masked_lm: bool = False) -> tuple[Any, bool]:
     """The network, and whether its pooler is trained. No code or pickled object in the checkpoint is run."""
     loader: Any = transformers.AutoModelForMaskedLM if masked_lm else transformers.AutoModel
     if configuration(model).is_encoder_decoder:
-        raise refuse(f"{model!r} is a sequence-to-sequence model", MEND)
+        raise refuse(f"{model!r} is a sequence-to-sequence model", REMEDY)
     with loading(model):
         network, report = loader.from_pretrained(
             model, output_loading_info=True, dtype=torch.float32, trust_remote_code=False, weights_only=True
@@ -80,7 +80,7 @@ def load_network(model: str, *, masked_lm: bool = False) -> tuple[Any, bool]:
     missing = report["missing_keys"]
     if lacking := sorted(name for name in missing if "pooler" not in name):
         what = "trained masked-LM head" if masked_lm else "weights for a part of the encoder"
-        raise refuse(f"{model!r} has no {what} ({listing(lacking, 2)})", MEND)
+        raise refuse(f"{model!r} has no {what} ({listing(lacking, 2)})", REMEDY)
     return network, not missing
 
 

@@ -6,7 +6,7 @@ from torch import Tensor, nn
 
 from sharedtask.systems.neural.classifier import NetworkClassifier
 from sharedtask.systems.neural.encoders import Tokeniser, load_network, mean_over_tokens, run_encoder
-from sharedtask.systems.parts.decisions import Scorer
+from sharedtask.systems.parts.decisions import Objective
 from sharedtask.systems.posts import Texts, as_posts
 from sharedtask.systems.schedule import Schedule
 
@@ -20,14 +20,14 @@ class FineTuned(NetworkClassifier):
         schedule: Schedule,
         max_length: int = 128,
         freeze_embeddings: bool = False,
-        scorer: Scorer | None = None,
+        objective: Objective | None = None,
         seed: int = 0,
     ) -> None:
         self.model = model
         self.schedule = schedule
         self.max_length = max_length
         self.freeze_embeddings = freeze_embeddings
-        self.scorer = scorer
+        self.objective = objective
         self.seed = seed
 
     def build(self, items: Texts, outputs: int) -> nn.Module:

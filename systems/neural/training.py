@@ -60,8 +60,8 @@ def enough_memory() -> Iterator[None]:
     try:
         yield
     except torch.cuda.OutOfMemoryError as error:
-        mend = "Lower batch_size or max_length, or set CUDA_VISIBLE_DEVICES= to use the CPU"
-        raise refuse("the GPU ran out of memory", mend) from error
+        remedy = "Lower batch_size or max_length, or set CUDA_VISIBLE_DEVICES= to use the CPU"
+        raise refuse("the GPU ran out of memory", remedy) from error
 
 
 def padded(rows: Sequence[Tensor], device: torch.device) -> Tensor:

@@ -11,7 +11,7 @@ import numpy as np
 from sharedtask.core.arrays import Array
 from sharedtask.core.errors import refuse
 
-MEND = "Give a fastText .vec, .vec.gz or .bin file, such as those at https://fasttext.cc/docs/en/crawl-vectors.html"
+REMEDY = "Give a fastText .vec, .vec.gz or .bin file, such as those at https://fasttext.cc/docs/en/crawl-vectors.html"
 UNREADABLE = (OSError, EOFError, ValueError, AssertionError, NotImplementedError, MemoryError, struct.error, zlib.error)
 
 
@@ -19,11 +19,11 @@ def read_vectors(file: str, wanted: Sequence[str]) -> Array:
     """A row for each wanted word. A .vec file gives zeros for a word it lacks; a .bin file builds it from subwords."""
     path = Path(file).expanduser()
     if not path.is_file():
-        raise refuse("no such file of word vectors", MEND, file)
+        raise refuse("no such file of word vectors", REMEDY, file)
     try:
         table = read_binary(path, wanted) if ".bin" in path.suffixes[-2:] else read_text(path, wanted)
     except UNREADABLE as error:
-        raise refuse("cannot be read as fastText vectors", MEND, file) from error
+        raise refuse("cannot be read as fastText vectors", REMEDY, file) from error
     if not table.any():
         raise refuse("has a vector for none of the training words", "Use vectors of the task's language", file)
     return table

@@ -10,7 +10,7 @@ from scipy.special import logit
 
 from sharedtask.core.arrays import Array
 
-Scorer = Callable[[Array, Array], float]
+Objective = Callable[[Array, Array], float]
 """Gold and predicted labels to a score, where higher is better."""
 
 OFFSETS = np.linspace(-4, 4, 81)
@@ -36,15 +36,15 @@ class Decision:
             return np.asarray(logit(clipped) + self.offsets > 0)
         return np.asarray(self.classes[(np.log(clipped) + self.offsets).argmax(axis=1)])
 
-    def tuned(self, probabilities: Array, gold: Array, scorer: Scorer | None) -> Self:
+    def tuned(self, probabilities: Array, gold: Array, objective: Objective | None) -> Self:
         """Move one label's offset at a time to where the score is best, on predictions for items not trained on."""
-        if scorer is None:
+        if objective is None:
             return self
         width = len(self.classes)
         offsets = np.zeros(width)
         for label in [1] if width == 2 and not self.multilabel else [*range(width)] * 2:
             moved = (np.where(np.arange(width) == label, offset, offsets) for offset in OFFSETS)
-            scores = [scorer(gold, replace(self, offsets=trial)(probabilities)) for trial in moved]
+            scores = [objective(gold, replace(self, offsets=trial)(probabilities)) for trial in moved]
             offsets[label] = smooth_peak(np.array(scores))
         return replace(self, offsets=offsets)
 

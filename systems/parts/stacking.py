@@ -15,7 +15,7 @@ from sklearn.preprocessing import MinMaxScaler, StandardScaler
 from sharedtask.core.arrays import Array
 from sharedtask.core.progress import track
 from sharedtask.systems.parts.classifiers import PerLabel
-from sharedtask.systems.parts.decisions import TINY, Decision, Scorer, classes_of
+from sharedtask.systems.parts.decisions import TINY, Decision, Objective, classes_of
 from sharedtask.systems.parts.folds import Fold, folds, most_folds
 from sharedtask.systems.parts.margins import Member, best_member
 from sharedtask.systems.parts.views import Views, shapes
@@ -29,11 +29,11 @@ class Stack(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     """
 
     def __init__(
-        self, families: Sequence[Sequence[Member]], folds: int = 5, scorer: Scorer | None = None, seed: int = 0
+        self, families: Sequence[Sequence[Member]], folds: int = 5, objective: Objective | None = None, seed: int = 0
     ):
         self.families = families
         self.folds = folds
-        self.scorer = scorer
+        self.objective = objective
         self.seed = seed
 
     def fit(self, items: Texts, labels: Any) -> Self:
@@ -49,7 +49,7 @@ class Stack(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             tried = [(blend, out_of_fold(blend, evidence, labels, divisions)) for blend in blends]
             blend, probabilities = max(tried, key=lambda trial: likelihood(trial[1], present))
             self.blend_ = clone(blend).fit(evidence, labels)
-        self.decision_ = Decision.untuned(labels).tuned(probabilities, labels, self.scorer)
+        self.decision_ = Decision.untuned(labels).tuned(probabilities, labels, self.objective)
         return self
 
     def predict_proba(self, items: Texts) -> Array:

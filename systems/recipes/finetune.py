@@ -27,5 +27,5 @@ def finetune(
         epochs, batch_size, "adamw", learning_rate, validation=0.1, warm_up=0.1, balance=0.5, bfloat16=bfloat16
     )
     return make_pipeline(
-        cleaning.lightly(), FineTuned(model, schedule, max_length, freeze_embeddings, setup.scorer, setup.seed)
+        cleaning.lightly(), FineTuned(model, schedule, max_length, freeze_embeddings, setup.objective, setup.seed)
     )

@@ -22,4 +22,4 @@ FAMILIES = [
 
 def strong(setup: Setup, *, folds: int = 5) -> Any:
     """A stack of linear models on words and characters, tuned by cross-validation."""
-    return make_pipeline(cleaning.lightly(), Stack(FAMILIES, folds, setup.scorer, setup.seed))
+    return make_pipeline(cleaning.lightly(), Stack(FAMILIES, folds, setup.objective, setup.seed))

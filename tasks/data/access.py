@@ -25,9 +25,9 @@ def local_split(task: Task, name: str) -> Split | None:
 
 def _beside(task: Task, name: str, folder: Path) -> Split | None:
     from sharedtask.tasks.data.loaders import build_split
-    from sharedtask.tasks.data.shipment import Beside
+    from sharedtask.tasks.data.shipment import TaskFolder
 
-    return build_split(task, name, Beside(folder))
+    return build_split(task, name, TaskFolder(folder))
 
 
 def load_split(task: Task, name: str) -> Split:
@@ -70,5 +70,5 @@ def no_gold(task: Task, name: str) -> SharedTaskError:
     if name in task.splits and not task.splits[name].labelled:
         cause = f"this run is for the {name} set of {task.name}, whose gold labels are not public"
         return refuse(cause, "`validate` can still check it, and with the labels at hand --gold FILE scores it")
-    mend = f"Import {task.splits[name].gold or 'them'} with `sharedtask data import`, or give --gold FILE"
-    return refuse(f"the {name} split of {task.name} is here without its gold labels", mend)
+    remedy = f"Import {task.splits[name].gold or 'them'} with `sharedtask data import`, or give --gold FILE"
+    return refuse(f"the {name} split of {task.name} is here without its gold labels", remedy)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from sharedtask.core.errors import Problem
 from sharedtask.reading.cells import is_number, is_sentence
-from sharedtask.reading.names import is_circumstance, is_remark, key_of, plain
+from sharedtask.reading.names import bare_name, is_circumstance, is_remark, key_of
 from sharedtask.tasks.data.parts import has_both_parts, parts_by_value
 from sharedtask.tasks.data.records import Records
 from sharedtask.tasks.data.texts import depends_on_code_page
@@ -20,11 +20,11 @@ def doubts_of(records: Records, split: Split) -> Iterator[Problem]:
     columns = (split.ids, split.texts, split.contexts, split.groups)
     if records.table.origin.encoding_guessed and any(depends_on_code_page(cells or ()) for cells in columns):
         cause = "is not UTF-8, and its encoding decides how its texts read: as Western, Arabic or other letters"
-        mend = (
+        remedy = (
             "Save it as UTF-8, or set encoding under [format] in the task file: "
             '"windows-1252" for Western text, "windows-1256" for Arabic, "windows-1251" for Cyrillic, and so on'
         )
-        yield Problem(cause, mend, file)
+        yield Problem(cause, remedy, file)
     if split.unordered_flags:
         cause = "has its labels as vectors of flags, in an order that the task does not declare"
         yield Problem(cause, "List the labels in that order as flag_order, under [format]", file)
@@ -38,17 +38,19 @@ def text_doubt(records: Records, expectation: Expectation) -> Problem | None:
         return None
     if len(table.columns) == 1:
         return None
-    name = plain(layout.names[text])
+    name = bare_name(layout.names[text])
     rivals = [column for column in _undeclared(records) if _could_be_the_text(records, column)]
     if name in ITEM_NAMES:
-        rivals = [column for column in rivals if name != "text" and plain(layout.names[column]) in ITEM_NAMES]
-    mend = "Name the text as text under [format] in the task file, or list what participants must not get under ignore"
+        rivals = [column for column in rivals if name != "text" and bare_name(layout.names[column]) in ITEM_NAMES]
+    remedy = (
+        "Name the text as text under [format] in the task file, or list what participants must not get under ignore"
+    )
     titles = [table.title(column) for column in sorted([text, *rivals])]
     if rivals:
         cause = f"{len(titles)} columns could each be the text that participants get"
-        return Problem(cause, mend, table.name, examples=titles)
+        return Problem(cause, remedy, table.name, examples=titles)
     if is_remark(name):
-        return Problem("its only column of text may be a remark about the label", mend, table.name, examples=titles)
+        return Problem("its only column of text may be a remark about the label", remedy, table.name, examples=titles)
     return None
 
 
@@ -88,6 +90,6 @@ def part_doubt(records: Records, name: str) -> Problem | None:
     for column in _part_columns(records):
         title = records.table.title(column)
         cause = f"the column {title!r} says public or private, and the task does not say whether that is the part"
-        mend = f'Set part = "{key_of(title)}" under [splits.{name}], or list it under ignore in the format'
-        return Problem(cause, mend, records.table.name)
+        remedy = f'Set part = "{key_of(title)}" under [splits.{name}], or list it under ignore in the format'
+        return Problem(cause, remedy, records.table.name)
     return None

@@ -29,8 +29,8 @@ def fetch_data(task: Task) -> None:
         try:
             _download_patiently(url, digest, folder / path)
         except (OSError, ValueError) as error:
-            mend = f"Nothing stored was changed. {task.how_to_obtain}. SHAREDTASK_MIRROR names another server"
-            raise refuse(_cause(error), mend, url) from error
+            remedy = f"Nothing stored was changed. {task.how_to_obtain}. SHAREDTASK_MIRROR names another server"
+            raise refuse(_cause(error), remedy, url) from error
     import_data(task, folder)
 
 

@@ -60,8 +60,8 @@ def _check_names(records: Records, layout: Format, labelled: bool) -> None:
         needed.append(("label", layout.label))
     for key, name in needed:
         if name and key_of(name) not in map(key_of, titles):
-            mend = f"Correct format.{key} in the task file. {suggest(name, titles)}"
-            raise refuse(f"has no column {name!r}", mend, table.name)
+            remedy = f"Correct format.{key} in the task file. {suggest(name, titles)}"
+            raise refuse(f"has no column {name!r}", remedy, table.name)
     if rows_elsewhere(table, records.layout, layout.where):
         raise refuse("has no row that format.where asks for", "Correct it in the task file", table.name)
 
@@ -141,14 +141,14 @@ def _could_be_predictions(records: Records, column: int, expectation: Expectatio
 
 
 def _faults(task: Task, records: Records, split: Split, training: bool) -> Iterator[Problem]:
-    def problem(rows: list[int], fault: str, mend: str = "Correct it") -> Problem:
+    def problem(rows: list[int], fault: str, remedy: str = "Correct it") -> Problem:
         lines = records.table.lines[rows[:50]].tolist()
-        return Problem(f"{count(len(rows), 'row')} with {fault}", mend, records.table.name, lines)
+        return Problem(f"{count(len(rows), 'row')} with {fault}", remedy, records.table.name, lines)
 
     item = records.layout.id
     if item is not None and not training and (rows := repeated_ids(split)):
-        mend = 'Correct them. If the rows have no ids, set align = "position" and list that column under ignore'
-        yield problem(rows, f"a repeated id in the column {records.table.title(item)!r}", mend)
+        remedy = 'Correct them. If the rows have no ids, set align = "position" and list that column under ignore'
+        yield problem(rows, f"a repeated id in the column {records.table.title(item)!r}", remedy)
     if split.groups and not all(split.groups):
         rows = [row for row, group in enumerate(split.groups) if not group]
         yield problem(rows, f"no {task.group}")

@@ -21,8 +21,8 @@ def import_data(task: Task, path: PathLike) -> None:
     found = {name: split.confirmed() for name in task.splits if (split := build_split(task, name, shipment))}
     if not found:
         wanted = dict.fromkeys(file for spec in task.splits.values() for file in spec.file_names)
-        mend = f"It looks for {listing(wanted, 10)}" if wanted else "The task file names none under [splits]"
-        raise refuse(f"holds none of the files of {task.name}", mend, str(path))
+        remedy = f"It looks for {listing(wanted, 10)}" if wanted else "The task file names none under [splits]"
+        raise refuse(f"holds none of the files of {task.name}", remedy, str(path))
     runs = _runs(task, shipment)
     with locked(store.task_folder(task) / "import.lock"):  # Or two imports would each drop what the other adds.
         splits = {name: _merged(store.stored_split(task, name), found.get(name)) for name in task.splits}

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from sharedtask.core.arrays import Array
 from sharedtask.core.errors import Problem, count, refuse
-from sharedtask.reading.names import plain
+from sharedtask.reading.names import bare_name
 from sharedtask.reading.reader import Source, read_table
 from sharedtask.reading.table import Table
 from sharedtask.tasks.data.skipping import only_records
@@ -53,7 +53,7 @@ class Records(NamedTuple):
 
     def column(self, name: str) -> list[str] | None:
         for column, title in enumerate(self.layout.names):
-            if name and plain(title) == plain(name):
+            if name and bare_name(title) == bare_name(name):
                 return list(map(str.strip, self.table.columns[column]))
         return None
 
@@ -94,8 +94,8 @@ def read_records(source: Source, expectation: Expectation, name: str) -> Records
 def _refuse_a_last_blank_line(table: Table, layout: Layout, expectation: Expectation) -> None:
     is_list_by_position = expectation.hints.several and layout.id is None and layout.label is not None
     if is_list_by_position and not expectation.is_run and table.is_blank(-1):
-        mend = "Remove it, or write [] for such an item"
-        raise refuse("ends in a blank line, which may be an item with no label", mend, table.name)
+        remedy = "Remove it, or write [] for such an item"
+        raise refuse("ends in a blank line, which may be an item with no label", remedy, table.name)
 
 
 def _are_flags_unordered(table: Table, layout: Layout, expectation: Expectation) -> bool:

@@ -62,7 +62,7 @@ class Shipment:
         return blobs[0] if blobs else None
 
 
-class Beside(Shipment):
+class TaskFolder(Shipment):
     """The files that a user's task file names, at exactly those paths."""
 
     def matching(self, pattern: str) -> Members:

@@ -6,8 +6,8 @@ import numpy as np
 
 from sharedtask.core.errors import count
 from sharedtask.reading.cells import fold, is_comment
+from sharedtask.reading.columns import cells_at, compact, distinct_cells, rows_with, unusual_rows
 from sharedtask.reading.names import key_of
-from sharedtask.reading.packed import Spans
 from sharedtask.reading.table import Table
 from sharedtask.tasks.layouts.expectation import Expectation
 from sharedtask.tasks.layouts.layout import Layout
@@ -36,7 +36,7 @@ def rows_elsewhere(table: Table, layout: Layout, where: Mapping[str, Sequence[st
     for name, values in where.items():
         if key_of(name) in names:
             wanted = set(map(fold, values))
-            cells, rows = Spans.of(table.columns[names.index(key_of(name))]).distinct()
+            cells, rows = distinct_cells(table.columns[names.index(key_of(name))])
             outside |= np.array([fold(cell) not in wanted for cell in cells])[rows]
     return list(np.flatnonzero(outside).tolist())
 
@@ -48,7 +48,7 @@ def _blank_rows_without_ids(table: Table, layout: Layout, expectation: Expectati
         return []  # Even the last may be an item with no label.
     has_texts = layout.text is not None and len(table.columns) > 1
     if has_texts and len(table) != expected:
-        cells, rows = Spans.of(table.columns[layout.answers[0] if layout.answers else 0]).distinct()
+        cells, rows = distinct_cells(table.columns[layout.answers[0] if layout.answers else 0])
         has_a_blank = np.array([not cell.strip() for cell in cells])[rows]
         return [row for row in np.flatnonzero(has_a_blank).tolist() if table.is_blank(row)]
     end = len(table)
@@ -58,12 +58,12 @@ def _blank_rows_without_ids(table: Table, layout: Layout, expectation: Expectati
 
 
 def _rows_without_items(table: Table, layout: Layout, item: int, expectation: Expectation) -> dict[str, list[int]]:
-    ids = Spans.of(table.columns[item])
-    odd = ids.unusual.tolist()  # A row with a plain id is neither blank nor a comment.
-    blank = [row for row, value in zip(odd, ids[ids.unusual], strict=True) if not value.strip()]
+    ids = compact(table.columns[item])
+    odd = unusual_rows(ids).tolist()  # A row with a plain id is neither blank nor a comment.
+    blank = [row for row, value in zip(odd, cells_at(ids, unusual_rows(ids)), strict=True) if not value.strip()]
     repeated = []
     if table.header:
-        repeated = [row for row in ids.rows_with(table.header[item]) if tuple(table.row(row)) == table.header]
+        repeated = [row for row in rows_with(ids, table.header[item]) if tuple(table.row(row)) == table.header]
     return {
         "empty row": [row for row in blank if table.is_blank(row)],
         "comment": [] if layout.text == 0 else _comments(table, ids, expectation),
@@ -71,12 +71,12 @@ def _rows_without_items(table: Table, layout: Layout, item: int, expectation: Ex
     }
 
 
-def _comments(table: Table, ids: Spans, expectation: Expectation) -> list[int]:
+def _comments(table: Table, ids: Sequence[str], expectation: Expectation) -> list[int]:
     """The rows that start with a comment mark, unless that is an id such as #7 on a row with an answer."""
     comments = []
-    first_cells = Spans.of(table.columns[0])[ids.unusual]
+    first_cells = cells_at(table.columns[0], unusual_rows(ids))
     known: set[str] | None = None
-    for row, cell in zip(ids.unusual.tolist(), map(str.strip, first_cells), strict=True):
+    for row, cell in zip(unusual_rows(ids).tolist(), map(str.strip, first_cells), strict=True):
         if not is_comment(cell):
             continue
         could_be_id = len(cell) > 1 and " " not in cell

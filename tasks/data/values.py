@@ -11,7 +11,7 @@ from sharedtask.core import limits
 from sharedtask.core.arrays import Array
 from sharedtask.core.errors import Problem, count, listing
 from sharedtask.reading.cells import flag, is_number
-from sharedtask.reading.packed import Spans
+from sharedtask.reading.columns import compact, distinct_cells, unusual_rows
 from sharedtask.reading.table import Table
 from sharedtask.tasks.kinds.classification.faults import (
     RANKINGS,
@@ -42,9 +42,9 @@ class Values:
 
     def ids(self, column: int) -> Sequence[str]:
         cells = self.table.columns[column]
-        spans = Spans.of(cells)
-        if not len(spans.unusual):
-            return spans
+        packed = compact(cells)
+        if not len(unusual_rows(packed)):
+            return packed
         ids = list(map(str.strip, cells))
         if not "".join(ids).isascii():
             ids = [unicodedata.normalize("NFC", value).strip("\ufeff\u200b ") for value in ids]
@@ -134,7 +134,7 @@ class Values:
 
     def _each(self, column: int, read: Callable[[str], T]) -> tuple[dict[str, T], Array]:
         """`read` of each distinct cell, and which of them each row has."""
-        cells, rows = Spans.of(self.table.columns[column]).distinct()
+        cells, rows = distinct_cells(self.table.columns[column])
         return {cell: read(cell) for cell in cells}, rows
 
     def _report(self, bad: Array, complaint: Complaint, column: int | None = None) -> bool:
@@ -147,7 +147,7 @@ class Values:
             cells = self.table.columns[column]
             examples = list(dict.fromkeys(cells[row].strip() for row in rows[:1000].tolist()))
         cause = f"{count(len(rows), complaint.noun)} {complaint.rest}".strip()
-        problem = Problem(cause, complaint.mend, self.table.name, self.table.lines[rows[:50]].tolist(), examples)
+        problem = Problem(cause, complaint.remedy, self.table.name, self.table.lines[rows[:50]].tolist(), examples)
         if complaint.is_miss:
             self.misses.append(problem)
         else:

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from sharedtask.reading.forms import Form
 from sharedtask.reading.hints import Hints
-from sharedtask.reading.names import key_of, plain, usual_role
+from sharedtask.reading.names import bare_name, key_of, usual_role
 from sharedtask.tasks.kinds.classification.labels import Labels
 from sharedtask.tasks.layouts.roles import declared_roles, form_of
 from sharedtask.tasks.split import Split
@@ -94,7 +94,7 @@ def expect_run(task: Task, reading: Reading, name: str, items: Split | None) -> 
     hints = Hints(
         tuple(forms),
         roles,
-        names=[plain(column) for column in (reading.id_column, reading.label_column) if column],
+        names=[bare_name(column) for column in (reading.id_column, reading.label_column) if column],
         vocabulary=labels,
         rows=len(items) if items else spec.items or 0,
         member=task.format.file_name,

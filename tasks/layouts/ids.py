@@ -2,7 +2,7 @@
 
 from sharedtask.core.errors import refuse
 from sharedtask.reading.cells import is_comment
-from sharedtask.reading.names import key_of, plain
+from sharedtask.reading.names import bare_name, key_of
 from sharedtask.tasks.layouts.survey import Survey
 
 
@@ -21,7 +21,7 @@ def is_foreign_key(survey: Survey, column: int) -> bool:
     name = survey.names[column]
     if expectation.is_run or expectation.format.align != "position":
         return False
-    if plain(name) == "id" or key_of(name) == key_of(expectation.format.id):
+    if bare_name(name) == "id" or key_of(name) == key_of(expectation.format.id):
         return False
     values = [cell for cell in map(str.strip, survey.table.columns[column]) if cell]
     return len(set(values)) < len(values)
@@ -37,7 +37,7 @@ def _in_the_gold(survey: Survey) -> list[int]:
     if named:
         return [column for column in survey.named("id") if column in named] or _id_like(survey, named) or named
     unnamed = survey.with_role("", "index") if declared.align == "id" else survey.with_role("index")
-    counters = [column for column in unnamed if plain(survey.names[column]) in ("idx", "index")]
+    counters = [column for column in unnamed if bare_name(survey.names[column]) in ("idx", "index")]
     others = [column for column in unnamed if not _is_bare_index(survey, column)]
     return _id_like(survey, others + counters)[:1]  # If it is the wrong one, no run's ids will match it.
 

@@ -1,7 +1,7 @@
 """Which columns hold the labels."""
 
 from sharedtask.core.errors import Problem, SharedTaskError, listing, refuse
-from sharedtask.reading.names import ALSO_INPUTS, is_prediction, plain
+from sharedtask.reading.names import ALSO_INPUTS, bare_name, is_prediction
 from sharedtask.tasks.layouts.survey import Survey
 
 
@@ -65,7 +65,7 @@ def _in_a_run(survey: Survey) -> list[int]:
     declared = declared_labels(survey)
     named = []
     for column in by_name:
-        is_explicit = column in declared or plain(survey.names[column]) not in ALSO_INPUTS
+        is_explicit = column in declared or bare_name(survey.names[column]) not in ALSO_INPUTS
         if survey.holds_labels(column) or (is_explicit and survey.table.sample(column)):
             named.append(column)
     if found := named + _unnamed(survey):
@@ -85,8 +85,8 @@ def last_resort(survey: Survey, scores: tuple[int, ...]) -> int:
         return left[0]
     name = survey.expectation.format.label or "label"
     wanted = f"a column for each of {listing(task.labels, 20)}, or one" if task.multilabel else "a column"
-    mend = f"It needs {wanted} named {name}, holding the task's labels: {listing(task.labels, 20)}"
-    raise refuse("has no column of labels", mend, survey.table.name)
+    remedy = f"It needs {wanted} named {name}, holding the task's labels: {listing(task.labels, 20)}"
+    raise refuse("has no column of labels", remedy, survey.table.name)
 
 
 def flag_columns(survey: Survey) -> tuple[int, ...]:

@@ -9,7 +9,7 @@ from collections import Counter
 
 from sharedtask.core.errors import Problem, SharedTaskError
 from sharedtask.reading.cells import is_whole
-from sharedtask.reading.names import GOLD_WORDS, is_circumstance, is_prediction, plain, words_of
+from sharedtask.reading.names import GOLD_WORDS, bare_name, is_circumstance, is_prediction, words_of
 from sharedtask.tasks.layouts.labels import respells
 from sharedtask.tasks.layouts.survey import Survey
 
@@ -33,7 +33,7 @@ def _is_explained(survey: Survey, column: int, answers: tuple[int, ...]) -> bool
         return True
     if role == "index" and len(set(sample)) == len(sample) and all(map(is_whole, sample)):
         return True
-    if plain(name) == "text" or (is_circumstance(name) and not _is_like_answers(survey, column)):
+    if bare_name(name) == "text" or (is_circumstance(name) and not _is_like_answers(survey, column)):
         return True
     if SYSTEM_WORDS.intersection(words_of(name)) and survey.is_constant(column) and not survey.holds_labels(column):
         return not survey.holds_flags(column)
@@ -59,8 +59,8 @@ def refuse_unread_labels(survey: Survey, unexplained: list[int]) -> None:
     columns = [column for column in unexplained if not is_circumstance(survey.names[column])]
     if rivals := [column for column in columns if _is_like_answers(survey, column)]:
         cause = "has a column that could be its labels, by which its scores must be checked"
-        mend = "Name it with --label-column, and give --map if need be"
-        raise SharedTaskError(Problem(cause, mend, survey.table.name, examples=survey.titles(rivals)))
+        remedy = "Name it with --label-column, and give --map if need be"
+        raise SharedTaskError(Problem(cause, remedy, survey.table.name, examples=survey.titles(rivals)))
 
 
 def _is_another_output(survey: Survey, column: int) -> bool:
@@ -86,7 +86,7 @@ def two_predictions(file: str, titles: list[str], *, flags: bool, why: str = "")
     """`titles` starts with the column that would have been scored, or with the first of the flags."""
     if flags:
         cause = f"has more columns that could be the labels{why}"
-        mend = "Keep only the right ones, or name any one of them with --label-column"
-        return Problem(cause, mend, file, examples=titles)
+        remedy = "Keep only the right ones, or name any one of them with --label-column"
+        return Problem(cause, remedy, file, examples=titles)
     cause = f"{len(titles)} columns could each be the label{why}"
     return Problem(cause, "Keep only the right one, or name it with --label-column", file, examples=titles)

@@ -2,7 +2,7 @@
 
 from sharedtask.core.errors import refuse
 from sharedtask.reading.cells import is_number
-from sharedtask.reading.names import mentions, plain, words_of
+from sharedtask.reading.names import bare_name, mentions, words_of
 from sharedtask.tasks.layouts.labels import declared_labels
 from sharedtask.tasks.layouts.survey import Survey
 
@@ -68,7 +68,7 @@ def _possible(survey: Survey) -> list[int]:
     """The columns that could be a binary task's scores."""
     needed = survey.expectation.needs_scores
     # A name such as prob_0 may be the other class's score, so only one-word names are taken unasked.
-    named = [n for n in survey.with_role("score") if "_" not in plain(survey.names[n]).removeprefix("y_")]
+    named = [n for n in survey.with_role("score") if "_" not in bare_name(survey.names[n]).removeprefix("y_")]
     if named or not (needed or survey.table.header is None):
         return named
     others = survey.with_role("")

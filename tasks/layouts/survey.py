@@ -83,10 +83,10 @@ class Survey(NamedTuple):
         titles = self.titles(candidates)
         cause = f"{len(titles)} columns could each be the {what}"
         option = f"--{what}-column" if self.expectation.is_run else f"format.{what} in the task file"
-        mend = f"Keep only the right one, or name it with {option}"
+        remedy = f"Keep only the right one, or name it with {option}"
         if what == "score" or len(set(map(key_of, titles))) < len(titles):
-            mend = "Keep only the right one"
-        return SharedTaskError(Problem(cause, mend, self.table.name, examples=titles))
+            remedy = "Keep only the right one"
+        return SharedTaskError(Problem(cause, remedy, self.table.name, examples=titles))
 
     def chosen(self, name: str, what: str) -> int:
         """The column that the user or the task file named."""

@@ -5,7 +5,7 @@ import pytest
 import sharedtask
 from sharedtask.experiments.baselines import baseline
 from sharedtask.experiments.reproducing import reproduce
-from sharedtask.experiments.reproduction import Finding
+from sharedtask.experiments.reproduction import CheckedFigure
 from sharedtask.experiments.systems import plan_for
 from sharedtask.systems.claims import Claim, Holdout, read_claims
 from tests.making import refusal, task_file, task_of, write
@@ -34,7 +34,7 @@ figures = [{{ score = 0.9 }}, {{ metric = "accuracy", score = 0.5, rank = 2 }}]
     ],
 )
 def test_the_rule(reported, scores, verdict):
-    assert Finding("t", "s", "f1", None, reported, None, 0.02, scores=scores, interval=(0, 1)).verdict == verdict
+    assert CheckedFigure("t", "s", "f1", None, reported, None, 0.02, scores=scores, interval=(0, 1)).verdict == verdict
 
 
 @pytest.mark.parametrize("claim", read_claims(), ids=lambda claim: claim.system)

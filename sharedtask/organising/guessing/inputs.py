@@ -5,7 +5,7 @@ import re
 from sharedtask.organising.guessing.columns import Column, Sheet
 from sharedtask.organising.guessing.questions import Choices, Question
 from sharedtask.reading.cells import fold
-from sharedtask.reading.names import TEXTS, best_text, is_circumstance, is_remark, plain
+from sharedtask.reading.names import TEXTS, bare_name, best_text, is_circumstance, is_remark
 from sharedtask.tasks.data.parts import has_both_parts
 from sharedtask.tasks.layouts.survey import counts_rows
 from sharedtask.tasks.task import PARTS
@@ -24,8 +24,8 @@ FOREIGN_KEY_REPEATS = 0.2
 
 
 def is_group(column: Column) -> bool:
-    is_named = plain(column.name).removesuffix("_id") in GROUPS
-    if plain(column.name) == "group" and not any(map(str.isdigit, "".join(column.sample))):
+    is_named = bare_name(column.name).removesuffix("_id") in GROUPS
+    if bare_name(column.name) == "group" and not any(map(str.isdigit, "".join(column.sample))):
         return False  # It may be an annotation, such as the group that a post attacks.
     return is_named and 1 < len(column.values) < len(column.cells) and all(column.cells)
 
@@ -36,7 +36,7 @@ def is_input(column: Column) -> bool:
 
 
 def _stem(column: Column) -> str:
-    return re.sub(r"_?\d+$|_[ab]$", "", plain(column.name))
+    return re.sub(r"_?\d+$|_[ab]$", "", bare_name(column.name))
 
 
 def part_column(columns: list[Column]) -> Column | None:
@@ -115,7 +115,7 @@ def _is_first(sheet: Sheet, column: Column) -> bool:
 
 
 def _is_pandas_index(sheet: Sheet, column: Column) -> bool:
-    is_unnamed = plain(column.name) in ("", "unnamed_0")
+    is_unnamed = bare_name(column.name) in ("", "unnamed_0")
     return sheet.has_header and is_unnamed and counts_rows(column.cells)
 
 
@@ -140,7 +140,9 @@ def text_columns(sheet: Sheet, columns: list[Column], choices: Choices) -> tuple
     """The text, and the context that goes with it. What may be an annotator's remark is never taken unasked."""
     wordy = [column for column in columns if column.holds_texts]
     named = [column for column in columns if (column.role == "text" or is_input(column)) and _varies(column)]
-    pair = [column for column in named if column.holds_texts and is_input(column) and plain(column.name) != "comment"]
+    pair = [
+        column for column in named if column.holds_texts and is_input(column) and bare_name(column.name) != "comment"
+    ]
     if len(pair) != 2 and len(wordy) == 2:
         are_alike = _stem(wordy[0]) == _stem(wordy[1]) if sheet.has_header else len(columns) == 2
         pair = wordy if are_alike else pair
@@ -164,7 +166,7 @@ def text_columns(sheet: Sheet, columns: list[Column], choices: Choices) -> tuple
 
 def _varies(column: Column) -> bool:
     """A column such as label_text has the name of a text, and would give the labels away."""
-    return column.holds_texts or not column.is_categorical or plain(column.name) == "text"
+    return column.holds_texts or not column.is_categorical or bare_name(column.name) == "text"
 
 
 def _single_words(columns: list[Column]) -> list[Column]:

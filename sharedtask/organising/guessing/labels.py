@@ -62,8 +62,8 @@ def _as_named(file: str, cells: Counter[str], choices: Choices) -> LabelSet:
     others = [cell for cell in cells if fold(cell) not in named]
     several = any(map(could_be_list, others)) if choices.multilabel is None else choices.multilabel
     if others and not several:
-        mend = "Name every label as the file spells it"
-        raise SharedTaskError(Problem("has labels that --labels does not name", mend, file, examples=others))
+        remedy = "Name every label as the file spells it"
+        raise SharedTaskError(Problem("has labels that --labels does not name", remedy, file, examples=others))
     return LabelSet(tuple(choices.labels), several)
 
 
@@ -155,8 +155,8 @@ def _refuse_names_with_commas(file: str, cells: Counter[str], separator: str) ->
     for (first, second), times in Counter(pair for each in lists for pair in pairwise(each)).items():
         name = f"{first}, {second}"
         if uses[first] == uses[second] == times and not is_number(first) and any(name in cell for cell in cells):
-            mend = "Name every label with --labels, repeating the option for each"
-            raise refuse(f"{name!r} could be one label or two", mend, file)
+            remedy = "Name every label with --labels, repeating the option for each"
+            raise refuse(f"{name!r} could be one label or two", remedy, file)
 
 
 def _names(file: str, counts: Counter[str], items: int, several: bool) -> tuple[str, ...]:
@@ -182,5 +182,5 @@ def _refuse_near_twins(file: str, names: list[str]) -> None:
     for name in names:
         core = re.sub(r"(?<=\w)[ _-]+(?=[^\W\d])", "", fold(name).strip("'\"*").rstrip(".,;"))
         if first.setdefault(core, name) != name:
-            mend = "Spell it one way, or keep both by naming every label with --labels"
-            raise refuse(f"{first[core]!r} and {name!r} could be one label or two", mend, file)
+            remedy = "Spell it one way, or keep both by naming every label with --labels"
+            raise refuse(f"{first[core]!r} and {name!r} could be one label or two", remedy, file)

@@ -4,7 +4,7 @@ from sharedtask.core.errors import refuse
 from sharedtask.organising.guessing.columns import Column, Sheet
 from sharedtask.organising.guessing.inputs import is_code, is_group, is_input
 from sharedtask.organising.guessing.questions import Choices, Question
-from sharedtask.reading.names import ALSO_INPUTS, is_circumstance, is_prediction, plain, words_of
+from sharedtask.reading.names import ALSO_INPUTS, bare_name, is_circumstance, is_prediction, words_of
 
 WEAK_NAMES = ALSO_INPUTS | {"answer", "output"}
 MARKS_OF_ROWS = {"private", "public", "test", "train", "dev"}
@@ -16,7 +16,7 @@ ADVICE = "Name it with --label-column, or repeat that for each column of flags"
 def target_columns(sheet: Sheet, columns: list[Column], choices: Choices) -> list[Column]:
     """`columns` are those that have no other use."""
     named = _without_respellings([column for column in columns if _is_named_as_labels(column)])
-    plainly = [column for column in named if plain(column.name) not in WEAK_NAMES]
+    plainly = [column for column in named if bare_name(column.name) not in WEAK_NAMES]
     if len(plainly) == 1:
         return plainly
     candidates = plainly or _candidates(columns, named)
@@ -37,7 +37,7 @@ def target_columns(sheet: Sheet, columns: list[Column], choices: Choices) -> lis
 
 
 def _is_named_as_labels(column: Column) -> bool:
-    if plain(column.name) in ("label", "labels"):
+    if bare_name(column.name) in ("label", "labels"):
         return True
     has_the_word = bool({"label", "labels"}.intersection(words_of(column.name))) or column.name.endswith("Label")
     if column.role not in ("label", "gold") and not has_the_word:
@@ -83,7 +83,7 @@ def _without_respellings(columns: list[Column]) -> list[Column]:
     """Of label and label_text, which say the same, only the first."""
 
     def respells(column: Column, other: Column) -> bool:
-        if not plain(column.name).startswith(plain(other.name) + "_"):
+        if not bare_name(column.name).startswith(bare_name(other.name) + "_"):
             return False
         return len(set(zip(column.cells, other.cells, strict=True))) == len(column.values) == len(other.values)
 
@@ -103,6 +103,6 @@ def _are_one_set(flags: list[Column]) -> bool:
     odd = [
         column
         for column in flags
-        if _has_a_likelier_use(column) or is_prediction(column.name) or plain(column.name) in MARKS_OF_ROWS
+        if _has_a_likelier_use(column) or is_prediction(column.name) or bare_name(column.name) in MARKS_OF_ROWS
     ]
     return together and len(styles) == 1 and not odd

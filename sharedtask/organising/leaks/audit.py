@@ -41,14 +41,14 @@ class Leak:
     split: str
     through: str
     cause: str
-    mend: str
+    remedy: str
     ids: Sequence[str] = ()
 
     @property
     def problem(self) -> Problem:
         accepting = f'If that is meant, add accepted_leaks = ["{self.through}"] under [splits.{self.split}]'
         cause = f"the {self.split} split would give its labels away: {self.cause}"
-        return Problem(cause, f"{self.mend}. {accepting}", examples=self.ids)
+        return Problem(cause, f"{self.remedy}. {accepting}", examples=self.ids)
 
 
 def refuse_leaks(task: Task, loaded: Sequence[Split]) -> None:
@@ -113,24 +113,24 @@ def _targets(labels: Array) -> list[Array]:
 def _in_texts(task: Task, split: Split) -> Iterator[Leak]:
     assert split.labels is not None
     if leaked := leaked_rows(task, split)[0]:
-        mend = f"Correct them, or set leaks_labels = true under [splits.{split.name}]"
+        remedy = f"Correct them, or set leaks_labels = true under [splits.{split.name}]"
         ids = [split.ids[row] for row in leaked]
-        yield Leak(split.name, "texts", f"{count(len(leaked), 'text')} with a label at the end", mend, ids)
+        yield Leak(split.name, "texts", f"{count(len(leaked), 'text')} with a label at the end", remedy, ids)
         return
     samples = list(_samples(split))
     for name, column in [("text", "texts"), ("context", "contexts")]:
         if not getattr(split, column):
             continue
-        mend = f"Correct them, or name the right {name} column in the task file"
+        remedy = f"Correct them, or name the right {name} column in the task file"
         parts = [(getattr(sample, column), sample.labels) for sample in samples if sample.labels is not None]
         if is_renamed_label(getattr(split, column), kinds_of(split.labels), exactly=False):
-            yield Leak(split.name, "texts", f"its {name} column is the label under another name", mend)
+            yield Leak(split.name, "texts", f"its {name} column is the label under another name", remedy)
         elif any(names_its_label(task, values, labels) for values, labels in parts):
-            yield Leak(split.name, "texts", f"its {column} spell out their own labels", mend)
+            yield Leak(split.name, "texts", f"its {column} spell out their own labels", remedy)
         else:
             for sign, feature in TEXT_FEATURES.items():
                 if any(tells(map(feature, values), _targets(labels), len(task.labels)) for values, labels in parts):
-                    yield Leak(split.name, "texts", f"its {column} tell the label by {sign}", mend)
+                    yield Leak(split.name, "texts", f"its {column} tell the label by {sign}", remedy)
 
 
 def _in_names(task: Task, split: Split) -> Iterator[Leak]:
@@ -140,11 +140,11 @@ def _in_names(task: Task, split: Split) -> Iterator[Leak]:
         yield Leak(split.name, "ids", f"its ids {why}", "Shuffle the rows, then give them new ids")
     if not split.groups:
         return
-    mend = f"Give each {task.group} a neutral name, or name the right column in the task file"
+    remedy = f"Give each {task.group} a neutral name, or name the right column in the task file"
     if is_renamed_label(split.groups, kinds_of(split.labels), exactly=True):
-        yield Leak(split.name, "groups", f"its {task.group} column is the label under another name", mend)
+        yield Leak(split.name, "groups", f"its {task.group} column is the label under another name", remedy)
     elif why := _telling_feature(task, independent, "groups"):
-        yield Leak(split.name, "groups", f"the names in its {task.group} column {why}", mend)
+        yield Leak(split.name, "groups", f"the names in its {task.group} column {why}", remedy)
 
 
 def _independent_items(split: Split) -> Split:

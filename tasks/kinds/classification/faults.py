@@ -15,7 +15,7 @@ class Complaint(NamedTuple):
 
     noun: str
     rest: str = ""
-    mend: str = ""
+    remedy: str = ""
     is_miss: bool = False
 
 
@@ -24,11 +24,11 @@ RANKINGS = Complaint("row", "listing every label in varying orders, as a ranking
 
 
 def about_blanks(expectation: Expectation) -> Complaint:
-    mend = "Give every item a label"
+    remedy = "Give every item a label"
     lost = [name for name in expectation.task.labels if name.casefold() in READ_AS_MISSING]
     if lost and expectation.is_run:
-        mend += f". pandas reads the label {listing(lost)} as missing unless keep_default_na=False"
-    return Complaint("blank label", mend=mend, is_miss=True)
+        remedy += f". pandas reads the label {listing(lost)} as missing unless keep_default_na=False"
+    return Complaint("blank label", remedy=remedy, is_miss=True)
 
 
 def about_unknown_labels(unknown: list[str], known: list[str], expectation: Expectation) -> Complaint:
@@ -39,18 +39,18 @@ def about_unknown_labels(unknown: list[str], known: list[str], expectation: Expe
         return PROBABILITIES
     are_numbers = all(map(is_number, unknown))
     if are_numbers and not any(map(is_number, names)):
-        mend = f"Say which is which with {_mapping(unknown, expectation)}; the labels are {listing(names, 20)}"
-        return Complaint("row", "with a number where labels are names", mend, is_miss=bool(known))
+        remedy = f"Say which is which with {_mapping(unknown, expectation)}; the labels are {listing(names, 20)}"
+        return Complaint("row", "with a number where labels are names", remedy, is_miss=bool(known))
     if not expectation.is_run:
-        mend = "Correct the file or the task's labels. A header needs a column named label"
-        return Complaint("unknown label", mend=mend)
+        remedy = "Correct the file or the task's labels. A header needs a column named label"
+        return Complaint("unknown label", remedy=remedy)
     if are_numbers and _could_be_renumbered([*unknown, *known], len(names)):
-        mend = (
+        remedy = (
             f"The labels are {listing(names, 20)}. If the run numbers them otherwise, give every number its label "
             f"with {_mapping([*unknown, *known], expectation)}"
         )
-        return Complaint("unknown label", mend=mend)
-    return Complaint("unknown label", mend=f"Use {listing(names, 20)}, or give --map THEIRS=OURS", is_miss=True)
+        return Complaint("unknown label", remedy=remedy)
+    return Complaint("unknown label", remedy=f"Use {listing(names, 20)}, or give --map THEIRS=OURS", is_miss=True)
 
 
 def _could_be_renumbered(cells: list[str], size: int) -> bool:
@@ -86,7 +86,7 @@ def about_lists(fault: Fault, cells: list[str], expectation: Expectation) -> Com
     if are_fractions(cells[:200]):
         return PROBABILITIES
     if not expectation.is_run:
-        return Complaint("unknown label", mend="Correct the file or the task's labels")
+        return Complaint("unknown label", remedy="Correct the file or the task's labels")
     names = listing(expectation.task.labels, 20)
-    mend = f"Use {names}, or give --map THEIRS=OURS. For a word that means no label, leave OURS out"
-    return Complaint("unknown label", mend=mend, is_miss=True)
+    remedy = f"Use {names}, or give --map THEIRS=OURS. For a word that means no label, leave OURS out"
+    return Complaint("unknown label", remedy=remedy, is_miss=True)

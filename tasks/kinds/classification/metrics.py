@@ -137,14 +137,14 @@ def check_metrics(task: Task) -> Task:
     named = [("metric", task.metric), *(("secondary", name) for name in task.secondary or ())]
     found = [(key, problem) for key, name in named if (problem := unfit(task, name))]
     if found:
-        raise SharedTaskError(*(Problem(f"{key} {p.cause}", p.mend, str(task.path or "")) for key, p in found))
+        raise SharedTaskError(*(Problem(f"{key} {p.cause}", p.remedy, str(task.path or "")) for key, p in found))
     return task
 
 
 def with_metric(task: Task, name: str) -> Task:
     """The task ranked by another metric. The published board, which is by the official one, no longer applies."""
     if problem := unfit(task, name):
-        raise refuse(f"--metric {problem.cause}", problem.mend, usage=True)
+        raise refuse(f"--metric {problem.cause}", problem.remedy, usage=True)
     return (
         task
         if name == task.metric

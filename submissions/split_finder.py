@@ -62,7 +62,7 @@ def _given_items(task: Task, items: Source) -> Split:
         return read_split(task, items, labelled=False, given=True)
 
 
-class Chooser:
+class SplitFinder:
     """Finds each run's split: the one named, else the official one, unless the run's ids are exactly another's."""
 
     def __init__(self, task: Task, reading: Reading, gold: Source, name: str | None, *, labelled: bool) -> None:
@@ -81,7 +81,7 @@ class Chooser:
     def _expectation(self) -> Expectation:
         return expect_run(self.task, self.reading, self._name, self.fixed or self._at_hand(self._name))
 
-    def reading_by(self, reading: Reading) -> "Chooser":
+    def reading_by(self, reading: Reading) -> "SplitFinder":
         """The same splits, for a run that has answers of its own."""
         other = copy(self)
         other.reading = reading
