@@ -1,37 +1,77 @@
-"""Results go to standard output; notes and problems go to standard error."""
+"""Results go to standard output; notes and problems go to standard error. All are worded for a terminal here."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Any
 
 import click
 
-from sharedtask.core.document import FORMATS, as_json, printable
+from sharedtask.core.document import Document, Report, Sheet, as_json, printable
 from sharedtask.core.errors import SharedTaskError
+from sharedtask.core.wording import Worded, for_terminal
+
+
+@dataclass(frozen=True, repr=False)
+class _InTerminal(Report):
+    """A report that names the command line's options."""
+
+    report: Report
+
+    def to_dict(self) -> Any:
+        return _reworded(self.report.to_dict())
+
+    def document(self) -> Document:
+        return list(map(_reworded, self.report.document()))
+
+
+def _reworded(value: Any) -> Any:
+    if isinstance(value, Worded):
+        return value.terminal
+    if isinstance(value, dict):
+        return {key: _reworded(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return list(map(_reworded, value))
+    if isinstance(value, Sheet):
+        return Sheet(_reworded(value.header), _reworded(value.rows), value.title)
+    return value
 
 
 def note(text: str) -> None:
-    click.echo(f"{click.style('note:', fg='yellow')} {printable(text)}", err=True)
+    """Tell the user something beside the result."""
+    heading = click.style("note:", fg="yellow")
+    click.echo(f"{heading} {printable(for_terminal(text))}", err=True)
 
 
-def emit(result: Any, output_format: str) -> None:
-    """Print anything that has `to_dict` and `document`."""
-    click.echo(FORMATS[output_format](result))
+def emit(report: Report, output_format: str) -> None:
+    """Print a result."""
+    click.echo(_InTerminal(report).render(output_format))
 
 
 def emit_all(results: Sequence[Any], output_format: str) -> None:
     """Print results and their notes. In JSON, one result is an object and several are a list."""
-    if output_format == "json" and len(results) > 1:
-        click.echo(as_json([result.to_dict() for result in results]))
+    reports = [_InTerminal(result) for result in results]
+    if output_format == "json" and len(reports) > 1:
+        click.echo(as_json([report.to_dict() for report in reports]))
     else:
-        click.echo("\n\n\n".join(FORMATS[output_format](result) for result in results))
+        click.echo("\n\n\n".join(report.render(output_format) for report in reports))
     for result in results:
-        name = f"{getattr(result, 'run', None) or result.task.name}: " if len(results) > 1 else ""
+        prefix = f"{_name_of(result)}: " if len(results) > 1 else ""
         for text in result.notes:
-            note(name + text)
+            note(prefix + text)
+
+
+def _name_of(result: Any) -> str:
+    """A score goes by its run, and a board by its task."""
+    if hasattr(result, "run"):
+        return str(result.run)
+    return str(result.task.name)
 
 
 def report_error(error: SharedTaskError, *, also_as_json: bool) -> None:
+    """Print each problem, and for a program that asked for JSON, print them as that too."""
+    heading = click.style("error:", fg="red")
     for problem in error.problems:
-        click.echo(f"{click.style('error:', fg='red')} {printable(problem)}", err=True)
+        click.echo(f"{heading} {printable(problem.message.terminal)}", err=True)
     if also_as_json:
-        click.echo(as_json({"valid": False, "problems": [problem.to_dict() for problem in error.problems]}))
+        problems = [_reworded(problem.to_dict()) for problem in error.problems]
+        click.echo(as_json({"valid": False, "problems": problems}))

@@ -1,32 +1,65 @@
 """The one exception, and the problems that it carries."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from itertools import islice
 from typing import Any, TypeVar
+
+from sharedtask.core.wording import Worded, joined
 
 T = TypeVar("T")
 SHOWN = 5
+LONGEST_EXAMPLE = 40
 
 
 @dataclass(frozen=True)
 class Problem:
-    """One thing that is wrong. Values from a file go in `examples` alone, so `cause` is always safe to publish."""
+    """One thing that is wrong. Programs go by its `code`, never by its words.
+
+    Values from a file go in `examples` alone, so `cause` is always safe to publish.
+    """
 
     cause: str
     remedy: str = ""
     file: str = ""
     lines: Sequence[int] = ()
     examples: Sequence[str] = ()
+    code: str = field(default="", kw_only=True)
+
+    @property
+    def message(self) -> Worded:
+        """The whole of it in one line: where, what, and what to do."""
+        examples = listing(map(_quoted, self.examples))
+        statement = joined(": ", filter(None, [self._where(), self.cause, examples]))
+        if not self.remedy:
+            return statement
+        return statement + ". " + self.remedy
+
+    def _where(self) -> str:
+        places = [self.file]
+        if self.lines:
+            word = "line" if len(self.lines) == 1 else "lines"
+            places.append(f"{word} {listing(map(str, self.lines))}")
+        return ", ".join(filter(None, places))
 
     def __str__(self) -> str:
-        lines = f"line{'s' * (len(self.lines) > 1)} {listing(map(str, self.lines))}" if self.lines else ""
-        where = ", ".join(filter(None, [self.file, lines]))
-        examples = listing(repr(value if len(value) <= 40 else value[:40] + "...") for value in self.examples)
-        return ": ".join(filter(None, [where, self.cause, examples])) + (f". {self.remedy}" if self.remedy else "")
+        return str(self.message)
 
     def to_dict(self) -> dict[str, Any]:
-        found = {"cause": self.cause, "mend": self.remedy, "file": self.file}
-        return {**found, "lines": list(self.lines[:SHOWN]), "examples": list(self.examples[:SHOWN])}
+        """What `validate --format json` prints of it."""
+        return {
+            "cause": self.cause,
+            "mend": self.remedy,
+            "file": self.file,
+            "lines": list(self.lines[:SHOWN]),
+            "examples": list(self.examples[:SHOWN]),
+        }
+
+
+def _quoted(example: str) -> str:
+    if len(example) > LONGEST_EXAMPLE:
+        example = example[:LONGEST_EXAMPLE] + "..."
+    return repr(example)
 
 
 class SharedTaskError(Exception):
@@ -37,37 +70,50 @@ class SharedTaskError(Exception):
         self.problems = problems
         self.usage = usage
 
+    @property
+    def message(self) -> Worded:
+        """A line for each problem."""
+        return joined("\n", (problem.message for problem in self.problems))
+
     def __str__(self) -> str:
-        return "\n".join(map(str, self.problems))
+        return str(self.message)
 
 
-def refuse(cause: str, remedy: str = "", file: str = "", *, usage: bool = False) -> SharedTaskError:
+def refuse(cause: str, remedy: str = "", file: str = "", *, code: str = "", usage: bool = False) -> SharedTaskError:
     """The error for a single problem."""
-    return SharedTaskError(Problem(cause, remedy, file), usage=usage)
+    return SharedTaskError(Problem(cause, remedy, file, code=code), usage=usage)
 
 
 def listing(values: Iterable[str], most: int = SHOWN) -> str:
-    shown = [value for _, value in zip(range(most + 1), values, strict=False)]
-    return ", ".join(shown[:most]) + (", ..." if len(shown) > most else "")
+    """The first few values, with commas between them, and dots if there are more."""
+    shown = list(islice(values, most + 1))
+    if len(shown) > most:
+        shown[most] = "..."
+    return ", ".join(shown)
 
 
 def count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
+    """Such as "1 row" or "1,200 rows"."""
+    if number == 1:
+        return f"1 {noun}"
+    return f"{number:,} {noun}s"
 
 
 def suggest(name: str, choices: Iterable[str]) -> str:
-    """The mend for a mistyped name."""
+    """The remedy for a mistyped name."""
     from difflib import get_close_matches
 
     folded = {choice.casefold(): choice for choice in choices}
+    if not folded:
+        return "There are none"
     close = get_close_matches(name.casefold(), folded, n=1)
     if close:
         return f"Did you mean {folded[close[0]]!r}?"
-    return f"Choose from: {listing(folded.values(), 30)}" if folded else "There are none"
+    return f"Choose from: {listing(folded.values(), 30)}"
 
 
 def choose(registry: Mapping[str, T], name: str, what: str) -> T:
     """Look a name up, with a suggestion if it is mistyped."""
     if name not in registry:
-        raise refuse(f"unknown {what} {name!r}", suggest(name, registry), usage=True)
+        raise refuse(f"unknown {what} {name!r}", suggest(name, registry), code="unknown-name", usage=True)
     return registry[name]

@@ -23,7 +23,7 @@ RESAMPLED_DIFFERENCES = 5_000_000_000
 
 def enforce(size: int, limit: int, unit: str, file: str = "", remedy: str = "") -> None:
     if size > limit:
-        raise refuse(f"over the limit of {limit:,} {unit}", remedy, file)
+        raise refuse(f"over the limit of {limit:,} {unit}", remedy, file, code="over-limit")
 
 
 def enforce_folder(files: int, folder: Path) -> None:
