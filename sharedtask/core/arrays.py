@@ -11,7 +11,9 @@ Array = NDArray[Any]
 def distinct_keys(keys: NDArray[Any]) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
     """A row for each distinct key, and which of them each row has. Few keys make this far quicker than np.unique."""
     ordered = np.sort(keys)
-    kinds = np.searchsorted(levels := ordered[np.r_[True, ordered[1:] != ordered[:-1]]], keys)
-    examples = np.empty(len(levels), dtype=np.intp)
-    examples[kinds] = np.arange(len(keys))
-    return examples, kinds
+    is_new = np.r_[True, ordered[1:] != ordered[:-1]]
+    distinct = ordered[is_new]
+    groups = np.searchsorted(distinct, keys)
+    examples = np.empty(len(distinct), dtype=np.intp)
+    examples[groups] = np.arange(len(keys))  # Each row writes itself in as its group's example, and one stays.
+    return examples, groups

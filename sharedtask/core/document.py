@@ -6,13 +6,21 @@ import io
 import json
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import partial
 from typing import Any
 
 from sharedtask.core.errors import choose
+from sharedtask.core.escaping import FIGURE, escape_latex, escape_markdown, without_controls
 from sharedtask.core.files import readable
+
+FORMULA_MARKS = ("=", "+", "-", "@")
+"""A spreadsheet runs a cell that starts with one of these."""
+BOOKTABS_REMINDER = "% Needs \\usepackage{booktabs}\n"
+UNICHAR_FALLBACK = (
+    '% With XeLaTeX or LuaLaTeX and a fitting font: \\newcommand{\\unichar}[1]{\\symbol{"#1}}\n'
+    "\\providecommand{\\unichar}[1]{{\\tiny[U+#1]}}\n"
+)
 
 
 @dataclass(frozen=True)
@@ -24,11 +32,20 @@ class Sheet:
     title: str = ""
 
     def records(self) -> list[dict[str, object]]:
+        """Each row as a dict, by the names in the header."""
         return [dict(zip(self.header, row, strict=True)) for row in self.rows]
 
     def without_empty_columns(self) -> "Sheet":
-        used = [n for n in range(len(self.header)) if any(row[n] not in (None, "") for row in self.rows)]
-        return Sheet([self.header[n] for n in used], [[row[n] for n in used] for row in self.rows], self.title)
+        """The sheet less the columns in which no row has anything to show."""
+        used = [column for column in range(len(self.header)) if self._is_used(column)]
+        header = [self.header[column] for column in used]
+        rows = []
+        for row in self.rows:
+            rows.append([row[column] for column in used])
+        return Sheet(header, rows, self.title)
+
+    def _is_used(self, column: int) -> bool:
+        return any(row[column] not in (None, "") for row in self.rows)
 
 
 class Verbatim(str):
@@ -36,22 +53,6 @@ class Verbatim(str):
 
 
 Document = Sequence[str | Sheet]
-CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
-FIGURE = re.compile(r"[-+<\[ \d.,\]%–*†]*")
-LATEX = {mark: f"\\{mark}" for mark in "&%$#_{}"} | {
-    "\\": r"\textbackslash{}",
-    "~": r"\textasciitilde{}",
-    "^": r"\textasciicircum{}",
-    "<": r"\textless{}",
-    ">": r"\textgreater{}",
-    "|": r"\textbar{}",
-    "[": "{[}",
-    "]": "{]}",
-    "*": "{*}",
-    "–": "--",
-    "†": r"\dag{}",
-    "±": r"$\pm$",
-}
 
 
 def printable(value: object) -> str:
@@ -62,98 +63,155 @@ def printable(value: object) -> str:
         return f"{value:.4f}"
     if value is None:
         return ""
-    return CONTROL.sub(" ", readable(str(value)))
+    return without_controls(readable(str(value)))
 
 
-def _markdown(text: str) -> str:
-    if FIGURE.fullmatch(text) and "*" not in text:
-        return text
-    return re.sub(r"[\\`*\[\]|<>~$&#!@]|(?<![^\W_])_|_(?![^\W_])|:(?=//)", lambda mark: "\\" + mark[0], text)
+@dataclass(frozen=True)
+class _Markup:
+    """How one format writes the parts of a document. `title` is a template, with `%s` for a table's title."""
+
+    escape: Callable[[str], str]
+    table: Callable[[Sheet], str]
+    verbatim: Callable[[list[str]], str]
+    title: str
+    line_break: str
+
+    def parts(self, document: Document) -> list[str]:
+        """Each part of a document, written in this format."""
+        return [self._part(part) for part in document]
+
+    def _part(self, part: str | Sheet) -> str:
+        if isinstance(part, Sheet):
+            return self._titled_table(part)
+        if isinstance(part, Verbatim):
+            lines = part.removesuffix("\n").split("\n")
+            return self.verbatim([_printable_with_tabs(line) for line in lines])
+        lines = [self.escape(printable(line)) for line in part.split("\n")]
+        return self.line_break.join(lines)
+
+    def _titled_table(self, sheet: Sheet) -> str:
+        if not sheet.title:
+            return self.table(sheet)
+        title = self.escape(printable(sheet.title))
+        return self.title % title + self.table(sheet)
 
 
-def _latex(text: str) -> str:
-    """pdfLaTeX stops at a character that its fonts lack, so those go through a macro that a paper can redefine."""
-    escaped = "".join(LATEX.get(character, character) for character in text)
-    return re.sub(r"[^ -~À-ÏÑ-Ýß-ïñ-ýÿ]", lambda mark: rf"\unichar{{{ord(mark[0]):04X}}}", escaped)
+def _printable_with_tabs(line: str) -> str:
+    """A tab is a control character, but in a file's line it is the delimiter."""
+    return "\t".join(map(printable, line.split("\t")))
 
 
 def _table(sheet: Sheet, style: str, escape: Callable[[str], str]) -> str:
+    """A sheet in one of tabulate's styles."""
     from tabulate import tabulate
 
-    cells = [[printable(value) for value in row] for row in sheet.rows]
-    align = ["right" if all(map(FIGURE.fullmatch, column)) else "left" for column in zip(*cells, strict=True)]
-    rows, header = [list(map(escape, row)) for row in cells], [escape(printable(name)) for name in sheet.header]
-    return tabulate(rows, header, style, colalign=align or None, disable_numparse=True)
+    cells = [list(map(printable, row)) for row in sheet.rows]
+    alignments = [_alignment(column) for column in zip(*cells, strict=True)]
+    rows = [list(map(escape, row)) for row in cells]
+    header = [escape(printable(name)) for name in sheet.header]
+    return tabulate(rows, header, style, colalign=alignments or None, disable_numparse=True)
+
+
+def _alignment(column: Sequence[str]) -> str:
+    if all(map(FIGURE.fullmatch, column)):
+        return "right"
+    return "left"
 
 
 def _booktabs(sheet: Sheet) -> str:
+    """tabulate's own booktabs style escapes the cells again, so its raw style is given the three rules instead."""
+    table = _table(sheet, "latex_raw", escape_latex)
     rules = iter([r"\toprule", r"\midrule", r"\bottomrule"])
-    return re.sub(r"(?m)^\\hline$", lambda _: next(rules), _table(sheet, "latex_raw", _latex))
-
-
-def _written(
-    document: Document,
-    escape: Callable[[str], str],
-    table: Callable[[Sheet], str],
-    title: str,
-    line: str,
-    code: Callable[[list[str]], str],
-) -> Iterator[str]:
-    """Each part in one format, given its escaping, its tables, a template for titles, its line break and its code."""
-    for part in document:
-        if isinstance(part, Sheet):
-            yield (title % escape(printable(part.title)) if part.title else "") + table(part)
-        elif isinstance(part, Verbatim):
-            yield code(["\t".join(map(printable, text.split("\t"))) for text in part.removesuffix("\n").split("\n")])
-        else:
-            yield line.join(escape(printable(text)) for text in part.split("\n"))
+    return re.sub(r"(?m)^\\hline$", lambda _: next(rules), table)
 
 
 def _indented(lines: list[str]) -> str:
     return "\n".join(f"    {line}" for line in lines)
 
 
+def _typewritten(lines: list[str]) -> str:
+    escaped = [escape_latex(printable(line)) for line in lines]
+    return "\n\n".join("\\texttt{" + line + "}" for line in escaped)
+
+
+def _preformatted(lines: list[str]) -> str:
+    return f"<pre>{html.escape(_indented(lines))}</pre>"
+
+
 def as_text(document: Document) -> str:
-    return "\n\n".join(_written(document, str, partial(_table, style="simple", escape=str), "%s\n", "\n", _indented))
+    """Plain text, for a terminal."""
+    markup = _Markup(
+        escape=str,
+        table=lambda sheet: _table(sheet, "simple", str),
+        verbatim=_indented,
+        title="%s\n",
+        line_break="\n",
+    )
+    return "\n\n".join(markup.parts(document))
 
 
 def as_markdown(document: Document) -> str:
-    table = partial(_table, style="pipe", escape=_markdown)
-    return "\n\n".join(_written(document, _markdown, table, "**%s**\n\n", "  \n", _indented))
+    """Markdown with pipe tables."""
+    markup = _Markup(
+        escape=escape_markdown,
+        table=lambda sheet: _table(sheet, "pipe", escape_markdown),
+        verbatim=_indented,
+        title="**%s**\n\n",
+        line_break="  \n",
+    )
+    return "\n\n".join(markup.parts(document))
 
 
 def as_latex(document: Document) -> str:
-    def code(lines: list[str]) -> str:
-        return "\n\n".join(f"\\texttt{{{_latex(printable(line))}}}" for line in lines)
-
-    body = "\n\n".join(_written(document, _latex, _booktabs, "\\noindent\\textbf{%s}\n\n", "\n", code))
-    fallback = '% With XeLaTeX or LuaLaTeX and a fitting font: \\newcommand{\\unichar}[1]{\\symbol{"#1}}\n'
-    fallback += "\\providecommand{\\unichar}[1]{{\\tiny[U+#1]}}\n"
-    return "% Needs \\usepackage{booktabs}\n" * ("\\toprule" in body) + fallback * ("\\unichar" in body) + body
+    """LaTeX to paste into a paper, under a few lines on whatever it needs."""
+    markup = _Markup(
+        escape=escape_latex,
+        table=_booktabs,
+        verbatim=_typewritten,
+        title="\\noindent\\textbf{%s}\n\n",
+        line_break="\n",
+    )
+    body = "\n\n".join(markup.parts(document))
+    preamble = ""
+    if "\\toprule" in body:
+        preamble += BOOKTABS_REMINDER
+    if "\\unichar" in body:
+        preamble += UNICHAR_FALLBACK
+    return preamble + body
 
 
 def as_html(document: Document) -> str:
-    def code(lines: list[str]) -> str:
-        return f"<pre>{html.escape(_indented(lines))}</pre>"
-
-    table = partial(_table, style="unsafehtml", escape=html.escape)
-    return "\n".join(f"<div>{part}</div>" for part in _written(document, html.escape, table, "<b>%s</b>", "<br>", code))
+    """A fragment of HTML, with a `div` for each part."""
+    markup = _Markup(
+        escape=html.escape,
+        table=lambda sheet: _table(sheet, "unsafehtml", html.escape),
+        verbatim=_preformatted,
+        title="<b>%s</b>",
+        line_break="<br>",
+    )
+    return "\n".join(f"<div>{part}</div>" for part in markup.parts(document))
 
 
 def as_csv(sheet: Sheet) -> str:
     """Numbers keep all their digits. Text that a spreadsheet would run as a formula gets a leading apostrophe."""
-
-    def cell(value: object) -> object:
-        text = printable(value) if isinstance(value, str) else None
-        return value if text is None else "'" * text.lstrip().startswith(("=", "+", "-", "@")) + text
-
     text = io.StringIO()
     writer = csv.writer(text, lineterminator="\n", quoting=csv.QUOTE_NONNUMERIC)
-    writer.writerows(map(cell, row) for row in [sheet.header, *sheet.rows])
+    for row in [sheet.header, *sheet.rows]:
+        writer.writerow([_csv_cell(value) for value in row])
     return text.getvalue()
 
 
+def _csv_cell(value: object) -> object:
+    if not isinstance(value, str):
+        return value
+    text = printable(value)
+    if text.lstrip().startswith(FORMULA_MARKS):
+        return "'" + text
+    return text
+
+
 def as_json(value: object) -> str:
+    """Strict JSON: a NaN is an error here, since other programs could not read it."""
     return json.dumps(value, indent=2, allow_nan=False)
 
 
@@ -169,13 +227,17 @@ class Report(ABC):
     """A result that can be written in every format, and shows as tables in a notebook."""
 
     @abstractmethod
-    def to_dict(self) -> Any: ...
+    def to_dict(self) -> Any:
+        """What the JSON format holds."""
 
     @abstractmethod
-    def document(self) -> Document: ...
+    def document(self) -> Document:
+        """The paragraphs and tables that every other format shows."""
 
     def render(self, output_format: str = "text") -> str:
-        return choose(FORMATS, output_format, "format")(self)
+        """The report as text, json, markdown or latex."""
+        write = choose(FORMATS, output_format, "format")
+        return write(self)
 
     def __repr__(self) -> str:
         return self.render()
@@ -193,6 +255,7 @@ class Summary(Report):
 
     @classmethod
     def of(cls, sheet: Sheet, *after: str) -> "Summary":
+        """A report of one table and the paragraphs after it. Its JSON form is the table's records."""
         return cls(sheet.records(), [sheet, *after])
 
     def to_dict(self) -> Any:

@@ -9,6 +9,8 @@ from sharedtask.core.errors import refuse
 from sharedtask.core.locks import writing
 
 PathLike = str | os.PathLike[str]
+PLAIN_FILE_ATTRIBUTES = 0o100644 << 16
+"""A plain file that all may read and its owner may write. A zip keeps the Unix mode in the upper 16 bits."""
 
 
 def readable(name: str) -> str:
@@ -26,9 +28,11 @@ def check_targets(paths: Iterable[Path], inputs: Iterable[object]) -> None:
     protected = {Path(path).resolve() for path in inputs if isinstance(path, str | os.PathLike)}
     for path in paths:
         if path.resolve() in protected:
-            raise refuse("the output would overwrite an input", "Choose another output", str(path), usage=True)
+            cause = "the output would overwrite an input"
+            raise refuse(cause, "Choose another output", str(path), code="output-is-input", usage=True)
         if path.exists() and not path.is_file():
-            raise refuse("the output exists and is not a plain file", "Name a file", str(path), usage=True)
+            cause = "the output exists and is not a plain file"
+            raise refuse(cause, "Name a file", str(path), code="output-not-file", usage=True)
 
 
 def drafts_of(path: Path) -> list[Path]:
@@ -53,7 +57,7 @@ def write_files(files: Mapping[Path, bytes], *, inputs: Iterable[object] = ()) -
             for path, draft in drafts.items():
                 draft.replace(path)
         except OSError as error:
-            raise refuse(f"cannot write: {error.strerror}", file=str(path)) from error
+            raise refuse(f"cannot write: {error.strerror}", file=str(path), code="cannot-write") from error
         finally:
             for draft in drafts.values():
                 draft.unlink(missing_ok=True)
@@ -67,6 +71,6 @@ def zipped(members: Mapping[str, bytes]) -> bytes:
     with zipfile.ZipFile(buffer, "w") as archive:
         for name, content in members.items():
             entry = zipfile.ZipInfo(name)
-            entry.external_attr = 0o100644 << 16
+            entry.external_attr = PLAIN_FILE_ATTRIBUTES
             archive.writestr(entry, content, zipfile.ZIP_DEFLATED, compresslevel=1)
     return buffer.getvalue()

@@ -25,6 +25,7 @@ def _listed(ledger: Path) -> dict[str, str]:
     folder = ledger.parent.resolve()
     try:
         listed = json.loads(ledger.read_bytes()).items()
+        # Anyone may have edited a ledger, so a path that leads out of its folder is passed over.
         return {name: digest for name, digest in listed if (folder / name).resolve().is_relative_to(folder)}
     except (OSError, ValueError, AttributeError):
         return {}
@@ -35,7 +36,8 @@ def written_under(folder: Path, *kinds: str) -> list[Path]:
     found = []
     for kind in kinds:
         for ledger in folder.rglob(LEDGER + kind):
-            found += [ledger, *(ledger.parent / name for name in _listed(ledger))]
+            found.append(ledger)
+            found += [ledger.parent / name for name in _listed(ledger)]
     return found
 
 
@@ -48,18 +50,26 @@ def enclosing_build(path: Path, *kinds: str) -> Path | None:
     return None
 
 
+def _unedited_files(folder: Path, kind: str) -> list[str]:
+    """The files of the last build that are still as it wrote them."""
+    unedited = []
+    for name, digest in _listed(folder / (LEDGER + kind)).items():
+        path = folder / name
+        if path.is_file() and _digest(path.read_bytes()) == digest:
+            unedited.append(name)
+    return unedited
+
+
 def _stale_files(folder: Path, kind: str, files: Mapping[str, bytes]) -> list[str]:
     """The files of the last build that are no longer wanted. It refuses if one of `files` would replace a user's."""
-    earlier = []
-    for name, digest in _listed(folder / (LEDGER + kind)).items():
-        if (folder / name).is_file() and _digest((folder / name).read_bytes()) == digest:
-            earlier.append(name)
+    unedited = _unedited_files(folder, kind)
     for name, content in files.items():
         path = folder / name
-        if path.is_file() and name not in earlier and path.read_bytes() != content:
+        belongs_to_user = path.is_file() and name not in unedited
+        if belongs_to_user and path.read_bytes() != content:
             cause = f"was not written by an earlier {kind} here, or has been edited since, so it is kept"
-            raise refuse(cause, "Move it, or choose another folder", str(path))
-    return [name for name in earlier if name not in files]
+            raise refuse(cause, "Move it, or choose another folder", str(path), code="would-replace-file")
+    return [name for name in unedited if name not in files]
 
 
 def check_replaceable(folder: Path, kind: str, files: Mapping[str, bytes]) -> None:
@@ -73,15 +83,19 @@ def write_folder(folder: Path, kind: str, files: Mapping[str, bytes], *, inputs:
     from sharedtask.core.replacing import replace_files
 
     if folder.exists() and not folder.is_dir():
-        raise refuse("the output exists and is not a folder", "Name a folder", str(folder), usage=True)
+        cause = "the output exists and is not a folder"
+        raise refuse(cause, "Name a folder", str(folder), code="output-not-folder", usage=True)
     digests = {name: _digest(content) for name, content in files.items()}
     everything = {**files, LEDGER + kind: json.dumps(digests, indent=1).encode()}
     try:
         with writing():
             check_targets([folder / name for name in everything], inputs)
             stale = _stale_files(folder, kind, files)
-            stale += [str(draft.relative_to(folder)) for name in everything for draft in drafts_of(folder / name)]
+            for name in everything:
+                stale += [str(draft.relative_to(folder)) for draft in drafts_of(folder / name)]
             replace_files(folder, everything, stale)
     except OSError as error:
-        cause = f"cannot write {Path(error.filename or folder).name}: {error.strerror}"
-        raise refuse(cause, "Nothing was changed. If another program has it open, close that", str(folder)) from error
+        failed = error.filename or folder
+        cause = f"cannot write {Path(failed).name}: {error.strerror}"
+        remedy = "Nothing was changed. If another program has it open, close that"
+        raise refuse(cause, remedy, str(folder), code="cannot-write") from error

@@ -13,6 +13,8 @@ NESTING = 3
 ROWS = 5_000_000
 COLUMNS = 5_000
 CELLS = 30_000_000
+OBJECT_CELLS = CELLS // 3
+"""For JSON and workbooks, whose readers make a Python object of every cell."""
 ID_CHARACTERS = 128
 LABELS = 1_000
 RUNS_COMPARED = 1_000
@@ -22,9 +24,11 @@ RESAMPLED_DIFFERENCES = 5_000_000_000
 
 
 def enforce(size: int, limit: int, unit: str, file: str = "", remedy: str = "") -> None:
+    """Refuse a size that is over its limit. `unit` says what was counted."""
     if size > limit:
         raise refuse(f"over the limit of {limit:,} {unit}", remedy, file, code="over-limit")
 
 
 def enforce_folder(files: int, folder: Path) -> None:
+    """Refuse a folder in which too many files have been found."""
     enforce(files, FOLDER_FILES, "files in a folder", str(folder), "Give a smaller folder")

@@ -8,6 +8,7 @@ from pathlib import Path
 
 @contextmanager
 def locked(path: Path) -> Iterator[None]:
+    """Hold the lock that this file stands for, waiting for it as long as it takes."""
     from filelock import FileLock
 
     with FileLock(path):
@@ -22,6 +23,8 @@ def writing() -> Iterator[None]:
     """
     import tempfile
 
-    user = os.getuid() if hasattr(os, "getuid") else "user"  # Windows gives each user a temporary folder.
+    user = "user"  # Windows has no user ids, but gives each user a temporary folder.
+    if hasattr(os, "getuid"):
+        user = str(os.getuid())
     with locked(Path(tempfile.gettempdir(), f"sharedtask-{user}.lock")):
         yield

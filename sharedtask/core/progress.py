@@ -23,10 +23,13 @@ def show_progress() -> Iterator[None]:
 
 def track(steps: Collection[T], label: str) -> Iterator[T]:
     """Yield each step. tqdm is imported only once the work proves slow, since that takes as long as a small job."""
-    remaining, start = iter(steps), time.monotonic()
+    remaining = iter(steps)
+    start = time.monotonic()
     for done, step in enumerate(remaining, 1):
         yield step
-        if showing.get() and done < len(steps) and time.monotonic() - start > QUIET_SECONDS:
+        if not showing.get() or done >= len(steps):
+            continue
+        if time.monotonic() - start > QUIET_SECONDS:
             from tqdm import tqdm
 
             yield from tqdm(remaining, label, total=len(steps), initial=done, leave=False, mininterval=0.5)

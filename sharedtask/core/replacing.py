@@ -19,6 +19,12 @@ from pathlib import Path
 DRAFT = ".sharedtask-draft-"
 MOST_LINKED = 20_000
 """A folder with more entries than this is not one that a command owns, and is changed where it stands."""
+LONGEST_NAME = 100
+"""A draft takes only this much of its folder's name, so that its own is not too long for the file system."""
+SWAP = 2
+"""RENAME_EXCHANGE on Linux, and RENAME_SWAP on macOS."""
+WORKING_FOLDER = -100
+"""Linux's AT_FDCWD, which makes a relative path start from the working folder."""
 
 
 def replace_files(folder: Path, files: Mapping[str, bytes], stale: Collection[str]) -> None:
@@ -45,7 +51,8 @@ def replace_files(folder: Path, files: Mapping[str, bytes], stale: Collection[st
 def _remove(draft: Path) -> None:
     """The stand-in's folders have the permissions of the user's own, which may be read-only."""
     for parent, folders, _ in os.walk(draft):
-        for folder in (Path(parent, name) for name in folders):
+        for name in folders:
+            folder = Path(parent, name)
             with suppress(OSError):
                 if not folder.is_symlink():
                     folder.chmod(0o700)
@@ -53,7 +60,7 @@ def _remove(draft: Path) -> None:
 
 
 def _prefix(folder: Path) -> str:
-    return f".{folder.name[:100]}{DRAFT}"
+    return f".{folder.name[:LONGEST_NAME]}{DRAFT}"
 
 
 def _remove_abandoned_drafts(folder: Path) -> None:
@@ -65,16 +72,26 @@ def _remove_abandoned_drafts(folder: Path) -> None:
 def _new_draft(folder: Path) -> Path:
     """A folder on the same file system, which only its owner can open and which git passes over."""
     parent = folder.parent
-    if folder.exists() and (folder.is_mount() or not os.access(parent, os.W_OK)):
+    if folder.exists() and not _can_draft_beside(folder):
         parent = folder
     draft = Path(tempfile.mkdtemp(prefix=_prefix(folder), dir=parent))
     (draft / ".gitignore").write_text("*\n")
     return draft
 
 
+def _can_draft_beside(folder: Path) -> bool:
+    """Whether its parent is on the same file system, and can be written in."""
+    return not folder.is_mount() and os.access(folder.parent, os.W_OK)
+
+
+def _is_too_large_to_link(folder: Path) -> bool:
+    beyond_the_limit = islice(_entries(folder), MOST_LINKED, None)
+    return any(beyond_the_limit)
+
+
 def _put_stand_in(folder: Path, draft: Path) -> bool:
     """Whether a copy of the folder now has its place. The folder itself is then `aside` in the draft."""
-    if draft.parent == folder or any(islice(_entries(folder), MOST_LINKED, None)):
+    if draft.parent == folder or _is_too_large_to_link(folder):
         return False
     try:
         shutil.copytree(folder, draft / "aside", symlinks=True, copy_function=os.link)
@@ -84,6 +101,7 @@ def _put_stand_in(folder: Path, draft: Path) -> bool:
 
 
 def _change_out_of_sight(folder: Path, draft: Path, files: Collection[str], stale: Collection[str]) -> None:
+    """Change the folder while it is aside, then give it its place back, whether or not that worked."""
     aside = draft / "aside"
     known = set(_entries(aside))
     try:
@@ -91,7 +109,8 @@ def _change_out_of_sight(folder: Path, draft: Path, files: Collection[str], stal
     finally:
         if not _exchange(folder, aside):
             raise OSError(0, "the folder could not be moved back, so it has its earlier content", str(folder))
-        for name in sorted(set(_entries(aside)) - known):  # Another program wrote it into the stand-in.
+        arrived = set(_entries(aside)) - known  # Another program wrote these into the stand-in, which is now aside.
+        for name in sorted(arrived):
             if os.path.lexists(aside / name):
                 (aside / name).rename(folder / name)
 
@@ -113,11 +132,21 @@ def _change(folder: Path, draft: Path, files: Collection[str], stale: Collection
             target.parent.mkdir(parents=True, exist_ok=True)
             source.replace(target)
     except BaseException:
-        for source, target in reversed(moves):
-            if os.path.lexists(target) and not os.path.lexists(source):
-                target.rename(source)
+        _undo(moves)
         raise
-    for subfolder in {(folder / name).parent for name in stale} - {folder}:
+    _remove_emptied_subfolders(folder, stale)
+
+
+def _undo(moves: list[tuple[Path, Path]]) -> None:
+    """Take back those of the moves that were made, the latest first."""
+    for source, target in reversed(moves):
+        if os.path.lexists(target) and not os.path.lexists(source):
+            target.rename(source)
+
+
+def _remove_emptied_subfolders(folder: Path, stale: Collection[str]) -> None:
+    parents = {(folder / name).parent for name in stale}
+    for subfolder in parents - {folder}:
         with suppress(OSError):  # It still holds something.
             subfolder.rmdir()
 
@@ -126,11 +155,13 @@ def _exchange(one: Path, other: Path) -> bool:
     """Swap two paths in one step, if the system can. Python's own library has no call for it."""
     import ctypes
 
-    first, second = os.fsencode(one), os.fsencode(other)
-    swap, working_folder = 2, -100  # RENAME_EXCHANGE or RENAME_SWAP, and AT_FDCWD.
-    system = ctypes.CDLL(None) if sys.platform in ("linux", "darwin") else None
-    if system and hasattr(system, "renameat2"):
-        return bool(system.renameat2(working_folder, first, working_folder, second, swap) == 0)
-    if system and hasattr(system, "renamex_np"):
-        return bool(system.renamex_np(first, second, swap) == 0)
+    if sys.platform not in ("linux", "darwin"):
+        return False
+    system = ctypes.CDLL(None)
+    first = os.fsencode(one)
+    second = os.fsencode(other)
+    if hasattr(system, "renameat2"):
+        return bool(system.renameat2(WORKING_FOLDER, first, WORKING_FOLDER, second, SWAP) == 0)
+    if hasattr(system, "renamex_np"):
+        return bool(system.renamex_np(first, second, SWAP) == 0)
     return False
