@@ -16,28 +16,33 @@ class IdIndex:
     """
 
     def __init__(self, ids: Sequence[str]) -> None:
-        self.spans = PackedCells.of(ids)
-        self.order = self.spans.order
+        self._cells = PackedCells.of(ids)
+        self.order = self._cells.order
 
     @property
     def hashes(self) -> NDArray[np.uint64]:
         """A hash of each id. Gold hashes are made from these, so they may never change."""
-        return self.spans.hashes
+        return self._cells.hashes
 
     @property
     def may_repeat(self) -> bool:
-        hashes = self.spans.hashes[self.order]
+        """False proves that no id comes twice. True may be two ids with one hash."""
+        hashes = self._cells.hashes[self.order]
         return bool((hashes[1:] == hashes[:-1]).any())
 
     def shares_any(self, other: "IdIndex") -> bool:
-        if self.spans[self.order[0]] == other.spans[other.order[0]]:  # As for any valid run.
+        """Whether any id is in both."""
+        if self._cells[self.order[0]] == other._cells[other.order[0]]:  # As for any valid run.
             return True
-        return not set(self.spans).isdisjoint(other.spans)
+        return not set(self._cells).isdisjoint(other._cells)
 
     def rows_in(self, other: "IdIndex") -> NDArray[np.intp] | None:
         """For each of these ids, its row in `other`; None unless the two hold the very same ids."""
         if len(self.order) != len(other.order):
             return None
         rows = np.empty_like(self.order)
-        rows[self.order] = other.order
-        return rows if np.array_equal(self.spans.words, other.spans.words.take(rows, axis=0)) else None
+        rows[self.order] = other.order  # The same ids sort alike, so the nth of these is the nth of those.
+        paired_words = other._cells.words.take(rows, axis=0)
+        if not np.array_equal(self._cells.words, paired_words):
+            return None
+        return rows

@@ -13,14 +13,23 @@ from numpy.typing import NDArray
 from sharedtask.core.arrays import distinct_keys
 
 WORD = 8
+"""The bytes in a 64-bit word."""
 PADDING = bytes(WORD)
+"""Zeros after the last cell, so that a whole word can be read from any byte of any cell."""
 MASKS = np.array([2 ** (8 * size) - 1 for size in range(WORD + 1)], dtype=np.uint64)
+"""`word & MASKS[n]` keeps the first n bytes of a little-endian word, and makes the others zero."""
+DECODED_FIRST = 8
 DECODED_AT_ONCE = 10_000
 LONGEST_HASHED = 64
+"""Every cell is given as many words as the longest needs, so longer cells than this are handled as strings."""
+DELETE = 127
+"""The first byte above visible ASCII."""
 
 
 def mix(values: NDArray[np.uint64]) -> NDArray[np.uint64]:
     """Scatter 64-bit values evenly (the SplitMix64 finaliser). Seeded results and gold hashes depend on it."""
+    # Each shift folds the high bits into the low ones, and each product, which wraps around, carries them up again.
+    # Every step can be undone, so different values stay different. Zero stays zero.
     values = (values ^ (values >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
     values = (values ^ (values >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
     return values ^ (values >> np.uint64(31))
@@ -28,7 +37,10 @@ def mix(values: NDArray[np.uint64]) -> NDArray[np.uint64]:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class PackedCells(Sequence[str]):
-    """`data` is UTF-8 that ends in PADDING. With `escaped`, a doubled quote mark in it stands for one."""
+    """Cell n is `data[starts[n] : ends[n]]`.
+
+    `data` is UTF-8 that ends in PADDING. With `escaped`, a doubled quote mark in it stands for one.
+    """
 
     data: bytes
     starts: NDArray[np.intp]
@@ -37,12 +49,19 @@ class PackedCells(Sequence[str]):
 
     @staticmethod
     def of(cells: Sequence[str]) -> "PackedCells":
+        """The cells laid end to end, unless they are packed already."""
         if isinstance(cells, PackedCells):
             return cells
         text = "".join(cells)
-        sized = cells if text.isascii() else [cell.encode(errors="surrogatepass") for cell in cells]
-        lengths = np.fromiter(map(len, sized), dtype=np.intp, count=len(cells))
-        return PackedCells(text.encode(errors="surrogatepass") + PADDING, (ends := np.cumsum(lengths)) - lengths, ends)
+        if text.isascii():  # A character is a byte, so no cell needs encoding to be measured.
+            sizes = map(len, cells)
+        else:
+            sizes = map(len, [cell.encode(errors="surrogatepass") for cell in cells])
+        lengths = np.fromiter(sizes, dtype=np.intp, count=len(cells))
+        ends = np.cumsum(lengths)
+        starts = ends - lengths
+        data = text.encode(errors="surrogatepass") + PADDING
+        return PackedCells(data, starts, ends)
 
     def __len__(self) -> int:
         return len(self.starts)
@@ -58,74 +77,132 @@ class PackedCells(Sequence[str]):
         return text.replace('""', '"') if self.escaped else text
 
     def __iter__(self) -> Iterator[str]:
-        edges = [0, *range(8, len(self), DECODED_AT_ONCE), len(self)]  # Many callers stop at the first cell.
+        """Decode in batches. The first is small, because many callers stop at the first cell."""
+        edges = [0, *range(DECODED_FIRST, len(self), DECODED_AT_ONCE), len(self)]
         for first, last in pairwise(edges):
-            bounds = (side[first:last].tolist() for side in (self.starts, self.ends))
-            cells = [self.data[start:end].decode("utf-8", "surrogatepass") for start, end in zip(*bounds, strict=True)]
-            yield from [cell.replace('""', '"') for cell in cells] if self.escaped else cells
+            starts = self.starts[first:last].tolist()
+            ends = self.ends[first:last].tolist()
+            bounds = zip(starts, ends, strict=True)
+            cells = [self.data[start:end].decode("utf-8", "surrogatepass") for start, end in bounds]
+            if self.escaped:
+                cells = [cell.replace('""', '"') for cell in cells]
+            yield from cells
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Sequence) and len(self) == len(other) and all(map(operator.eq, self, other))
+        if not isinstance(other, Sequence) or len(self) != len(other):
+            return False
+        return all(map(operator.eq, self, other))
 
     @cached_property
     def lengths(self) -> NDArray[np.intp]:
+        """Each cell's length in bytes."""
         return self.ends - self.starts
 
     @cached_property
     def words(self) -> NDArray[np.uint64]:
         """Each cell's bytes, padded with zeros, as a row of 64-bit words."""
-        at_every_byte = np.ndarray(len(self.data) - WORD + 1, "<u8", self.data, strides=[1])
-        words = np.empty((len(self), -(-int(self.lengths.max(initial=1)) // WORD)), dtype="<u8")
-        for n, offset in enumerate(range(0, WORD * words.shape[1], WORD)):
-            inside = np.minimum(self.starts + offset, len(at_every_byte) - 1)
-            words[:, n] = at_every_byte[inside] & MASKS.take(self.lengths - offset, mode="clip")
+        longest = int(self.lengths.max(initial=1))
+        offsets = range(0, longest, WORD)
+        words = np.empty((len(self), len(offsets)), dtype="<u8")
+
+        # A stride of one byte makes the words overlap: item n is bytes n to n + 7. Nothing is copied.
+        word_at = np.ndarray(len(self.data) - WORD + 1, "<u8", self.data, strides=[1])
+        last_position = len(word_at) - 1
+        for column, offset in enumerate(offsets):
+            # A cell that has ended may point past the data. Any word will do for it, since its mask is zero.
+            positions = np.minimum(self.starts + offset, last_position)
+            # A word runs on into the next cells. The bytes left in its own, clipped to 0 to 8, say how many to keep.
+            masks = MASKS.take(self.lengths - offset, mode="clip")
+            words[:, column] = word_at[positions] & masks
         return words
 
     @cached_property
     def hashes(self) -> NDArray[np.uint64]:
+        """A hash of each cell's bytes. Gold hashes are made from these, so they may never change."""
         hashes = np.zeros(len(self), dtype=np.uint64)
-        for word in self.words.T[::-1]:  # Last word first, so that padding leaves the hash at zero.
+        # The last word goes in first. Words of padding then leave the hash at zero, since mix(0) is 0, and so a
+        # cell's hash does not depend on how long the other cells are.
+        for word in self.words.T[::-1]:
             hashes = mix(hashes ^ word)
         return hashes
 
     @cached_property
     def order(self) -> NDArray[np.intp]:
+        """The rows, sorted by their hashes. Gold hashes depend on this order too."""
         return np.argsort(self.hashes)
 
     @cached_property
     def unusual(self) -> NDArray[np.intp]:
         """The rows whose cell is anything but a short run of visible ASCII with no quote or comment mark in it."""
-        short = (
-            self
-            if self.lengths.max(initial=0) <= LONGEST_HASHED
-            else replace(self, ends=np.minimum(self.ends, self.starts + LONGEST_HASHED))
-        )
-        characters = short.words.view(np.uint8)
-        usual = (characters > ord("#")) & (characters < 127) & (characters != ord("`"))
+        characters = self._shortened().words.view(np.uint8)  # A row of bytes for each cell.
+        # The bytes up to "#" are the padding, the control characters, the space, "!" and the quote mark.
+        usual = (characters > ord("#")) & (characters < DELETE) & (characters != ord("`"))
+        empty = self.lengths == 0
+        # A cell is usual if it has as many usual bytes as it has bytes, which a shortened one cannot.
+        # One count over the whole column mostly settles that, and is quicker than a count for each cell.
         if np.count_nonzero(usual) == self.lengths.sum():
-            return np.flatnonzero(self.lengths == 0)
-        return np.flatnonzero((usual.sum(axis=1, dtype=np.int16) != self.lengths) | (self.lengths == 0))
+            return np.flatnonzero(empty)
+        usual_bytes = usual.sum(axis=1, dtype=np.int16)
+        return np.flatnonzero((usual_bytes != self.lengths) | empty)
+
+    def _are_short(self) -> bool:
+        return bool(self.lengths.max(initial=0) <= LONGEST_HASHED)
+
+    def _shortened(self) -> "PackedCells":
+        """The first LONGEST_HASHED bytes of each cell."""
+        if self._are_short():
+            return self
+        return replace(self, ends=np.minimum(self.ends, self.starts + LONGEST_HASHED))
 
     def rows_with(self, cell: str) -> list[int]:
+        """The rows that hold exactly this cell. Only those with its length and its hash are decoded."""
         wanted = PackedCells.of([cell])
-        rows = np.flatnonzero(self.lengths == wanted.lengths[0])
-        return [row for row in rows[self[rows].hashes == wanted.hashes[0]].tolist() if self[row] == cell]
+        same_length = np.flatnonzero(self.lengths == wanted.lengths[0])
+        same_hash = same_length[self[same_length].hashes == wanted.hashes[0]]
+        return [row for row in same_hash.tolist() if self[row] == cell]
 
     def followed_by(self, cells: Sequence[str]) -> "PackedCells":
-        more = PackedCells.of([cell.replace('"', '""') for cell in cells] if self.escaped else cells)
-        starts, ends = np.r_[self.starts, more.starts + len(self.data)], np.r_[self.ends, more.ends + len(self.data)]
+        """These cells and then the given ones."""
+        if self.escaped:
+            cells = [cell.replace('"', '""') for cell in cells]
+        more = PackedCells.of(cells)
+        shift = len(self.data)
+        starts = np.concatenate([self.starts, more.starts + shift])
+        ends = np.concatenate([self.ends, more.ends + shift])
         return PackedCells(self.data + more.data, starts, ends, self.escaped)
 
     def distinct(self) -> tuple[list[str], NDArray[np.intp]]:
-        """The distinct cells, and which of them each cell is."""
-        if (self.ends - self.starts == 1).all():  # Flags and digits.
-            characters = np.frombuffer(self.data, dtype=np.uint8)[self.starts]
-            seen = np.bincount(characters) > 0
-            return list(map(chr, np.flatnonzero(seen).tolist())), (np.cumsum(seen) - 1).take(characters)
-        if self.lengths.max(initial=0) <= LONGEST_HASHED:
-            examples, kinds = distinct_keys(self.words[:, 0] if self.words.shape[1] == 1 else self.hashes)
-            if all(np.array_equal(values[examples][kinds], values) for values in (self.words, self.lengths)):
-                return list(self[examples]), kinds
-        position: dict[str, int] = {}
-        kinds = np.array([position.setdefault(cell, len(position)) for cell in self], dtype=np.intp)
-        return list(position), kinds
+        """The distinct cells, and which of them each cell is. The quickest way that is exact is taken."""
+        if (self.ends - self.starts == 1).all():
+            return self._distinct_bytes()
+        if self._are_short():
+            examples, groups = distinct_keys(self._keys())
+            if self._match_their_examples(examples, groups):
+                return list(self[examples]), groups
+        return self._distinct_strings()
+
+    def _distinct_bytes(self) -> tuple[list[str], NDArray[np.intp]]:
+        """For cells of one byte each, such as flags and digits, which need no sorting."""
+        characters = np.frombuffer(self.data, dtype=np.uint8)[self.starts]
+        occurs = np.bincount(characters) > 0  # By the value of the byte.
+        cells = [chr(byte) for byte in np.flatnonzero(occurs).tolist()]
+        group_of_byte = np.cumsum(occurs) - 1  # How many smaller bytes occur.
+        return cells, group_of_byte.take(characters)
+
+    def _keys(self) -> NDArray[np.uint64]:
+        """A number for each cell that equal cells share. Cells that fit in one word need no hashing."""
+        if self.words.shape[1] == 1:
+            return self.words[:, 0]
+        return self.hashes
+
+    def _match_their_examples(self, examples: NDArray[np.intp], groups: NDArray[np.intp]) -> bool:
+        """Whether cells with one key are truly equal. Hashes may collide, and a final zero byte looks like padding."""
+        if not np.array_equal(self.words[examples][groups], self.words):
+            return False
+        return np.array_equal(self.lengths[examples][groups], self.lengths)
+
+    def _distinct_strings(self) -> tuple[list[str], NDArray[np.intp]]:
+        """For any cells, by decoding them all. A cell that is new takes the next number."""
+        group_of: dict[str, int] = {}
+        groups = [group_of.setdefault(cell, len(group_of)) for cell in self]
+        return list(group_of), np.array(groups, dtype=np.intp)
