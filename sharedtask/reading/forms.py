@@ -28,6 +28,7 @@ class Form(NamedTuple):
 
     @property
     def width(self) -> int:
+        """How many columns must be there."""
         return len(self.columns) - self.optional
 
     def with_width(self, width: int) -> "Form | None":

@@ -30,15 +30,20 @@ REMARK_WORDS = {
     *("rationale", "rationales", "explanation", "reasoning", "justification", "why", "annotation", "adjudication"),
     *("annotator", "annotators", "label", "gold", "note", "notes", "remark", "remarks"),
 }
+LONGEST_NAME = 200
+"""Any cell may be tested as a name, so only this many characters of it are looked at."""
+MOST_WORDS = 3
+"""With more words than this it is a sentence, not a name."""
 
 
 @lru_cache(maxsize=1024)
 def bare_name(name: str) -> str:
     """A column's name without case or punctuation."""
-    return "_".join(re.findall(r"[^\W_]+", name[:200].casefold()))
+    return "_".join(re.findall(r"[^\W_]+", name[:LONGEST_NAME].casefold()))
 
 
 def words_of(name: str) -> list[str]:
+    """The words of a name, in lower case. A blank name is one empty word."""
     return bare_name(name).split("_")
 
 
@@ -53,14 +58,22 @@ def title_of(name: str, column: int) -> str:
 
 
 def mentions(text: str, name: str) -> bool:
-    return bool(bare_name(name)) and f"_{bare_name(name)}_" in f"_{bare_name(text)}_"
+    """Whether the words of `name` stand together in `text`, as whole words."""
+    wanted = bare_name(name)
+    if not wanted:
+        return False
+    return f"_{wanted}_" in f"_{bare_name(text)}_"
 
 
 def is_prediction(name: str) -> bool:
-    return bool(PREDICTION_WORDS.intersection(words_of(name)) or re.match(r"pred[A-Z\d]", name))
+    """Whether a column is named as a system's output is, such as `y_pred` or `predLabel`."""
+    if PREDICTION_WORDS.intersection(words_of(name)):
+        return True
+    return re.match(r"pred[A-Z\d]", name) is not None
 
 
 def is_circumstance(name: str) -> bool:
+    """Whether a column is named for where an item or a run came from, such as `source` or `seed`."""
     return words_of(name)[-1] in CIRCUMSTANCES and not is_prediction(name)
 
 
@@ -72,12 +85,12 @@ def is_remark(name: str) -> bool:
 def best_text(names: Iterable[str]) -> list[str]:
     """Names of text columns, the likeliest to be the item's own text first."""
 
-    def place(name: str) -> float:
+    def rank(name: str) -> float:
         if bare_name(name) in TEXTS:
             return TEXTS.index(bare_name(name))
-        return TEXTS.index("comment") - 0.5
+        return TEXTS.index("comment") - 0.5  # An unknown name goes just ahead of it: a comment may be an annotator's.
 
-    return sorted(names, key=place)
+    return sorted(names, key=rank)
 
 
 def usual_role(name: str) -> str:
@@ -87,7 +100,7 @@ def usual_role(name: str) -> str:
         if name in usual:
             return role
     words = name.split("_")
-    if len(words) > 3:  # A sentence, not a name.
+    if len(words) > MOST_WORDS:
         return ""
     if USUAL["score"].intersection(words):
         return "score"

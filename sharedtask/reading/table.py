@@ -11,7 +11,8 @@ import numpy as np
 from sharedtask.core import limits
 from sharedtask.core.arrays import Array
 from sharedtask.core.errors import count
-from sharedtask.reading.cells import trimmed
+from sharedtask.core.wording import Note
+from sharedtask.reading.cells import padded, trimmed
 from sharedtask.reading.forms import Dialect, Row
 from sharedtask.reading.grid import Grid
 from sharedtask.reading.names import title_of
@@ -48,7 +49,7 @@ class Table:
     columns: list[Sequence[str]]
     lines: Array
     overlong: tuple[int, ...] = ()
-    notes: tuple[str, ...] = ()
+    notes: tuple[Note, ...] = ()
     origin: Origin = field(default=Origin())
 
     def __len__(self) -> int:
@@ -62,23 +63,32 @@ class Table:
         """Up to 200 cells from all over a column, blank ones aside."""
         if column not in self._samples:
             cells = self.columns[column]
-            spread = cells[:: len(self) // SAMPLED_CELLS + 1]
-            self._samples[column] = _first_filled(spread) or _first_filled(cells)
+            step = len(self) // SAMPLED_CELLS + 1
+            sample = _first_filled(cells[::step])
+            if not sample:  # The steps may miss every filled cell of a sparse column.
+                sample = _first_filled(cells)
+            self._samples[column] = sample
         return self._samples[column]
 
     def is_filled(self, column: int) -> bool:
+        """Whether any cell of a column holds more than spaces."""
         return any(map(str.strip, self.columns[column]))
 
     def title(self, column: int) -> str:
-        return title_of(self.header[column] if self.header else "", column)
+        """What messages and options call a column."""
+        name = self.header[column] if self.header else ""
+        return title_of(name, column)
 
     def row(self, position: int) -> Row:
+        """The cells at one position, which counts from 0 and is not the line in the file."""
         return [column[position] for column in self.columns]
 
     def is_blank(self, position: int) -> bool:
+        """Whether a row holds nothing but spaces."""
         return not "".join(self.row(position)).strip()
 
     def without(self, rows: list[int]) -> "Table":
+        """The table less the rows at these positions. The others keep their line numbers."""
         if not rows:
             return self
         kept = np.delete(np.arange(len(self)), rows)
@@ -92,24 +102,34 @@ class Table:
 
 
 def _first_filled(cells: Sequence[str]) -> list[str]:
-    return list(islice(filter(None, map(str.strip, cells)), SAMPLED_CELLS))
+    """The first cells that are not blank, stripped. It is lazy, so that a long column is not decoded whole."""
+    stripped = map(str.strip, cells)
+    filled = filter(None, stripped)
+    return list(islice(filled, SAMPLED_CELLS))
 
 
 def table_of(name: str, grid: Grid, shape: Shape, is_answer: Callable[[str], bool], delimiter: str = "") -> Table:
+    """The table that has this shape in a grid, with a note of whatever was skipped or put together."""
     limits.enforce(shape.width, limits.COLUMNS, "columns", name)
     limits.enforce(shape.width * len(grid.widths), limits.CELLS, "cells", name)
     fitter = RowFitter(shape, is_answer, delimiter)
     cells = _rectangle(grid, shape, fitter)
+    notes = []
+    if skipped := _count_skipped(grid, shape):
+        notes.append(Note(f"skipped {count(skipped, 'line')} above the table", code="lines-above-table"))
+    if fitter.rejoined and delimiter != " ":
+        text = f"put together {count(fitter.rejoined, 'field')} holding the delimiter without quotes"
+        notes.append(Note(text, code="unquoted-delimiter"))
+    columns = [cells[column :: shape.width] for column in range(shape.width)]
+    return Table(name, shape.header, columns, grid.lines[shape.start :], tuple(fitter.overlong), tuple(notes))
+
+
+def _count_skipped(grid: Grid, shape: Shape) -> int:
+    """How many rows above the records are neither blank nor the header."""
     above = grid.head(shape.start)
     if shape.header is not None:
         above.pop()
-    notes = []
-    if skipped := sum(bool(trimmed(row)) for row in above):
-        notes.append(f"skipped {count(skipped, 'line')} above the table")
-    if fitter.rejoined and delimiter != " ":
-        notes.append(f"put together {count(fitter.rejoined, 'field')} holding the delimiter without quotes")
-    columns = [cells[column :: shape.width] for column in range(shape.width)]
-    return Table(name, shape.header, columns, grid.lines[shape.start :], tuple(fitter.overlong), tuple(notes))
+    return len([row for row in above if trimmed(row)])
 
 
 @dataclass(eq=False, repr=False)
@@ -123,37 +143,53 @@ class RowFitter:
     rejoined: int = 0
 
     def fitted(self, row: Row, line: int) -> Row:
-        width, spill = self.shape.width, self.shape.spill
+        """The row padded, cut short, or with its surplus cells joined in the column that may hold the delimiter."""
+        width = self.shape.width
+        spill = self.shape.spill
         if not trimmed(row[width:]):
-            return row[:width] + [""] * (width - len(row))
+            return padded(row[:width], width)
         if spill is None:
             self.overlong.append(line)
             return row[:width]
-        end = spill + len(row) - width + 1
+        surplus = len(row) - width
+        end = spill + 1 + surplus
         self.rejoined += 1
         if end < len(row) and self._could_end_early(row[spill + 1], row[end]):
             self.overlong.append(line)
-        return [*row[:spill], self.delimiter.join(row[spill:end]), *row[end:]]
+        spilled = self.delimiter.join(row[spill:end])
+        return [*row[:spill], spilled, *row[end:]]
 
     def _could_end_early(self, early: str, late: str) -> bool:
         """Whether the row also reads as one with surplus cells at its end, which would give it another label."""
-        return self.delimiter != " " and self.is_answer(early) and early.strip() != late.strip()
+        if self.delimiter == " ":
+            return False
+        return self.is_answer(early) and early.strip() != late.strip()
 
 
 def _rectangle(grid: Grid, shape: Shape, fitter: RowFitter) -> Sequence[str]:
     """The cells of the records, `shape.width` to a row. Rows that have that width already are never decoded."""
     cells_above = int(grid.widths[: shape.start].sum())
-    spans = PackedCells.of(grid.cells)[cells_above:]
+    cells = PackedCells.of(grid.cells)[cells_above:]
     widths = grid.widths[shape.start :]
+    lines = grid.lines[shape.start :]
     ragged = widths != shape.width
     if not ragged.any():
-        return spans
+        return cells
     in_ragged_row = np.repeat(ragged, widths)
-    source = iter(spans[in_ragged_row])
+    fitted = _fitted_cells(cells[in_ragged_row], widths[ragged], lines[ragged], fitter)
+
+    # The fitted cells go after all of the others, and each row of the rectangle picks its own by position.
+    positions = np.empty((len(widths), shape.width), dtype=np.intp)
+    positions[~ragged] = np.flatnonzero(~in_ragged_row).reshape(-1, shape.width)
+    positions[ragged] = len(cells) + np.arange(len(fitted)).reshape(-1, shape.width)
+    return cells.followed_by(fitted)[positions.ravel()]
+
+
+def _fitted_cells(cells: Sequence[str], widths: Array, lines: Array, fitter: RowFitter) -> list[str]:
+    """The cells of ragged rows, one row after another, once each row has the table's width."""
+    remaining = iter(cells)
     fitted: list[str] = []
-    for size, line in zip(widths[ragged].tolist(), grid.lines[shape.start :][ragged].tolist(), strict=True):
-        fitted += fitter.fitted(list(islice(source, size)), line)
-    places = np.empty((len(widths), shape.width), dtype=np.intp)
-    places[~ragged] = np.flatnonzero(~in_ragged_row).reshape(-1, shape.width)
-    places[ragged] = len(spans) + np.arange(len(fitted)).reshape(-1, shape.width)
-    return spans.followed_by(fitted)[places.ravel()]
+    for width, line in zip(widths.tolist(), lines.tolist(), strict=True):
+        row = list(islice(remaining, width))
+        fitted += fitter.fitted(row, line)
+    return fitted
