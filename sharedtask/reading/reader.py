@@ -31,6 +31,13 @@ BINARY_FORMATS = {
     b"\x80\x05": "a pickle",
 }
 JSON_START = re.compile(r'\s*(\{\s*["}]|\[\s*\{)')
+JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
+JSON_BRACE_WITHIN = 200
+"""In a file that is named as JSON, a brace among this many characters at its start bears the name out."""
+BINARY_SAMPLE = 4000
+STRAY_CONTROLS = 2
+CHARACTERS_PER_CONTROL = 25
+"""A text may have STRAY_CONTROLS control characters in its sample, and one more for this many characters."""
 BY_HINTS = Sniffer()
 
 
@@ -39,14 +46,15 @@ def opened(source: Source) -> Source:
     if isinstance(source, io.TextIOBase | io.BufferedIOBase):
         content = source.read(limits.FILE_BYTES + 1)
         limits.enforce(len(content), limits.FILE_BYTES, "bytes", "the open file")
-        return Blob("the open file", content.encode() if isinstance(content, str) else content)
+        data = content.encode() if isinstance(content, str) else content
+        return Blob("the open file", data)
     if isinstance(source, str | os.PathLike):
         return read_file(source)
     return source
 
 
 def read_table(source: Source, hints: Hints, name: str = "the table", sniffer: Sniffer = BY_HINTS) -> Table:
-    """`name` is what messages call a source that is not a file."""
+    """The table in any source, which must have rows. `name` is what messages call a source that is not a file."""
     source = opened(source)
     if isinstance(source, Blob):
         table = _file_table(source, hints, sniffer)
@@ -55,9 +63,11 @@ def read_table(source: Source, hints: Hints, name: str = "the table", sniffer: S
 
         table = object_table(name, source, hints)
     limits.enforce(len(table), limits.ROWS, "rows", table.name)
-    if not any(map(table.is_filled, range(len(table.columns)))):
-        raise refuse("has a header but no rows" if table.header else "is empty", file=table.name)
-    return table
+    if any(table.is_filled(column) for column in range(len(table.columns))):
+        return table
+    if table.header:
+        raise refuse("has a header but no rows", file=table.name, code="no-rows")
+    raise refuse("is empty", file=table.name, code="empty-file")
 
 
 def _file_table(blob: Blob, hints: Hints, sniffer: Sniffer) -> Table:
@@ -71,13 +81,14 @@ def _file_table(blob: Blob, hints: Hints, sniffer: Sniffer) -> Table:
     text = unix_lines(decoded.text)
     limits.enforce(text.count("\n"), limits.ROWS + 1, "rows", blob.name)
     if _is_json(text, blob.name):
-        from sharedtask.reading.structured import json_table
+        from sharedtask.reading.json_text import json_table
 
         table = json_table(blob.name, text, hints)
     else:
         table = _delimited_table(blob.name, text, hints, sniffer)
-    found = table.origin
-    origin = Origin(found.type, found.dialect, decoded.encoding, decoded.guessed, blob.wrapping, blob.beside)
+    origin = table.origin._replace(
+        encoding=decoded.encoding, encoding_guessed=decoded.guessed, wrapping=blob.wrapping, beside=blob.beside
+    )
     return replace(table, origin=origin)
 
 
@@ -85,11 +96,16 @@ def _delimited_table(name: str, text: str, hints: Hints, sniffer: Sniffer) -> Ta
     """Only the first lines are ever cut in more than one way. The whole text is cut once."""
     sample = first_lines(text)
     dialect, shape = _declared(name, sample, hints)
-    dialect = dialect or sniffer.dialect(sample, name, hints)
+    if dialect is None:
+        dialect = sniffer.dialect(sample, name, hints)
     grid = cut(text, dialect, name, hints.is_answer)
-    if hints.several and dialect.delimiter != " " and _is_cut_short(grid):  # It would read as an item with no label.
-        raise refuse("ends in a row that is cut short, so it may be truncated", "Write it again", name)
-    shape = shape or sniffer.shape(grid, hints, dialect.delimiter)
+    # Where an item may have no label, a row that is cut short would read as one. Between spaces, it is written so.
+    could_hide_truncation = hints.several and dialect.delimiter != " "
+    if could_hide_truncation and _is_cut_short(grid):
+        cause = "ends in a row that is cut short, so it may be truncated"
+        raise refuse(cause, "Write it again", name, code="truncated-row")
+    if shape is None:
+        shape = sniffer.shape(grid, hints, dialect.delimiter)
     table = table_of(name, grid, shape, hints.is_answer, dialect.delimiter)
     return replace(table, origin=Origin("delimited", dialect))
 
@@ -104,29 +120,42 @@ def _declared(name: str, sample: str, hints: Hints) -> tuple[Dialect, Shape] | t
 
 
 def _is_cut_short(grid: Grid) -> bool:
-    if len(grid.widths) < 2 or grid.widths[-1] > 1 or not (grid.widths[:-1] > 1).all():
+    """Whether the last row alone is a single cell, and is neither blank nor a comment."""
+    if len(grid.widths) < 2 or grid.widths[-1] > 1:
+        return False
+    if not (grid.widths[:-1] > 1).all():
         return False
     last = grid.cells[-1]
     return bool(last.strip()) and not is_comment(last)
 
 
 def _text(blob: Blob, encoding: str) -> Decoded:
-    for magic, kind in BINARY_FORMATS.items():
+    """The decoded file. A code page would decode any bytes, so binary files are refused here."""
+    for magic, description in BINARY_FORMATS.items():
         if blob.data.startswith(magic):
-            raise refuse(f"is a binary file ({kind})", "Save it as CSV", blob.name)
+            raise refuse(f"is a binary file ({description})", "Save it as CSV", blob.name, code="binary-file")
     decoded = decode(blob, encoding)
-    start = decoded.text[:4000]
-    if len(re.findall(r"[\x00-\x08\x0e-\x1a]", start)) > 2 + len(start) / 25:
-        raise refuse("is a binary file, or UTF-16 without a byte-order mark", "Save it as CSV in UTF-8", blob.name)
+    if _has_many_controls(decoded.text[:BINARY_SAMPLE]):
+        cause = "is a binary file, or UTF-16 without a byte-order mark"
+        raise refuse(cause, "Save it as CSV in UTF-8", blob.name, code="not-text")
     return decoded
+
+
+def _has_many_controls(sample: str) -> bool:
+    controls = re.findall(r"[\x00-\x08\x0e-\x1a]", sample)
+    return len(controls) > STRAY_CONTROLS + len(sample) / CHARACTERS_PER_CONTROL
 
 
 def _is_json(text: str, name: str) -> bool:
     """A line that starts with `[` may be a list of labels or a text, so it is JSON only if more points that way."""
-    named = name.casefold().removesuffix(".gz").endswith((".json", ".jsonl", ".ndjson"))
-    if JSON_START.match(text) or (named and "{" in text[:200]):
+    if JSON_START.match(text):
+        return True
+    is_named_json = name.casefold().removesuffix(".gz").endswith(JSON_SUFFIXES)
+    if is_named_json and "{" in text[:JSON_BRACE_WITHIN]:
         return True
     if not re.match(r"\s*\[", text):
         return False
-    first = text.lstrip().partition("\n")[0].strip()
-    return named or first == "[" or first == text.strip()
+    if is_named_json:
+        return True
+    first_line = text.lstrip().partition("\n")[0].strip()
+    return first_line == "[" or first_line == text.strip()

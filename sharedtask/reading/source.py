@@ -14,6 +14,7 @@ from sharedtask.core.files import PathLike
 UNICODE = ["utf_8", "utf_16", "utf_32"]
 CODE_PAGES = ["cp1252", "cp1256"]
 """The second has a letter for every byte, so a file in any code page opens and its ASCII ids and labels are right."""
+READ_AT_ONCE = 2**24
 
 
 @dataclass(frozen=True)
@@ -41,10 +42,13 @@ class Decoded(NamedTuple):
 
 
 def read_stream(stream: IO[bytes], name: str, limit: int = limits.FILE_BYTES) -> bytes:
-    pieces, size = [], 0
-    while piece := stream.read(2**24):
+    """Read a piece at a time, so that a stream of unknown size is refused soon after it passes the limit."""
+    pieces = []
+    size = 0
+    while piece := stream.read(READ_AT_ONCE):
         pieces.append(piece)
-        limits.enforce(size := size + len(piece), limit, "bytes", name)
+        size += len(piece)
+        limits.enforce(size, limit, "bytes", name)
     return b"".join(pieces)
 
 
@@ -54,14 +58,19 @@ def read_file(path: PathLike, name: str = "", limit: int = limits.FILE_BYTES) ->
         return Blob("standard input", read_stream(sys.stdin.buffer, "standard input", limit))
     name = name or os.fspath(path)
     try:
-        limits.enforce(size := Path(path).stat().st_size, limit, "bytes", name)
-        with Path(path).open("rb") as stream:  # A pipe has no size beforehand.
-            return Blob(name, stream.read(size) if Path(path).is_file() else read_stream(stream, name, limit))
+        file = Path(path)
+        size = file.stat().st_size
+        limits.enforce(size, limit, "bytes", name)
+        with file.open("rb") as stream:
+            if file.is_file():
+                return Blob(name, stream.read(size))
+            return Blob(name, read_stream(stream, name, limit))  # A pipe has no size beforehand.
     except OSError as error:
-        raise refuse(f"cannot be read: {error.strerror}", file=name) from error
+        raise refuse(f"cannot be read: {error.strerror}", file=name, code="cannot-read") from error
 
 
 def is_encoding(name: str) -> bool:
+    """Whether Python knows a text encoding of this name."""
     try:
         b"a".decode(name, errors="ignore")
     except (LookupError, ValueError):
@@ -73,21 +82,23 @@ def decode(blob: Blob, declared: str = "") -> Decoded:
     """The text of a file in Unicode, or else in the `declared` code page."""
     from charset_normalizer import from_bytes
 
-    encodings = UNICODE + ([codecs.lookup(declared).name] if declared else CODE_PAGES)
+    code_pages = CODE_PAGES
+    if declared:
+        code_pages = [codecs.lookup(declared).name]
     # A one-character sample takes statistics out of the choice: valid UTF-8 is always read as UTF-8.
     match = from_bytes(
-        blob.data, steps=1, chunk_size=1, threshold=1.0, cp_isolation=encodings, preemptive_behaviour=False
+        blob.data, steps=1, chunk_size=1, threshold=1.0, cp_isolation=UNICODE + code_pages, preemptive_behaviour=False
     ).best()
     if match is None:
-        raise refuse(
-            f"is a binary file, or text in neither UTF-8 nor {declared or 'a known code page'}",
-            "Save it as CSV in UTF-8",
-            blob.name,
-        )
+        tried = declared or "a known code page"
+        cause = f"is a binary file, or text in neither UTF-8 nor {tried}"
+        raise refuse(cause, "Save it as CSV in UTF-8", blob.name, code="not-text")
     name = match.encoding.upper().replace("_", "-")
     guessed = not declared and match.encoding in CODE_PAGES
     if match.bom:
         name += " with a byte-order mark"
     elif guessed:
         name = "a code page"
-    return Decoded(str(match), "" if name == "UTF-8" else name, guessed)
+    elif name == "UTF-8":
+        name = ""
+    return Decoded(str(match), name, guessed)

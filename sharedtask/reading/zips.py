@@ -14,6 +14,9 @@ from sharedtask.reading.source import Blob, read_stream
 
 ENCRYPTED = 0x1
 LZMA_END_MARK = 0x2
+LZMA_UNKNOWN_SIZE = -1
+LZMA_PROPERTIES = slice(4, 9)
+"""In a zip they follow two bytes of version and two of length, and the packed content follows them."""
 
 
 def zip_names(path: Path) -> list[str]:
@@ -32,17 +35,21 @@ def zip_entries(blob: Blob) -> Iterator[tuple[str, int, Callable[[], IO[bytes]] 
     except UnicodeDecodeError:
         archive = zipfile.ZipFile(io.BytesIO(blob.data))
     for entry in archive.infolist():
-        opener = None if entry.is_dir() else partial(_open, archive, entry, blob.name)
+        opener = None
+        if not entry.is_dir():
+            opener = partial(_open, archive, entry, blob.name)
         yield entry.filename, entry.file_size, opener
 
 
 def _open(archive: zipfile.ZipFile, entry: zipfile.ZipInfo, name: str) -> IO[bytes]:
     if entry.flag_bits & ENCRYPTED:
-        raise refuse("is encrypted", "Unpack it with your key first, then give the unpacked files", name)
+        remedy = "Unpack it with your key first, then give the unpacked files"
+        raise refuse("is encrypted", remedy, name, code="encrypted-archive")
     if entry.compress_type in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
         return archive.open(entry)
     if entry.compress_type not in (zipfile.ZIP_BZIP2, zipfile.ZIP_LZMA):
-        raise refuse("uses an unusual compression method", "Pack it as an ordinary zip", name)
+        cause = "uses an unusual compression method"
+        raise refuse(cause, "Pack it as an ordinary zip", name, code="unusual-compression")
     with _unpacker(entry, _packed_bytes(archive, entry)) as stream:
         content = read_stream(stream, name, entry.file_size)
     if zlib.crc32(content) != entry.CRC:
@@ -51,6 +58,7 @@ def _open(archive: zipfile.ZipFile, entry: zipfile.ZipInfo, name: str) -> IO[byt
 
 
 def _packed_bytes(archive: zipfile.ZipFile, entry: zipfile.ZipInfo) -> bytes:
+    """A member's bytes as they lie in the zip, read by passing it off as one that was never compressed."""
     stored = copy.copy(entry)
     stored.compress_type = zipfile.ZIP_STORED
     stored.file_size = entry.compress_size
@@ -65,7 +73,11 @@ def _unpacker(entry: zipfile.ZipInfo, packed: bytes) -> IO[bytes]:
 
     if entry.compress_type == zipfile.ZIP_BZIP2:
         return bz2.BZ2File(io.BytesIO(packed))
-    size = -1 if entry.flag_bits & LZMA_END_MARK else entry.file_size
-    properties, body = packed[4:9], packed[9:]
+    size = entry.file_size
+    if entry.flag_bits & LZMA_END_MARK:
+        size = LZMA_UNKNOWN_SIZE
+    properties = packed[LZMA_PROPERTIES]
+    body = packed[LZMA_PROPERTIES.stop :]
+    # A file in the .lzma format is the same properties and body, with the unpacked size between them.
     alone = properties + size.to_bytes(8, "little", signed=True) + body
     return lzma.LZMAFile(io.BytesIO(alone), format=lzma.FORMAT_ALONE)
