@@ -1,1 +1,1 @@
-"""The runs of a whole campaign: whose they are, when they came, and which of them count."""
+"""All that was received for a board: whose each run is, when it came, and whether it counts."""

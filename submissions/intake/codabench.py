@@ -28,15 +28,15 @@ LONGEST_UPLOAD = timedelta(hours=1)
 """A submission that was made longer than this after the day of its upload is a re-run."""
 
 
-def codabench_campaign(files: Members, lines: list[ListRow], teams: list[ListRow], clock: Clock) -> Intake:
+def codabench_intake(files: Members, rows: list[ListRow], teams: list[ListRow], clock: Clock) -> Intake:
     entries = _downloaded(files)
-    if lines:
-        entries = _described(entries, lines, clock)
+    if rows:
+        entries = _described(entries, rows, clock)
     else:
         entries += _failed_downloads(files, {entry.number for entry in entries})
     entries, first_of = _without_reruns(entries)
     notes = []
-    if not lines:
+    if not rows:
         notes.append("with no list of submissions, nothing shows which of them failed or are missing from the download")
     if teams:
         entries, strangers = in_teams(entries, teams, first_of)
@@ -77,37 +77,37 @@ def _as_an_upload(read: Callable[[], Blob]) -> Blob:
     return replace(read(), is_upload=True)
 
 
-def _described(entries: list[Entry], lines: list[ListRow], clock: Clock) -> list[Entry]:
+def _described(entries: list[Entry], rows: list[ListRow], clock: Clock) -> list[Entry]:
     listed = {}
-    for line, sent in zip(lines, times_of(lines, clock), strict=True):
-        listed[submission_id(line, line.required("number"))] = line, sent
+    for row, sent in zip(rows, times_of(rows, clock), strict=True):
+        listed[submission_id(row, row.required("number"))] = row, sent
     absent = listed.keys() - {entry.number for entry in entries}
     entries = entries + [Entry(f"submission {number}", "", number=number, missing=True) for number in sorted(absent)]
     phase_names = {entry.phase: listed[entry.number][0]["phase"] for entry in entries if entry.number in listed}
     described = []
     for entry in entries:
         if entry.number in listed:
-            entry = _with_line(entry, *listed[entry.number])
+            entry = _with_row(entry, *listed[entry.number])
         elif entry.number is not None:
             entry = replace(entry, phase=phase_names.get(entry.phase, ""), unlisted=True)
         described.append(entry)
     return described
 
 
-def _with_line(entry: Entry, line: ListRow, created: Sent | None) -> Entry:
+def _with_row(entry: Entry, row: ListRow, created: Sent | None) -> Entry:
     sent = entry.sent
     if created:
         created = created.in_zone(UTC)
         is_rerun = sent is not None and created.start > sent.end + LONGEST_UPLOAD
         if not is_rerun:
             sent = created
-    entry = replace(entry, team=line.required("account"), sent=sent, phase=line["phase"] or entry.phase)
-    status = fold(line["status"])
+    entry = replace(entry, team=row.required("account"), sent=sent, phase=row["phase"] or entry.phase)
+    status = fold(row["status"])
     if status in ("withdrawn", "baseline"):
         return replace(entry, status=status)
     if status in ("", "finished"):
         return entry
-    return entry.excluded(f"its status on Codabench is {line['status']}")
+    return entry.excluded(f"its status on Codabench is {row['status']}")
 
 
 def _failed_downloads(files: Members, present: set[int | None]) -> list[Entry]:

@@ -1,4 +1,4 @@
-"""Finding the zips that hold many teams' runs among a campaign's files: Codabench's, under any names, and others."""
+"""Finding the zips that hold many teams' runs among those received: Codabench's, under any names, and others."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -7,8 +7,8 @@ from sharedtask.core.errors import SharedTaskError, refuse
 from sharedtask.reading.archives import Members, is_litter, is_paperwork
 from sharedtask.reading.zips import zip_names
 from sharedtask.submissions.intake.codabench import DOWNLOADED
-from sharedtask.submissions.intake.finding import top_level
 from sharedtask.submissions.intake.inventory import Inventory, archive_files, unpacked
+from sharedtask.submissions.intake.list_search import top_level
 from sharedtask.submissions.intake.names import is_collection_name, stem_of
 
 

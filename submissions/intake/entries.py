@@ -13,7 +13,7 @@ from sharedtask.submissions.intake.times import Sent
 
 @dataclass(frozen=True, eq=False)
 class Entry:
-    """`file` is relative to the campaign's folder.
+    """`file` is relative to the folder of runs.
 
     `named_by` says what gave the team: a list or the caller, the file's folder, or its stem. `task` is the subtask
     that a list or a folder declares, and `clues` are the names that may tell it otherwise. `reading` holds this run's

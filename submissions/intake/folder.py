@@ -12,16 +12,16 @@ from sharedtask.core.errors import refuse
 from sharedtask.core.files import readable
 from sharedtask.reading.archives import Members, is_paperwork
 from sharedtask.reading.reader import Source, opened
-from sharedtask.submissions.intake.codabench import DOWNLOADED, codabench_campaign
+from sharedtask.submissions.intake.codabench import DOWNLOADED, codabench_intake
 from sharedtask.submissions.intake.downloads import open_collections, open_downloads
 from sharedtask.submissions.intake.entries import Entry, Intake, stray
-from sharedtask.submissions.intake.finding import lists_among, manifest_among, top_level
 from sharedtask.submissions.intake.inventory import Inventory, inventory_of
+from sharedtask.submissions.intake.list_search import lists_among, manifest_among, top_level
 from sharedtask.submissions.intake.lists import ListRow, read_list
-from sharedtask.submissions.intake.manifest import manifest_campaign
+from sharedtask.submissions.intake.manifest import manifest_intake
 from sharedtask.submissions.intake.names import stem_of
-from sharedtask.submissions.intake.owners import folder_campaign
-from sharedtask.submissions.intake.places import Folders
+from sharedtask.submissions.intake.owners import folder_intake
+from sharedtask.submissions.intake.parsed_paths import Folders
 from sharedtask.submissions.intake.times import Clock
 from sharedtask.tasks.task import Task
 
@@ -50,24 +50,24 @@ def collect(folder: Path, description: Description) -> Intake:
 def intake_of(inventory: Inventory, description: Description, folder: Path) -> Intake:
     is_download = any(map(DOWNLOADED.fullmatch, inventory.files))
     notes: list[str] = []
-    lines = _manifest_lines(inventory.files, description.manifest, is_download, notes)
+    rows = _manifest_rows(inventory.files, description.manifest, is_download, notes)
     if not inventory.files:
         raise refuse("holds no runs", file=str(folder))
-    if lines:
-        is_download = "number" in lines[0].cells and "account" in lines[0].cells
-    if is_download and not lines:
+    if rows:
+        is_download = "number" in rows[0].cells and "account" in rows[0].cells
+    if is_download and not rows:
         _refuse_a_mixture(inventory.files)
     if is_download:
-        teams = _team_lines(inventory.files, description.teams, notes)
-        intake = codabench_campaign(inventory.files, lines, teams, description.clock)
+        teams = _team_rows(inventory.files, description.teams, notes)
+        intake = codabench_intake(inventory.files, rows, teams, description.clock)
     elif description.teams is not None:
         raise refuse("--teams maps the accounts of a Codabench download", "Give --manifest instead", usage=True)
-    elif lines:
+    elif rows:
         top = folder.stem if folder.is_file() else folder.name
-        intake = manifest_campaign(inventory, lines, description.tasks, description.clock, top)
+        intake = manifest_intake(inventory, rows, description.tasks, description.clock, top)
     else:
         open_collections(inventory)
-        intake = folder_campaign(inventory.files, description.tasks)
+        intake = folder_intake(inventory.files, description.tasks)
     known = {entry.file for entry in intake.entries}
     hidden = [stray(name, "a hidden file; to rank it, list it in a manifest") for name in inventory.hidden]
     others = [entry for entry in [*hidden, *inventory.unusable] if entry.file not in known]
@@ -84,7 +84,7 @@ def _refuse_a_mixture(files: Members) -> None:
         raise refuse(cause, "Keep a download in a folder of its own, or give a manifest", downloaded[0])
 
 
-def _manifest_lines(files: Members, given: Source, is_download: bool, notes: list[str]) -> list[ListRow]:
+def _manifest_rows(files: Members, given: Source, is_download: bool, notes: list[str]) -> list[ListRow]:
     """A list that is found among the files is taken out of them. Codabench's may come a page at a time."""
     sources = [] if given is None else [given]
     found = lists_among(files, "number", "account") if is_download else []
@@ -94,10 +94,10 @@ def _manifest_lines(files: Members, given: Source, is_download: bool, notes: lis
         sources.insert(0, files.pop(name)())  # Where two lists have one submission, the given one is read last.
         notes.append(f"used {name} as the manifest")
     forms = ("file", "team"), ("number", "account")
-    return [line for source in sources for line in read_list(source, "manifest", *forms)]
+    return [row for source in sources for row in read_list(source, "manifest", *forms)]
 
 
-def _team_lines(files: Members, given: Source, notes: list[str]) -> list[ListRow]:
+def _team_rows(files: Members, given: Source, notes: list[str]) -> list[ListRow]:
     if given is None:
         found = lists_among(files, "account", "team")
         found = found or [name for name in top_level(files) if stem_of(name).casefold() == "teams"]

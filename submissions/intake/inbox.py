@@ -1,4 +1,4 @@
-"""A campaign's files as runs for one task. Each is read once, however many steps look at it."""
+"""An intake's files as runs for one task. Each is read once, however many steps look at it."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -35,7 +35,7 @@ class Arrival(NamedTuple):
 
 
 class Delivery(NamedTuple):
-    """What became of a campaign's entries. `problems` are those of the invalid ones, in full."""
+    """What became of an intake's entries. `problems` are those of the invalid ones, in full."""
 
     valid: dict[Entry, Arrival]
     excluded: list[Entry]

@@ -1,4 +1,4 @@
-"""Every file of a campaign's folder or archive."""
+"""Every file in a folder or archive of runs."""
 
 import os
 import unicodedata

@@ -1,4 +1,4 @@
-"""What the names of a campaign's files and folders can say: a team, a run, or something of the organiser's."""
+"""What the names of received files and folders can say: a team, a run, or something of the organiser's."""
 
 import re
 import unicodedata

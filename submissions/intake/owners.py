@@ -19,7 +19,7 @@ from sharedtask.submissions.intake.names import (
     team_key,
     without_repeats,
 )
-from sharedtask.submissions.intake.places import Folders, Place, are_several_teams
+from sharedtask.submissions.intake.parsed_paths import Folders, ParsedPath, are_several_teams
 from sharedtask.submissions.intake.task_names import NUMBERED, SEPARATORS, Mention, TaskNames
 from sharedtask.tasks.task import Task
 
@@ -27,23 +27,23 @@ BACKUP_SUFFIXES = ("~", ".bak", ".orig", ".tmp", ".swp", ".part", ".crdownload")
 TO_RANK_IT = "to rank it, list it in a manifest"
 
 
-def folder_campaign(files: Members, tasks: Sequence[Task]) -> Intake:
+def folder_intake(files: Members, tasks: Sequence[Task]) -> Intake:
     folders = Folders(tasks)
     reasons = {name: reason for name in files if (reason := _why_no_run(name))}
-    places = folders.places_of([name for name in files if name not in reasons])
-    owners = {place.owner for place in places.values() if not place.status and not is_paperwork(place.rest[-1])}
+    paths = folders.parse([name for name in files if name not in reasons])
+    owners = {path.owner for path in paths.values() if not path.status and not is_paperwork(path.rest[-1])}
     with_task = _teams_beside_tasks(owners, folders.task_names)
-    teams = {name: _team(place, with_task) for name, place in places.items()}
-    merged = without_repeats(teams[name] for name, place in places.items() if not place.status)
+    teams = {name: _team(path, with_task) for name, path in paths.items()}
+    merged = without_repeats(teams[name] for name, path in paths.items() if not path.status)
     spelling = one_spelling(merged.get(team, team) for team in teams.values())
     entries = [stray(name, f"{reason}; {TO_RANK_IT}") for name, reason in reasons.items()]
-    for name, place in places.items():
+    for name, path in paths.items():
         team = spelling[merged.get(teams[name], teams[name])]
-        unexplained = place.rest if place.owner in with_task else place.rest[1:]
-        entry = Entry(name, team, files[name], "stem" if place.is_loose else "folder", place.status)
-        entries.append(replace(entry, task=place.task, phase=place.phase, clues=place.clues + unexplained))
+        unexplained = path.rest if path.owner in with_task else path.rest[1:]
+        entry = Entry(name, team, files[name], "stem" if path.is_loose else "folder", path.status)
+        entries.append(replace(entry, task=path.task, phase=path.phase, clues=path.clues + unexplained))
     if any(task.ranking.run != "all" for task in tasks):
-        _refuse_a_folder_of_teams(places, folders)
+        _refuse_a_folder_of_teams(paths, folders)
     return Intake(entries, "folder")
 
 
@@ -61,13 +61,13 @@ def _why_no_run(name: str) -> str:
     return ""
 
 
-def _team(place: Place, with_task: dict[str, str]) -> str:
-    if place.owner in with_task:
-        return with_task[place.owner]
-    file, dash, person = place.owner.partition(" - ")
-    if place.is_loose and dash and is_run_name(file):  # Google Forms adds the sender's name.
+def _team(path: ParsedPath, with_task: dict[str, str]) -> str:
+    if path.owner in with_task:
+        return with_task[path.owner]
+    file, dash, person = path.owner.partition(" - ")
+    if path.is_loose and dash and is_run_name(file):  # Google Forms adds the sender's name.
         return person
-    return place.owner
+    return path.owner
 
 
 def _mention(name: str, task_names: TaskNames) -> Mention | None:
@@ -110,7 +110,7 @@ def _style(mention: Mention) -> tuple[bool, str]:
     return bool(mention.before), "" if mark.isalnum() else mark
 
 
-def _refuse_a_folder_of_teams(places: dict[str, Place], folders: Folders) -> None:
+def _refuse_a_folder_of_teams(paths: dict[str, ParsedPath], folders: Folders) -> None:
     """A folder that is taken for a team's may instead hold several teams' runs.
 
     That is likely if it holds other teams' names, or if it holds names that could be teams' and no folder beside it
@@ -118,12 +118,12 @@ def _refuse_a_folder_of_teams(places: dict[str, Place], folders: Folders) -> Non
     """
     contents = defaultdict(list)
     owners = defaultdict(set)
-    for place in places.values():
-        if place.status or is_paperwork(place.rest[-1]) or is_data_name(place.owner):
+    for path in paths.values():
+        if path.status or is_paperwork(path.rest[-1]) or is_data_name(path.owner):
             continue
-        owners[place.task].add(team_key(REPEAT.sub("", place.owner)))
-        if not place.is_loose:
-            contents[place.task, place.owner].append(place.rest[1:])
+        owners[path.task].add(team_key(REPEAT.sub("", path.owner)))
+        if not path.is_loose:
+            contents[path.task, path.owner].append(path.rest[1:])
     teams = {(task, folder): folders.teams_in(folder, paths) for (task, folder), paths in contents.items()}
     plainly_teams = {task for (task, _), inside in teams.items() if not inside}
     for (task, folder), inside in teams.items():

@@ -1,4 +1,4 @@
-"""Which subtask each file of a campaign is for. A team's name never decides it."""
+"""Which subtask each file of an intake is for. A team's name never decides it."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -17,7 +17,7 @@ Inboxes = Mapping[str, Inbox]
 
 
 def route(intake: Intake, inboxes: Inboxes) -> dict[str, Intake]:
-    """A campaign for each task. A file goes where its manifest row, folder or name says, else where it is valid.
+    """An intake for each task. A file goes where its manifest row, folder or name says, else where it is valid.
 
     One that is for no task is listed with the first.
     """

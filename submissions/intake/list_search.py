@@ -1,4 +1,4 @@
-"""Finding the organiser's lists among the files of a campaign."""
+"""Finding the organiser's lists among the files in a folder of runs."""
 
 import re
 from collections.abc import Callable, Sequence
@@ -39,10 +39,10 @@ def _is_list(name: str, read: Callable[[], Blob], columns: Sequence[str]) -> boo
             return False
         if not is_zip(blob) and not re.search(rb"(?i)team|participant|submission.id", _start(blob)):
             return False
-        lines = read_list(blob, "list", columns)
+        rows = read_list(blob, "list", columns)
     except SharedTaskError:
         return False
-    return not any(bare_name(column) in ("id", "label", "prediction") for column in lines[0].unused)
+    return not any(bare_name(column) in ("id", "label", "prediction") for column in rows[0].unused)
 
 
 def _start(blob: Blob) -> bytes:

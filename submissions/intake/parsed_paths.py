@@ -26,7 +26,7 @@ Paths = Sequence[tuple[str, ...]]
 
 
 @dataclass(frozen=True)
-class Place:
+class ParsedPath:
     """`rest` is the part of the path that nothing has explained. `clues` are folders that may tell the subtask."""
 
     rest: tuple[str, ...]
@@ -56,14 +56,14 @@ def are_several_teams(names: set[str]) -> bool:
 
 
 class Folders:
-    """Reads the folders of one campaign."""
+    """Reads the names of the folders in one folder of runs."""
 
     def __init__(self, tasks: Sequence[Task]) -> None:
         self.task_names = TaskNames(task.name for task in tasks)
         self._phases = {bare_name(phase.name): phase.name for task in tasks for phase in task.phases}
 
-    def places_of(self, names: Collection[str]) -> dict[str, Place]:
-        places = {name: Place(PurePosixPath(name).parts) for name in names}
+    def parse(self, names: Collection[str]) -> dict[str, ParsedPath]:
+        places = {name: ParsedPath(PurePosixPath(name).parts) for name in names}
         while (inner := self._past_one_level(places)) != places:
             places = inner
         return places
@@ -85,7 +85,7 @@ class Folders:
     def holds_several_teams(self, folder: str, paths: Paths) -> bool:
         return are_several_teams(self.teams_in(folder, paths))
 
-    def _past_one_level(self, places: dict[str, Place]) -> dict[str, Place]:
+    def _past_one_level(self, places: dict[str, ParsedPath]) -> dict[str, ParsedPath]:
         runs = [place for place in places.values() if not place.status and not is_paperwork(place.rest[-1])]
         contents = defaultdict(list)
         for place in runs:
@@ -98,7 +98,7 @@ class Folders:
         inner = dict(places)
         for name, place in places.items():
             if not place.is_loose and not place.status and (meaning := meanings.get(place.rest[0])):
-                inner[name] = Place(
+                inner[name] = ParsedPath(
                     place.rest[1:],
                     place.task or meaning.task,
                     place.phase or meaning.phase,
@@ -107,36 +107,40 @@ class Folders:
                 )
         return inner
 
-    def _meaning(self, folder: str, paths: Paths) -> Place | None:
+    def _meaning(self, folder: str, paths: Paths) -> ParsedPath | None:
         """What a folder says of the files in it. None if it may be a team's, even one called Mail or Irony."""
         if words_in(folder) == ["baselines"]:
-            return Place((), status="baseline")
+            return ParsedPath((), status="baseline")
         has_systems = any(SYSTEM_WORD.search(" ".join(words_in(path[0]))) for path in paths)
         if not self.teams_in(folder, paths) and not has_systems and all(len(path) == 1 for path in paths):
             return None
         if bare_name(folder) in self._phases:
-            return Place((), phase=self._phases[bare_name(folder)])
+            return ParsedPath((), phase=self._phases[bare_name(folder)])
         mention = self.task_names.one_in(folder)
         if mention and (not words_in(mention.rest) or is_container_name(mention.rest)):
-            return Place((), task=mention.task)
+            return ParsedPath((), task=mention.task)
         if NUMBERED.search(folder) and not words_in(NUMBERED.sub("", folder)):
-            return Place((), clues=(folder,))
+            return ParsedPath((), clues=(folder,))
         if is_container_name(folder) or re.search(r"(?i)\bshared.?task", folder):
-            return Place(())
+            return ParsedPath(())
         return None
 
     def _other_subtasks(
-        self, contents: dict[str, list[tuple[str, ...]]], meanings: dict[str, Place | None]
-    ) -> dict[str, Place]:
+        self, contents: dict[str, list[tuple[str, ...]]], meanings: dict[str, ParsedPath | None]
+    ) -> dict[str, ParsedPath]:
         """The folders that stand beside a subtask's and hold the same teams."""
         teams = {folder: set(map(team_key, self.teams_in(folder, paths))) for folder, paths in contents.items()}
         known = {team for folder, meaning in meanings.items() if meaning and meaning.task for team in teams[folder]}
         others = [folder for folder, meaning in meanings.items() if meaning is None or meaning.clues]
         return {
-            folder: Place((), task=folder) for folder in others if 2 * len(teams[folder] & known) > len(teams[folder])
+            folder: ParsedPath((), task=folder)
+            for folder in others
+            if 2 * len(teams[folder] & known) > len(teams[folder])
         }
 
-    def _lone_wrapper(self, contents: dict[str, list[tuple[str, ...]]], runs: list[Place]) -> dict[str, Place | None]:
+    def _lone_wrapper(
+        self, contents: dict[str, list[tuple[str, ...]]], runs: list[ParsedPath]
+    ) -> dict[str, ParsedPath | None]:
         """A folder that holds every run, in subfolders that are the teams' or that explain themselves."""
         others = [place for place in runs if place.is_loose and not is_data_name(place.owner)]
         if others or len(contents) != 1 or any(place.task for place in runs):
@@ -148,5 +152,5 @@ class Folders:
         is_explained = any(self._meaning(path[0], [path[1:]]) for path in nested)
         is_for_a_task = self.task_names.one_in(folder) is not None
         if is_explained or self.holds_several_teams(folder, paths if is_for_a_task else nested):
-            return {folder: Place(())}
+            return {folder: ParsedPath(())}
         return {}
