@@ -1,72 +1,107 @@
 """Codabench's accounts, and the organiser's list of the teams that they are in."""
 
 import re
+from collections.abc import Mapping
 from dataclasses import replace
-from difflib import get_close_matches
 
 from sharedtask.core.errors import refuse
 from sharedtask.reading.cells import fold
 from sharedtask.submissions.intake.entries import Entry
 from sharedtask.submissions.intake.lists import ListRow
-from sharedtask.submissions.intake.names import team_key
+from sharedtask.submissions.intake.names import close_match, team_key
+
+FirstIds = Mapping[int | None, int | None]
+"""For the id of each re-run, the id of its upload's first submission."""
 
 
 def submission_id(row: ListRow, text: str) -> int:
-    if not re.fullmatch(r"\d{1,18}", fold(text)):
-        raise row.fault("a submission id is not a whole number", "Give Codabench's Submission ID", "number")
-    return int(fold(text))
+    """The id in `text`, which is a cell of the row or a piece of one."""
+    digits = fold(text)
+    if not re.fullmatch(r"\d{1,18}", digits):
+        cause = "a submission id is not a whole number"
+        raise row.fault(cause, "Give Codabench's Submission ID", "number", code="unreadable-submission-id")
+    return int(digits)
 
 
-def in_teams(
-    entries: list[Entry], rows: list[ListRow], first_of: dict[int | None, int | None]
-) -> tuple[list[Entry], list[str]]:
-    """The entries under their teams' names, and the accounts in no team. `first_of` has each re-run's first id."""
-    rows = [replace(row, cells={**row.cells, "account": each}) for row in rows for each in _accounts(row)]
-    strangers = _strangers(entries, rows)
-    return _with_teams(entries, rows, first_of), strangers
+def in_teams(entries: list[Entry], rows: list[ListRow], first_ids: FirstIds) -> tuple[list[Entry], list[str]]:
+    """The entries under their teams' names, and the accounts in no team, each of which is a team of its own."""
+    rows = _row_for_each_account(rows)
+    teamless = _teamless_accounts(entries, rows)
+    _refuse_an_account_named_as_a_team(teamless, rows)
+    _refuse_a_mistyped_account(teamless, entries, rows)
+    teams, statuses = _teams_and_statuses(rows)
+    renamed = [replace(entry, team=teams.get(team_key(entry.team), entry.team)) for entry in entries]
+    chosen = _chosen_ids(renamed, rows, first_ids)
+    marked = []
+    for entry in renamed:
+        status = statuses.get(team_key(entry.team), entry.status)
+        marked.append(replace(entry, status=status, chosen=entry.number in chosen))
+    return marked, teamless
 
 
-def _accounts(row: ListRow) -> list[str]:
-    return re.findall(r"[^\s,;]+", row.required("account"))
+def _values_in(cell: str) -> list[str]:
+    return re.findall(r"[^\s,;]+", cell)
 
 
-def _strangers(entries: list[Entry], rows: list[ListRow]) -> list[str]:
-    accounts = {team_key(row.required("account")) for row in rows}
-    strangers = sorted({entry.team for entry in entries if entry.team and team_key(entry.team) not in accounts})
+def _row_for_each_account(rows: list[ListRow]) -> list[ListRow]:
+    """One cell may name all of a team's accounts."""
+    single = []
+    for row in rows:
+        for account in _values_in(row.required("account")):
+            single.append(replace(row, cells={**row.cells, "account": account}))
+    return single
+
+
+def _teamless_accounts(entries: list[Entry], rows: list[ListRow]) -> list[str]:
+    listed = {team_key(row.required("account")) for row in rows}
+    senders = {entry.team for entry in entries if entry.team}
+    return sorted(account for account in senders if team_key(account) not in listed)
+
+
+def _refuse_an_account_named_as_a_team(teamless: list[str], rows: list[ListRow]) -> None:
     teams = {team_key(row.required("team")) for row in rows}
-    if clashes := [account for account in strangers if team_key(account) in teams]:
-        cause = f"the account {clashes[0]} is in no team, but a team has its name"
-        raise refuse(cause, "Add it to the list", rows[0].file)
-    present = {team_key(entry.team) for entry in entries}
+    for account in teamless:
+        if team_key(account) in teams:
+            cause = f"the account {account} is in no team, but a team has its name"
+            raise refuse(cause, "Add it to the list", rows[0].file, code="account-named-as-team")
+
+
+def _refuse_a_mistyped_account(teamless: list[str], entries: list[Entry], rows: list[ListRow]) -> None:
+    """Stop at a listed account that sent nothing, if an unlisted one with nearly its name sent something."""
+    senders = {team_key(entry.team) for entry in entries}
+    unlisted = [team_key(account) for account in teamless]
     for row in rows:
         account = team_key(row["account"])
-        close = get_close_matches(account, list(map(team_key, strangers)), n=1, cutoff=0.8)
-        if close and account not in present:
-            remedy = f"Did you mean {close[0]!r}? If not, give that account a row of its own"
-            raise row.fault("this account sent nothing", remedy, "account")
-    return strangers
+        if account in senders:
+            continue
+        meant = close_match(account, unlisted)
+        if meant is not None:
+            remedy = f"Did you mean {meant!r}? If not, give that account a row of its own"
+            raise row.fault("this account sent nothing", remedy, "account", code="mistyped-account")
 
 
-def _with_teams(entries: list[Entry], rows: list[ListRow], first_of: dict[int | None, int | None]) -> list[Entry]:
-    """An account that the list omits is a team of its own. A status holds for the whole team."""
+def _teams_and_statuses(rows: list[ListRow]) -> tuple[dict[str, str], dict[str, str]]:
+    """The team of each account, and the status of each team that has one, both by `team_key`."""
     teams: dict[str, str] = {}
     statuses = {}
     for row in rows:
         team = teams.setdefault(team_key(row["account"]), row["team"])
         if team_key(team) != team_key(row["team"]):
-            raise row.fault("the account is in two teams", "Keep one row", "account")
-        if row.status():
-            statuses[team_key(team)] = row.status()
-    entries = [replace(entry, team=teams.get(team_key(entry.team), entry.team)) for entry in entries]
+            raise row.fault("the account is in two teams", "Keep one row", "account", code="account-in-two-teams")
+        if status := row.status():
+            statuses[team_key(team)] = status
+    return teams, statuses
+
+
+def _chosen_ids(entries: list[Entry], rows: list[ListRow], first_ids: FirstIds) -> set[int | None]:
+    """The submissions that the teams chose. To choose a re-run is to choose its upload."""
     owners = {entry.number: team_key(entry.team) for entry in entries}
     chosen = set()
     for row in rows:
-        for text in re.findall(r"[^\s,;]+", row["chosen"]):
+        for text in _values_in(row["chosen"]):
             number = submission_id(row, text)
             if owners.get(number) != team_key(row["team"]):
-                raise row.fault("the team has no submission with this id", "Give its Submission ID", "chosen")
-            chosen.add(first_of.get(number, number))
-    return [
-        replace(entry, status=statuses.get(team_key(entry.team), entry.status), chosen=entry.number in chosen)
-        for entry in entries
-    ]
+                cause = "the team has no submission with this id"
+                raise row.fault(cause, "Give its Submission ID", "chosen", code="unknown-submission")
+            chosen.add(first_ids.get(number, number))
+    return chosen

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, Literal, Self
 
 from sharedtask.core.errors import Problem, SharedTaskError
+from sharedtask.core.wording import Note
 from sharedtask.reading.archives import is_archive, is_paperwork, is_workbook, members_of
 from sharedtask.reading.reader import Source
 from sharedtask.reading.source import Blob
@@ -13,7 +14,7 @@ from sharedtask.submissions.intake.times import Sent
 
 @dataclass(frozen=True, eq=False)
 class Entry:
-    """`file` is relative to the folder of runs.
+    """One file that was received. `file` is relative to the folder of runs.
 
     `named_by` says what gave the team: a list or the caller, the file's folder, or its stem. `task` is the subtask
     that a list or a folder declares, and `clues` are the names that may tell it otherwise. `reading` holds this run's
@@ -44,7 +45,9 @@ class Entry:
         """The paths in it that could be runs, if it is an archive."""
         try:
             blob = self.read()
-            members = members_of(blob) if isinstance(blob, Blob) and is_archive(blob) else {}
+            if not isinstance(blob, Blob) or not is_archive(blob):
+                return []
+            members = members_of(blob)
         except SharedTaskError:
             return []
         if is_workbook(members):
@@ -52,7 +55,7 @@ class Entry:
         return [path for path in members if not is_paperwork(path)]
 
     def excluded(self, reason: str, *, private: bool = False) -> Self:
-        """An earlier reason stands."""
+        """This entry with a reason to leave it out. An earlier reason stands."""
         return replace(self, reason=self.reason or reason, private=self.private or private)
 
 
@@ -63,14 +66,18 @@ def stray(file: str, reason: str) -> Entry:
 
 @dataclass(frozen=True)
 class Intake:
-    """`source` is what described the runs. `notes` are for the organiser, and `unused` are a list's other columns."""
+    """All that was received for a board.
+
+    `source` is what described the runs. `notes` are for the organiser, and `unused` are a list's other columns.
+    """
 
     entries: list[Entry]
     source: Literal["caller", "folder", "manifest", "codabench"]
-    notes: list[str] = field(default_factory=list)
+    notes: list[Note] = field(default_factory=list)
     unused: tuple[str, ...] = ()
 
 
 def public_reason(error: SharedTaskError) -> str:
     """Why a run is invalid, in words fit for a public page: no path, and nothing quoted from the file."""
-    return "; ".join(str(Problem(problem.cause, lines=problem.lines)) for problem in error.problems)
+    public = [Problem(problem.cause, lines=problem.lines, code=problem.code) for problem in error.problems]
+    return "; ".join(map(str, public))

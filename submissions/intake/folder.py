@@ -10,22 +10,24 @@ from pathlib import Path, PurePosixPath
 
 from sharedtask.core.errors import refuse
 from sharedtask.core.files import readable
+from sharedtask.core.wording import Note, option
 from sharedtask.reading.archives import Members, is_paperwork
 from sharedtask.reading.reader import Source, opened
 from sharedtask.submissions.intake.codabench import DOWNLOADED, codabench_intake
 from sharedtask.submissions.intake.downloads import open_collections, open_downloads
 from sharedtask.submissions.intake.entries import Entry, Intake, stray
 from sharedtask.submissions.intake.inventory import Inventory, inventory_of
-from sharedtask.submissions.intake.list_search import lists_among, manifest_among, top_level
+from sharedtask.submissions.intake.list_search import files_called, lists_among, manifest_among
 from sharedtask.submissions.intake.lists import ListRow, read_list
 from sharedtask.submissions.intake.manifest import manifest_intake
-from sharedtask.submissions.intake.names import stem_of
 from sharedtask.submissions.intake.owners import folder_intake
 from sharedtask.submissions.intake.parsed_paths import Folders
 from sharedtask.submissions.intake.times import Clock
 from sharedtask.tasks.task import Task
 
 Runs = Iterable[Source] | Mapping[str, Source]
+BESIDE_A_DOWNLOAD = re.compile(r"(?i)^baselines/|failed\.txt$|^teams\.")
+"""The files that belong with Codabench's submissions, though they are not named as those are."""
 
 
 @dataclass(frozen=True)
@@ -40,6 +42,7 @@ class Description:
 
 
 def collect(folder: Path, description: Description) -> Intake:
+    """The intake of a folder, or of an archive that stands for one."""
     inventory = inventory_of(folder, description.own)
     if not folder.is_dir():
         inventory.remove_prefix(_enclosing_folder(inventory.files, description.tasks))
@@ -48,66 +51,92 @@ def collect(folder: Path, description: Description) -> Intake:
 
 
 def intake_of(inventory: Inventory, description: Description, folder: Path) -> Intake:
-    is_download = any(map(DOWNLOADED.fullmatch, inventory.files))
-    notes: list[str] = []
-    rows = _manifest_rows(inventory.files, description.manifest, is_download, notes)
+    """An entry for every file in the inventory, but for the organiser's lists, which are taken out of it."""
+    has_submissions = any(map(DOWNLOADED.fullmatch, inventory.files))
+    rows, notes = _manifest_rows(inventory.files, description.manifest, has_submissions)
     if not inventory.files:
-        raise refuse("holds no runs", file=str(folder))
+        raise refuse("holds no runs", file=str(folder), code="no-runs")
+    is_download = has_submissions
     if rows:
         is_download = "number" in rows[0].cells and "account" in rows[0].cells
-    if is_download and not rows:
-        _refuse_a_mixture(inventory.files)
     if is_download:
-        teams = _team_rows(inventory.files, description.teams, notes)
-        intake = codabench_intake(inventory.files, rows, teams, description.clock)
+        intake = _download_intake(inventory.files, rows, description)
     elif description.teams is not None:
-        raise refuse("--teams maps the accounts of a Codabench download", "Give --manifest instead", usage=True)
+        cause = option("teams") + " maps the accounts of a Codabench download"
+        raise refuse(cause, "Give " + option("manifest") + " instead", code="teams-without-download", usage=True)
     elif rows:
         top = folder.stem if folder.is_file() else folder.name
         intake = manifest_intake(inventory, rows, description.tasks, description.clock, top)
     else:
         open_collections(inventory)
         intake = folder_intake(inventory.files, description.tasks)
+    entries = intake.entries + _other_entries(inventory, intake)
+    return replace(intake, entries=entries, notes=notes + intake.notes + inventory.notes)
+
+
+def _download_intake(files: Members, rows: list[ListRow], description: Description) -> Intake:
+    if not rows:
+        _refuse_a_mixture(files)
+    team_rows, notes = _team_rows(files, description.teams)
+    intake = codabench_intake(files, rows, team_rows, description.clock)
+    return replace(intake, notes=notes + intake.notes)
+
+
+def _other_entries(inventory: Inventory, intake: Intake) -> list[Entry]:
+    """The hidden and unusable files that the intake does not have yet."""
     known = {entry.file for entry in intake.entries}
     hidden = [stray(name, "a hidden file; to rank it, list it in a manifest") for name in inventory.hidden]
-    others = [entry for entry in [*hidden, *inventory.unusable] if entry.file not in known]
-    return replace(intake, entries=intake.entries + others, notes=notes + intake.notes + inventory.notes)
+    return [entry for entry in hidden + inventory.unusable if entry.file not in known]
 
 
 def _refuse_a_mixture(files: Members) -> None:
     """A team may send back a file that it got from Codabench, which must not make strays of all the others."""
     downloaded = [name for name in files if DOWNLOADED.fullmatch(name)]
     others = [name for name in files.keys() - set(downloaded) if not is_paperwork(name)]
-    others = [name for name in others if not re.search(r"(?i)^baselines/|failed\.txt$|^teams\.", name)]
+    others = [name for name in others if not BESIDE_A_DOWNLOAD.search(name)]
     if len(others) > len(downloaded):
         cause = f"is named as Codabench's downloads are, and {min(others)} is not"
-        raise refuse(cause, "Keep a download in a folder of its own, or give a manifest", downloaded[0])
+        remedy = "Keep a download in a folder of its own, or give a manifest"
+        raise refuse(cause, remedy, downloaded[0], code="download-among-runs")
 
 
-def _manifest_rows(files: Members, given: Source, is_download: bool, notes: list[str]) -> list[ListRow]:
+def _manifest_rows(files: Members, given: Source, has_submissions: bool) -> tuple[list[ListRow], list[Note]]:
     """A list that is found among the files is taken out of them. Codabench's may come a page at a time."""
-    sources = [] if given is None else [given]
-    found = lists_among(files, "number", "account") if is_download else []
-    if not sources and not found and (name := manifest_among(files)):
-        found = [name]
+    found = []
+    if has_submissions:
+        found = lists_among(files, "number", "account")
+    sources: list[Source] = []
+    if given is not None:
+        sources.append(given)
+    elif not found:
+        manifest = manifest_among(files)
+        found = [manifest] if manifest else []
+    notes = []
     for name in found:
-        sources.insert(0, files.pop(name)())  # Where two lists have one submission, the given one is read last.
-        notes.append(f"used {name} as the manifest")
-    forms = ("file", "team"), ("number", "account")
-    return [row for source in sources for row in read_list(source, "manifest", *forms)]
+        read = files.pop(name)
+        sources.insert(0, read())  # Where two lists have one submission, the given one is read last.
+        notes.append(Note(f"used {name} as the manifest", code="found-manifest"))
+    rows = []
+    for source in sources:
+        rows += read_list(source, "manifest", ("file", "team"), ("number", "account"))
+    return rows, notes
 
 
-def _team_rows(files: Members, given: Source, notes: list[str]) -> list[ListRow]:
-    if given is None:
-        found = lists_among(files, "account", "team")
-        found = found or [name for name in top_level(files) if stem_of(name).casefold() == "teams"]
-        if len(found) > 1:
-            raise refuse(f"{' and '.join(found)} could each be the list of teams", "Name one with --teams")
+def _team_rows(files: Members, given: Source) -> tuple[list[ListRow], list[Note]]:
+    """The list of teams that was given, or else one among the files, which is taken out of them."""
+    source = given
+    notes = []
+    if source is None:
+        found = lists_among(files, "account", "team") or files_called(files, "teams")
         if not found:
-            return []
-        given = files.pop(found[0])()
-        notes.append(f"used {found[0]} as the list of teams")
-    return read_list(given, "list of teams", ("account", "team"))
+            return [], []
+        if len(found) > 1:
+            cause = f"{' and '.join(found)} could each be the list of teams"
+            raise refuse(cause, "Name one with " + option("teams"), code="ambiguous-team-list")
+        read = files.pop(found[0])
+        source = read()
+        notes.append(Note(f"used {found[0]} as the list of teams", code="found-team-list"))
+    return read_list(source, "list of teams", ("account", "team")), notes
 
 
 def _enclosing_folder(files: Members, tasks: Sequence[Task]) -> str:
@@ -120,8 +149,9 @@ def _enclosing_folder(files: Members, tasks: Sequence[Task]) -> str:
     inner = [path[1:] for path in paths if not is_paperwork(path[-1])]
     folders = Folders(tasks)
     is_subtask = len(tasks) > 1 and folders.task_names.one_in(top) is not None
-    is_a_teams = any(len(path) == 1 for path in inner) and not folders.holds_several_teams(top, inner)
-    if is_subtask or is_a_teams:
+    has_loose_files = any(len(path) == 1 for path in inner)
+    is_team_folder = has_loose_files and not folders.holds_several_teams(top, inner)
+    if is_subtask or is_team_folder:
         return ""
     return f"{top}/"
 
@@ -130,9 +160,13 @@ def by_name(runs: Runs) -> Mapping[str, Source]:
     """Listed runs go by their paths, or else their numbers."""
     if isinstance(runs, Mapping):
         return runs
-    named, seen = {}, Counter[str]()
+    named = {}
+    seen = Counter[str]()
     for number, run in enumerate(runs, 1):
-        name = readable(os.fspath(run)) if isinstance(run, str | os.PathLike) else f"run {number}"
+        if isinstance(run, str | os.PathLike):
+            name = readable(os.fspath(run))
+        else:
+            name = f"run {number}"
         seen[name] += 1
         if seen[name] > 1:
             name += f" ({seen[name]})"
@@ -142,11 +176,22 @@ def by_name(runs: Runs) -> Mapping[str, Source]:
 
 def named_runs(runs: Mapping[str, Source]) -> Intake:
     """Runs that the caller has named, each a team of its own. Paths go by their stems, if those tell them apart."""
-    names = list(map(str, runs))
-    stems = [PurePosixPath(name).stem if PurePosixPath(name).suffix[1:].isalpha() else name for name in names]
-    teams = stems if len(set(stems)) == len(names) else names
+    names = [str(name) for name in runs]
+    stems = [_stem_if_file_name(name) for name in names]
+    are_distinct = len(set(stems)) == len(names)
+    teams = stems if are_distinct else names
     entries = []
     for name, team, run in zip(names, teams, runs.values(), strict=True):
-        named_by_stem = team != name
-        entries.append(Entry(name, team, partial(opened, run), "stem" if named_by_stem else "list", clues=(name,)))
+        entry = Entry(name, team, partial(opened, run), clues=(name,))
+        if team != name:
+            entry = replace(entry, named_by="stem")
+        entries.append(entry)
     return Intake(entries, "caller")
+
+
+def _stem_if_file_name(name: str) -> str:
+    """A name such as lr-0.01 has no suffix to lose."""
+    path = PurePosixPath(name)
+    if path.suffix.removeprefix(".").isalpha():
+        return path.stem
+    return name

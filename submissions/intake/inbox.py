@@ -21,6 +21,9 @@ from sharedtask.tasks.data.parts import part_named
 from sharedtask.tasks.data.records import Records
 from sharedtask.tasks.split import Split
 
+LIST_PUNCTUATION = re.compile(r"""[\s,;|\[\](){}'"]+""")
+"""What stands between and around the labels of an answer that has several."""
+
 
 class Arrival(NamedTuple):
     """A valid run. `mapping` is the label map that it was read by, if it needed one.
@@ -42,40 +45,62 @@ class Delivery(NamedTuple):
     problems: list[Problem]
 
 
+class Likeness(NamedTuple):
+    """How near an invalid file comes to a run for one task. The greater of two is the nearer.
+
+    Having the task's items counts first. `soundness` is 0 for a valid run, and falls with each thing that is wrong.
+    """
+
+    has_our_items: bool
+    soundness: int
+
+
 class Inbox:
-    """Records are large, so they are kept only until their run has been checked or sent to another subtask."""
+    """Reads and checks entries as runs for one task.
+
+    Records are large, so they are kept only until their run has been checked or sent to another subtask.
+    """
 
     def __init__(self, finder: SplitFinder, gold_files: Sequence[Path] = ()) -> None:
         self.finder = finder
         self.task = finder.task
         self._gold_files = [path for path in gold_files if path.is_file()]
         self._read: dict[str, Records | SharedTaskError] = {}
-        self._copies: set[str] = set()
+        self._gold_copies: set[str] = set()
 
     def is_valid(self, entry: Entry) -> bool:
+        """Whether the entry is a valid run for the split that it seems to be for."""
         return not self._problems(entry)
 
-    def likeness(self, entry: Entry) -> tuple[bool, int]:
-        """How near an invalid file comes to a run for this task: by its ids, then by how little is wrong."""
+    def likeness(self, entry: Entry) -> Likeness:
+        """A key by which to choose the subtask that a file was meant for, if it is valid for none."""
         try:
-            is_ours = self._is_for(self.finder.split_of(self._records(entry)), entry)
+            split = self.finder.split_of(self._records(entry))
+            has_our_items = self._is_for(split, entry)
         except SharedTaskError:
-            is_ours = False
-        return is_ours, -sum(1 + len(problem.lines) for problem in self._problems(entry))
+            has_our_items = False
+        problems = self._problems(entry)
+        faulty_lines = sum(len(problem.lines) for problem in problems)
+        faults = len(problems) + faulty_lines
+        return Likeness(has_our_items, soundness=-faults)
 
     def split_for(self, entries: Iterable[Entry]) -> Split:
+        """The split to score on, which those of the entries that can be read may have to decide."""
         return self.finder.split_for(self._readable(entries))
 
     def forget(self, entry: Entry) -> None:
+        """Free the entry's records. They are read again if they are needed."""
         self._read.pop(entry.file, None)
 
     def arrival(self, entry: Entry, split: Split) -> Arrival:
-        records, finder = self._records(entry), self._finder_of(entry)
+        """The entry as a run for the split. An invalid one is an error."""
+        records = self._records(entry)
+        finder = self._finder_of(entry)
         run = finder.checked(split, records)
         mapping = {str(theirs): str(ours) for theirs, ours in finder.reading.mapping.items()}
         if not _uses(mapping, records):
             mapping = {}
-        return Arrival(run, mapping, entry.file in self._copies, _has_parts(records))
+        return Arrival(run, mapping, has_golds_bytes=entry.file in self._gold_copies, has_parts=_has_parts(records))
 
     def deliver(self, entries: Sequence[Entry], split: Split) -> Delivery:
         """Check every entry that no rule has excluded. An invalid run stops nothing."""
@@ -88,7 +113,9 @@ class Inbox:
                     delivery.valid[entry] = self.arrival(entry, split)
             except SharedTaskError as error:
                 if error.usage and entry.reading.get("mapping"):
-                    raise SharedTaskError(*(replace(each, file=entry.file) for each in error.problems)) from error
+                    # The map in the manifest is at fault, and the team is not.
+                    problems = [replace(problem, file=entry.file) for problem in error.problems]
+                    raise SharedTaskError(*problems) from error
                 is_stray = not self._is_meant_as_a_run(entry, split)
                 delivery.excluded.append(entry.excluded(public_reason(error), private=is_stray))
                 delivery.problems.extend(error.problems)
@@ -102,11 +129,14 @@ class Inbox:
         stem = stem_of(entry.file)
         if is_paperwork(entry.file) or is_data_name(entry.team, self.task.name):
             return False
-        if entry.named_by == "stem" and (is_called_answers(stem) or mentions(stem, "private")):
+        is_named_as_gold = is_called_answers(stem) or mentions(stem, "private")
+        if entry.named_by == "stem" and is_named_as_gold:
             return False
-        if entry.named_by == "folder" and (is_run_name(stem) or mentions(stem, self.task.name)):
+        is_named_as_a_run = is_run_name(stem) or mentions(stem, self.task.name)
+        if entry.named_by == "folder" and is_named_as_a_run:
             return True
-        holds_runs = any(is_run_name(stem_of(path)) or mentions(stem_of(path), "run") for path in entry.members())
+        member_stems = [stem_of(path) for path in entry.members()]
+        holds_runs = any(is_run_name(member) or mentions(member, "run") for member in member_stems)
         return holds_runs or self._is_for(split, entry)
 
     def _is_for(self, split: Split, entry: Entry) -> bool:
@@ -117,7 +147,9 @@ class Inbox:
             return False
         if records.ids and not split.numbered:
             return split.index.shares_any(IdIndex(records.ids))
-        return not records.misses and 2 * len(records.table) > len(split)
+        if records.misses:
+            return False
+        return len(records.table) > len(split) / 2
 
     def _problems(self, entry: Entry) -> Sequence[Problem]:
         try:
@@ -135,23 +167,28 @@ class Inbox:
                 continue  # `arrival` will raise it again.
 
     def _finder_of(self, entry: Entry) -> SplitFinder:
+        """The finder that reads by the entry's own options, if its row in the manifest has any."""
         if not entry.reading:
             return self.finder
         return self.finder.reading_by(replace(self.finder.reading, **entry.reading))
 
     def _records(self, entry: Entry) -> Records:
+        """An error is remembered too, as a copy, since a traceback would keep the file's bytes alive."""
         if entry.file not in self._read:
             try:
-                source = entry.read()
-                if isinstance(source, Blob) and self._is_gold_file(source):
-                    self._copies.add(entry.file)
-                self._read[entry.file] = self._finder_of(entry).records(source)
+                self._read[entry.file] = self._read_records(entry)
             except SharedTaskError as error:
                 self._read[entry.file] = SharedTaskError(*error.problems, usage=error.usage)
         records = self._read[entry.file]
         if isinstance(records, SharedTaskError):
             raise SharedTaskError(*records.problems, usage=records.usage)
         return records
+
+    def _read_records(self, entry: Entry) -> Records:
+        source = entry.read()
+        if isinstance(source, Blob) and self._is_gold_file(source):
+            self._gold_copies.add(entry.file)
+        return self._finder_of(entry).records(source)
 
     def _is_gold_file(self, blob: Blob) -> bool:
         alike = (path for path in self._gold_files if path.stat().st_size == len(blob.data))
@@ -166,7 +203,9 @@ def _uses(mapping: dict[str, str], records: Records) -> bool:
         answers = {records.layout.names[column] for column in records.layout.flags}
     else:
         answers = set(records.table.columns[records.layout.label])
-    pieces = {piece for answer in answers for piece in [answer, *re.split(r"""[\s,;|\[\](){}'"]+""", answer)]}
+    pieces = set(answers)
+    for answer in answers:
+        pieces.update(LIST_PUNCTUATION.split(answer))
     theirs = set(map(fold, mapping))
     if {"0", "1"} <= theirs:
         theirs |= {"true", "false"}
@@ -174,5 +213,8 @@ def _uses(mapping: dict[str, str], records: Records) -> bool:
 
 
 def _has_parts(records: Records) -> bool:
-    columns = [column for column, role in enumerate(records.layout.roles) if role == "part"]
-    return any(part_named(cell) for column in columns for cell in records.table.sample(column))
+    """Whether the run has a column that says which part each item is in."""
+    for column, role in enumerate(records.layout.roles):
+        if role == "part" and any(map(part_named, records.table.sample(column))):
+            return True
+    return False

@@ -11,11 +11,14 @@ from sharedtask.core import limits
 from sharedtask.core.errors import count, listing, refuse
 from sharedtask.core.files import readable
 from sharedtask.core.folders import written_under
+from sharedtask.core.wording import Note
 from sharedtask.reading.archives import LITTER, Members, gunzip, is_archive, is_litter, members_of
 from sharedtask.reading.source import Blob, read_file
 from sharedtask.submissions.intake.entries import Entry, stray
 
 SYSTEM_FILES = LITTER | {".ds_store", ".git", ".gitkeep", ".gitignore", ".ipynb_checkpoints"}
+SYSTEM_PREFIXES = ("._", "~$", ".~lock", ".sharedtask-")
+SYSTEM_FILES_SHOWN = 3
 
 
 @dataclass
@@ -32,6 +35,7 @@ class Inventory:
     litter: list[str] = field(default_factory=list)
 
     def add(self, members: Members) -> None:
+        """Sort members into files, hidden ones and litter. A name is normalised, unless two would then be one."""
         for typed, read in members.items():
             name = unicodedata.normalize("NFC", PurePosixPath(typed).as_posix())
             if name != typed and name in members:
@@ -44,33 +48,39 @@ class Inventory:
                 self.files[name] = read
 
     def remove_prefix(self, prefix: str) -> None:
+        """Take an enclosing folder off the names of the files that may be runs."""
         self.files = {name.removeprefix(prefix): read for name, read in self.files.items()}
         self.hidden = {name.removeprefix(prefix): read for name, read in self.hidden.items()}
 
     @property
-    def notes(self) -> list[str]:
+    def notes(self) -> list[Note]:
+        """What was passed over without an entry."""
         notes = []
         if self.own:
-            notes.append(f"passed over {count(len(self.own), 'file')} of your own: {listing(self.own)}")
+            text = f"passed over {count(len(self.own), 'file')} of your own: {listing(self.own)}"
+            notes.append(Note(text, code="own-files"))
         if self.litter:
-            notes.append(f"passed over {count(len(self.litter), 'system file')}: {listing(self.litter, 3)}")
+            text = f"passed over {count(len(self.litter), 'system file')}: {listing(self.litter, SYSTEM_FILES_SHOWN)}"
+            notes.append(Note(text, code="system-files"))
         return notes
 
 
 def _is_system_file(name: str) -> bool:
     parts = PurePosixPath(name.casefold()).parts
-    return any(part in SYSTEM_FILES or part.startswith(("._", "~$", ".~lock", ".sharedtask-")) for part in parts)
+    return any(part in SYSTEM_FILES or part.startswith(SYSTEM_PREFIXES) for part in parts)
 
 
 def archive_files(path: Path) -> Members:
     """An archive's members, each as if it were a file of its own."""
     blob = gunzip(read_file(path, limit=limits.ARCHIVE_BYTES))
     if not is_archive(blob):
-        raise refuse("is not a folder or an archive of runs", "For one run, use `score`", str(path))
+        cause = "is not a folder or an archive of runs"
+        raise refuse(cause, "For one run, use `score`", str(path), code="not-a-folder-of-runs")
     return unpacked(blob)
 
 
 def unpacked(archive: Blob) -> Members:
+    """The members of an archive that has been read, litter included."""
     members = members_of(replace(archive, wrapping=()), litter=True)
     return {name: partial(_as_its_own_file, members, name) for name in members}
 
@@ -80,20 +90,21 @@ def _as_its_own_file(members: Members, name: str) -> Blob:
 
 
 def inventory_of(folder: Path, own: Collection[Path]) -> Inventory:
-    """`own` are files and folders that are never runs."""
+    """The files of a folder or an archive. `own` are files and folders that are never runs."""
     inventory = Inventory()
     if not folder.is_dir():
         inventory.add(archive_files(folder))
         return inventory
     root = folder.resolve()
     built = written_under(folder, "site", "analysis", "kit")
-    never = {path.resolve() for path in [*own, *built]} - {root, *root.parents}
+    never_runs = {path.resolve() for path in [*own, *built]}
+    never_runs -= {root, *root.parents}  # These hold the runs too.
     members: Members = {}
     for number, (path, fault) in enumerate(_paths(folder, {root}), 1):
         limits.enforce_folder(number, folder)
         name = readable(path.relative_to(folder).as_posix())
         real = Path(os.path.realpath(path))
-        if not never.isdisjoint([real, *real.parents]):
+        if not never_runs.isdisjoint([real, *real.parents]):
             inventory.own.append(name)
         elif fault and not _is_system_file(name):
             inventory.unusable.append(stray(name, fault))
@@ -108,12 +119,13 @@ def _paths(folder: Path, above: set[Path]) -> Iterator[tuple[Path, str]]:
     try:
         children = sorted(folder.iterdir())
     except OSError as error:
-        raise refuse(f"cannot be read: {error.strerror}", file=str(folder)) from error
+        raise refuse(f"cannot be read: {error.strerror}", file=str(folder), code="unreadable-folder") from error
     for path in children:
         if path.is_file() or path.name == ".git":
             yield path, ""
         elif not path.is_dir():
-            yield path, "a broken link" if path.is_symlink() else "not a plain file"
+            fault = "a broken link" if path.is_symlink() else "not a plain file"
+            yield path, fault
         elif any(each.is_relative_to(path.resolve()) for each in above):
             yield path, "a link to a folder that holds it"
         elif not any(path.iterdir()):

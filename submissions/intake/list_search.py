@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 
 from sharedtask.core.errors import SharedTaskError, refuse
+from sharedtask.core.wording import option
 from sharedtask.reading.archives import Members, is_paperwork, is_zip
 from sharedtask.reading.names import bare_name
 from sharedtask.reading.source import Blob
@@ -12,17 +13,21 @@ from sharedtask.submissions.intake.names import is_container_name, stem_of
 
 LARGEST_WORKBOOK = 2**18
 """Larger workbooks are not opened to see whether they are a list."""
+HEADER_BYTES = 600
+"""How much of a text file is searched for a word of a list's header."""
+HEADER_WORD = re.compile(rb"(?i)team|participant|submission.id")
+COLUMNS_OF_A_RUN = ("id", "label", "prediction")
 
 
 def top_level(files: Members) -> list[str]:
     """The files that lie beside the runs or above them, and not in one team's folder."""
-    runs = [name for name in files if not is_paperwork(name)]
-    depth = 0
-    for folders in zip(*(name.split("/")[:-1] for name in runs), strict=False):
-        if len(set(folders)) > 1:
+    folders = {name: name.split("/")[:-1] for name in files if not is_paperwork(name)}
+    shared_depth = 0
+    for level in zip(*folders.values(), strict=False):
+        if len(set(level)) > 1:
             break
-        depth += 1
-    return [name for name in runs if all(map(is_container_name, name.split("/")[depth:-1]))]
+        shared_depth += 1
+    return [name for name, above in folders.items() if all(map(is_container_name, above[shared_depth:]))]
 
 
 def lists_among(files: Members, *columns: str) -> list[str]:
@@ -35,27 +40,37 @@ def _is_list(name: str, read: Callable[[], Blob], columns: Sequence[str]) -> boo
         return False
     try:
         blob = read()
-        if is_zip(blob) and len(blob.data) > LARGEST_WORKBOOK:
-            return False
-        if not is_zip(blob) and not re.search(rb"(?i)team|participant|submission.id", _start(blob)):
+        if not _is_worth_reading(blob):
             return False
         rows = read_list(blob, "list", columns)
     except SharedTaskError:
         return False
-    return not any(bare_name(column) in ("id", "label", "prediction") for column in rows[0].unused)
+    return not any(bare_name(column) in COLUMNS_OF_A_RUN for column in rows[0].unused)
 
 
-def _start(blob: Blob) -> bytes:
-    return blob.data[:600].replace(b"\0", b"")  # UTF-16 too.
+def _is_worth_reading(blob: Blob) -> bool:
+    """A cheap test, which spares most runs from being read as lists."""
+    if is_zip(blob):
+        return len(blob.data) <= LARGEST_WORKBOOK
+    start = blob.data[:HEADER_BYTES].replace(b"\0", b"")  # UTF-16 too.
+    return HEADER_WORD.search(start) is not None
+
+
+def files_called(files: Members, stem: str) -> list[str]:
+    """The files at the top that have this stem, in any case."""
+    return [name for name in top_level(files) if stem_of(name).casefold() == stem]
 
 
 def manifest_among(files: Members) -> str | None:
     """The file called manifest. A list under another name is not used unasked, and not passed over either."""
-    named = [name for name in top_level(files) if stem_of(name).casefold() == "manifest"]
+    named = files_called(files, "manifest")
     if len(named) > 1:
-        raise refuse(f"{' and '.join(named)} could each be the manifest", "Name one with --manifest")
-    if not named and (lists := lists_among(files, "file", "team")):
-        raise refuse(
-            "lists files and teams, so it could be the manifest", "Give it as --manifest, or move it", lists[0]
-        )
-    return named[0] if named else None
+        cause = f"{' and '.join(named)} could each be the manifest"
+        raise refuse(cause, "Name one with " + option("manifest"), code="ambiguous-manifest")
+    if named:
+        return named[0]
+    if lists := lists_among(files, "file", "team"):
+        cause = "lists files and teams, so it could be the manifest"
+        remedy = "Give it as " + option("manifest") + ", or move it"
+        raise refuse(cause, remedy, lists[0], code="possible-manifest")
+    return None

@@ -3,18 +3,17 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
-from difflib import get_close_matches
-from pathlib import PurePosixPath
 from typing import Any
 
 from sharedtask.core.errors import count, listing, suggest
-from sharedtask.reading.archives import Members
+from sharedtask.core.wording import Note
 from sharedtask.reading.names import bare_name
 from sharedtask.submissions.intake.entries import Entry, Intake, stray
 from sharedtask.submissions.intake.inventory import Inventory
 from sharedtask.submissions.intake.list_times import times_of
+from sharedtask.submissions.intake.listed_files import listed_file, refuse_a_mistyped_file
 from sharedtask.submissions.intake.lists import ListRow
-from sharedtask.submissions.intake.names import one_spelling, stem_of, team_key
+from sharedtask.submissions.intake.names import close_match, one_spelling, team_key
 from sharedtask.submissions.intake.parsed_paths import Folders, ParsedPath
 from sharedtask.submissions.intake.task_names import TaskNames
 from sharedtask.submissions.intake.times import Clock
@@ -25,75 +24,94 @@ NO_MAP = ("none", "-")
 
 
 def manifest_intake(inventory: Inventory, rows: list[ListRow], tasks: Sequence[Task], clock: Clock, top: str) -> Intake:
-    """`top` is the name of the folder of runs, with which a row's path may begin."""
+    """The intake that a manifest describes. A row's path may begin with `top`, the name of the folder of runs."""
     files = inventory.files | inventory.hidden
     spelling = one_spelling(row.required("team") for row in rows)
-    names = [_listed_file(row, files, top) for row in rows]
+    names = [listed_file(row, files, top) for row in rows]
     folders = Folders(tasks)
     paths = folders.parse(names)
-    _refuse_a_mistyped_file(rows, names, files)
+    refuse_a_mistyped_file(rows, names, files)
     _refuse_an_unknown_phase(rows, tasks)
     entries: list[Entry] = []
-    subtasks: dict[str, set[str]] = {name: set() for name in names}
+    listed_for: dict[str, set[str]] = {name: set() for name in names}
     for row, name, sent in zip(rows, names, times_of(rows, clock), strict=True):
-        if subtasks[name] and (not row["task"] or subtasks[name] & {"", bare_name(row["task"])}):
-            raise row.fault("the file is listed twice", "Keep one row", "file")
-        subtasks[name].add(bare_name(row["task"]))
-        entry = replace(_entry(row, name, spelling[row["team"]], paths[name]), sent=sent)
+        _refuse_a_repeated_file(row, listed_for[name])
+        listed_for[name].add(bare_name(row["task"]))
+        entry = _entry(row, name, spelling[row["team"]], paths[name])
+        entry = replace(entry, sent=sent)
         if name in files:
             entry = replace(entry, read=files[name])
         else:
             entry = entry.excluded("listed in the manifest, but not in the folder", private=True)
-        entries += [replace(entry, task=task) for task in _subtasks(row, tasks, folders.task_names)] or [entry]
-    unlisted = [stray(name, "not listed in the manifest") for name in files if name not in subtasks]
+        if subtasks := _subtasks(row, tasks, folders.task_names):
+            entries += [replace(entry, task=task) for task in subtasks]
+        else:
+            entries.append(entry)
+    entries += [stray(name, "not listed in the manifest") for name in files if name not in listed_for]
+    absent = [name for name in listed_for if name not in files]
+    unused = rows[0].unused
+    return Intake(entries, "manifest", _notes(absent, unused), unused)
+
+
+def _notes(absent_files: Sequence[str], unused_columns: Sequence[str]) -> list[Note]:
     notes = []
-    if absent := [name for name in subtasks if name not in files]:
-        notes.append(f"the manifest lists {count(len(absent), 'file')} that the folder lacks: {listing(absent)}")
-    if rows[0].unused:
-        notes.append(f"these columns of the manifest are not used: {listing(rows[0].unused)}")
-    return Intake([*entries, *unlisted], "manifest", notes, rows[0].unused)
+    if absent_files:
+        text = f"the manifest lists {count(len(absent_files), 'file')} that the folder lacks: {listing(absent_files)}"
+        notes.append(Note(text, code="absent-files"))
+    if unused_columns:
+        text = f"these columns of the manifest are not used: {listing(unused_columns)}"
+        notes.append(Note(text, code="unused-columns"))
+    return notes
 
 
-def _refuse_a_mistyped_file(rows: list[ListRow], names: list[str], files: Members) -> None:
-    unlisted = {stem_of(name).casefold(): name for name in files.keys() - set(names)}
-    for row, name in zip(rows, names, strict=True):
-        if name in files or row.status() == "withdrawn":
-            continue
-        if any(file.casefold().startswith(f"{name.casefold()}/") for file in files):
-            raise row.fault("this is a folder", "Give each run in it a row", "file")
-        if any(name.casefold().startswith(f"{file.casefold()}/") for file in files):
-            raise row.fault("this is inside an archive", "Unpack the archive, and give the file's path", "file")
-        stem = stem_of(name).casefold()
-        if close := get_close_matches(stem, unlisted.keys() - {stem}, n=1, cutoff=0.8):
-            remedy = f"Did you mean {unlisted[close[0]]!r}, which is not listed? If not, remove the row"
-            raise row.fault("no file has this name", remedy, "file")
+def _refuse_a_repeated_file(row: ListRow, earlier_tasks: set[str]) -> None:
+    """A file may have several rows only if each names a subtask of its own."""
+    if not earlier_tasks:
+        return
+    lacks_a_task = not row["task"] or "" in earlier_tasks
+    if lacks_a_task or bare_name(row["task"]) in earlier_tasks:
+        raise row.fault("the file is listed twice", "Keep one row", "file", code="file-listed-twice")
 
 
 def _refuse_an_unknown_phase(rows: list[ListRow], tasks: Sequence[Task]) -> None:
-    declared = {phase.name.casefold(): phase.name for task in tasks for phase in task.phases}
-    unknown = [row for row in rows if row["phase"] and row["phase"].casefold() not in declared]
-    if unknown and any(row["phase"].casefold() in declared for row in rows):
-        raise unknown[0].fault("the task has no such phase", suggest(unknown[0]["phase"], declared.values()), "phase")
+    """A list may have its own names for all the phases, but one odd name among declared ones is a slip."""
+    declared: dict[str, str] = {}
+    for task in tasks:
+        declared |= {phase.name.casefold(): phase.name for phase in task.phases}
+    if not any(row["phase"].casefold() in declared for row in rows):
+        return
+    for row in rows:
+        if row["phase"] and row["phase"].casefold() not in declared:
+            remedy = suggest(row["phase"], declared.values())
+            raise row.fault("the task has no such phase", remedy, "phase", code="unknown-phase")
 
 
 def _subtasks(row: ListRow, tasks: Sequence[Task], task_names: TaskNames) -> list[str]:
-    """The subtasks in a row. One that is not given with --task keeps its own name, unless it may be mistyped.
-
-    Names of one length with other letters, as task1 and task2 have, are siblings and no slip.
-    """
+    """The subtasks in a row. One that is not among `tasks` keeps its own name, unless it may be mistyped."""
     if known := task_names.spelled_by(row["task"]):
         return [known]
     subtasks = []
-    for typed in filter(None, map(str.strip, re.split(r"[,;]", row["task"]))):
-        known = task_names.spelled_by(typed)
-        for task in () if known else tasks:
-            is_sibling = len(bare_name(typed)) == len(bare_name(task.name)) and sorted(bare_name(typed)) != sorted(
-                bare_name(task.name)
-            )
-            if not is_sibling and get_close_matches(bare_name(typed), [bare_name(task.name)], cutoff=0.8):
-                raise row.fault("no such subtask", f"Did you mean {task.name!r}?", "task")
-        subtasks.append(known or typed)
-    return list(dict.fromkeys(subtasks))
+    for piece in re.split(r"[,;]", row["task"]):
+        typed = piece.strip()
+        if not typed:
+            continue
+        subtask = task_names.spelled_by(typed)
+        if not subtask:
+            _refuse_a_mistyped_subtask(row, typed, tasks)
+            subtask = typed
+        if subtask not in subtasks:
+            subtasks.append(subtask)
+    return subtasks
+
+
+def _refuse_a_mistyped_subtask(row: ListRow, typed: str, tasks: Sequence[Task]) -> None:
+    """Names of one length with other letters, as task1 and task2 have, are siblings and no slip."""
+    theirs = bare_name(typed)
+    for task in tasks:
+        ours = bare_name(task.name)
+        is_sibling = len(theirs) == len(ours) and sorted(theirs) != sorted(ours)
+        if not is_sibling and close_match(theirs, [ours]) is not None:
+            raise row.fault("no such subtask", f"Did you mean {task.name!r}?", "task", code="unknown-subtask")
 
 
 def _entry(row: ListRow, name: str, team: str, path: ParsedPath) -> Entry:
@@ -113,42 +131,21 @@ def _entry(row: ListRow, name: str, team: str, path: ParsedPath) -> Entry:
 
 
 def _reading(row: ListRow) -> dict[str, Any]:
-    """The row's own answers for its run, in path of --map and the like."""
+    """The row's own fields of `Reading`, which override those given for all the runs."""
     reading: dict[str, Any] = {key: row[key] for key in ("label_column", "id_column") if row[key]}
-    if row["align"].casefold() not in ("", "id", "position"):
-        raise row.fault("align is neither id nor position", "Write position, or leave it blank", "align")
-    if row["align"]:
-        reading["align"] = "position" if row["align"].casefold() == "position" else None
+    align = row["align"].casefold()
+    if align == "position":
+        reading["align"] = "position"
+    elif align == "id":
+        reading["align"] = None
+    elif align:
+        remedy = "Write position, or leave it blank"
+        raise row.fault("align is neither id nor position", remedy, "align", code="unknown-alignment")
     if row["map"].casefold() in NO_MAP:
         reading["mapping"] = {}
     elif row["map"]:
         reading["mapping"] = read_mapping([row["map"].replace(";", ",")])
         if reading["mapping"] is None:
-            raise row.fault("the map cannot be read", "Write each value once, like 1=HOF,0=NOT", "map")
+            remedy = "Write each value once, like 1=HOF,0=NOT"
+            raise row.fault("the map cannot be read", remedy, "map", code="unreadable-map")
     return reading
-
-
-def _listed_file(row: ListRow, files: Members, top: str) -> str:
-    """The file that a row means: by its path, else the only one whose path agrees with it at the end, in any case."""
-    name = PurePosixPath(row.required("file").replace("\\", "/")).as_posix()
-    if name in files:
-        return name
-    typed = f"/{name.casefold()}"
-    fitting = [file for file in files if _ends_alike(typed, f"/{file}".casefold(), top.casefold())]
-    if not fitting:  # Windows hides a file's suffix from whoever types the list.
-        fitting = [file for file in files if f"/{file}".casefold().rpartition(".")[0].endswith(typed)]
-    if len(fitting) > 1:  # Each team has a run.csv.
-        own = [file for file in fitting if team_key(row["team"]) in map(team_key, PurePosixPath(file).parts[:-1])]
-        fitting = own or fitting
-    if len(fitting) > 1:
-        raise row.fault(f"{len(fitting)} files have this name", "Give its path from the folder of runs", "file")
-    if fitting:
-        return fitting[0]
-    if not PurePosixPath(name).name:
-        raise row.fault("this is not a file's path", "Give its path from the folder of runs", "file")
-    is_absolute = name.startswith(("/", "..", "~", "$", "%")) or name[1:2] == ":"
-    return PurePosixPath(name).name if is_absolute else name
-
-
-def _ends_alike(typed: str, path: str, top: str) -> bool:
-    return path.endswith(typed) or typed.endswith(f"/{top}{path}")

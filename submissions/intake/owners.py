@@ -4,13 +4,17 @@ from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 from pathlib import PurePosixPath
+from typing import Literal, NamedTuple
 
 from sharedtask.core.errors import listing, refuse
-from sharedtask.reading.archives import Members, is_paperwork
+from sharedtask.reading.archives import Members
 from sharedtask.submissions.intake.entries import Entry, Intake, stray
 from sharedtask.submissions.intake.names import (
     REPEAT,
+    TEAMS_SHOWN,
+    base_name,
     is_data_name,
+    is_marked_aside,
     is_run_name,
     is_sample_name,
     is_set_aside,
@@ -27,27 +31,56 @@ BACKUP_SUFFIXES = ("~", ".bak", ".orig", ".tmp", ".swp", ".part", ".crdownload")
 TO_RANK_IT = "to rank it, list it in a manifest"
 
 
+class NameStyle(NamedTuple):
+    """How a name joins a team and a task. `mark` stands between the two."""
+
+    is_team_first: bool
+    mark: str
+
+
+class TeamAndTask(NamedTuple):
+    """A name such as aurora_irony, taken apart."""
+
+    team: str
+    task: str
+    style: NameStyle
+
+
 def folder_intake(files: Members, tasks: Sequence[Task]) -> Intake:
+    """The intake of a folder with no list, where the paths alone say whose each file is."""
     folders = Folders(tasks)
-    reasons = {name: reason for name in files if (reason := _why_no_run(name))}
-    paths = folders.parse([name for name in files if name not in reasons])
-    owners = {path.owner for path in paths.values() if not path.status and not is_paperwork(path.rest[-1])}
+    entries = []
+    runs = []
+    for name in files:
+        if reason := _why_no_run(name):
+            entries.append(stray(name, f"{reason}; {TO_RANK_IT}"))
+        else:
+            runs.append(name)
+    paths = folders.parse(runs)
+    owners = {path.owner for path in paths.values() if path.may_be_a_teams_run}
     with_task = _teams_beside_tasks(owners, folders.task_names)
-    teams = {name: _team(path, with_task) for name, path in paths.items()}
-    merged = without_repeats(teams[name] for name, path in paths.items() if not path.status)
-    spelling = one_spelling(merged.get(team, team) for team in teams.values())
-    entries = [stray(name, f"{reason}; {TO_RANK_IT}") for name, reason in reasons.items()]
+    teams = _teams_of(paths, with_task)
     for name, path in paths.items():
-        team = spelling[merged.get(teams[name], teams[name])]
         unexplained = path.rest if path.owner in with_task else path.rest[1:]
-        entry = Entry(name, team, files[name], "stem" if path.is_loose else "folder", path.status)
+        named_by: Literal["stem", "folder"] = "stem" if path.is_loose else "folder"
+        entry = Entry(name, teams[name], files[name], named_by, path.status)
         entries.append(replace(entry, task=path.task, phase=path.phase, clues=path.clues + unexplained))
     if any(task.ranking.run != "all" for task in tasks):
         _refuse_a_folder_of_teams(paths, folders)
     return Intake(entries, "folder")
 
 
+def _teams_of(paths: dict[str, ParsedPath], with_task: dict[str, str]) -> dict[str, str]:
+    """The team of each file, in one spelling, and without the marks of a second run."""
+    typed = {name: _team(path, with_task) for name, path in paths.items()}
+    merged = without_repeats(typed[name] for name, path in paths.items() if not path.status)
+    teams = {name: merged.get(team, team) for name, team in typed.items()}
+    spelling = one_spelling(teams.values())
+    return {name: spelling[team] for name, team in teams.items()}
+
+
 def _why_no_run(name: str) -> str:
+    """The reason, if a file's path shows that it is not meant to be ranked."""
     *folders, file = PurePosixPath(name).parts
     if file.casefold().endswith(BACKUP_SUFFIXES):
         return "a backup or an unfinished download"
@@ -56,7 +89,7 @@ def _why_no_run(name: str) -> str:
     for folder in folders:
         if is_set_aside(folder):
             return f"in a folder called {folder}"
-    if is_set_aside(stem_of(file), alone=False):
+    if is_marked_aside(stem_of(file)):
         return "its name sets it aside"
     return ""
 
@@ -65,18 +98,34 @@ def _team(path: ParsedPath, with_task: dict[str, str]) -> str:
     if path.owner in with_task:
         return with_task[path.owner]
     file, dash, person = path.owner.partition(" - ")
-    if path.is_loose and dash and is_run_name(file):  # Google Forms adds the sender's name.
+    is_from_a_form = bool(dash) and is_run_name(file)  # Google Forms adds the sender's name.
+    if path.is_loose and is_from_a_form:
         return person
     return path.owner
 
 
 def _mention(name: str, task_names: TaskNames) -> Mention | None:
-    last = [mention for mention in task_names.all_in(name) if not REPEAT.sub("", mention.after)]
-    if mention := task_names.one_in(name) or next(iter(last), None):
-        return mention
+    """The only task in a name, else the one that ends it, else any subtask's number or letter."""
+    if only := task_names.one_in(name):
+        return only
+    for mention in task_names.all_in(name):
+        if not REPEAT.sub("", mention.after):
+            return mention
     if match := NUMBERED.search(name):
         return Mention(match[1].casefold(), name[: match.start()], name[match.end() :])
     return None
+
+
+def _team_and_task(name: str, task_names: TaskNames) -> TeamAndTask | None:
+    mention = _mention(name, task_names)
+    if mention is None:
+        return None
+    if not mention.before and mention.after.startswith(" "):  # The first word of a team's name.
+        return None
+    team = mention.before.rstrip(SEPARATORS) or mention.after.lstrip(SEPARATORS)
+    if not team or team_key(team) in ("team", "group"):
+        return None
+    return TeamAndTask(base_name(team), mention.task, _style(mention))
 
 
 def _teams_beside_tasks(names: Collection[str], task_names: TaskNames) -> dict[str, str]:
@@ -86,28 +135,27 @@ def _teams_beside_tasks(names: Collection[str], task_names: TaskNames) -> dict[s
     custom: the team has a file for another task too, or the name is built like those of such teams, or like all.
     """
     found = {}
-    for name in names:
-        mention = _mention(name, task_names)
-        if mention is None or (not mention.before and mention.after.startswith(" ")):
-            continue
-        team = mention.before.rstrip(SEPARATORS) or mention.after.lstrip(SEPARATORS)
-        if team and team_key(team) not in ("team", "group"):
-            found[name] = REPEAT.sub("", team) or team, mention.task, _style(mention)
     entered = defaultdict(set)
-    for team, task, _ in found.values():
-        entered[team_key(team)].add(task)
-    paired = {name for name, (team, _, _) in found.items() if len(entered[team_key(team)]) > 1}
-    customs = {found[name][2] for name in paired}
-    if len(found) == len(names) and len({task for _, task, _ in found.values()}) > 1:
-        styles = [style for _, _, style in found.values()]
-        customs.add(max(sorted(styles), key=styles.count))
-    return {name: team for name, (team, _, style) in found.items() if name in paired or style in customs}
+    for name in names:
+        if halves := _team_and_task(name, task_names):
+            found[name] = halves
+            entered[team_key(halves.team)].add(halves.task)
+    customs = {halves.style for halves in found.values() if len(entered[team_key(halves.team)]) > 1}
+    tasks = {halves.task for halves in found.values()}
+    if len(found) == len(names) and len(tasks) > 1:
+        styles = sorted(halves.style for halves in found.values())
+        customs.add(max(styles, key=styles.count))
+    return {name: halves.team for name, halves in found.items() if halves.style in customs}
 
 
-def _style(mention: Mention) -> tuple[bool, str]:
-    """Whether the team comes first, and the mark between it and the task."""
-    mark = mention.before[-1:] or mention.after[:1]
-    return bool(mention.before), "" if mark.isalnum() else mark
+def _style(mention: Mention) -> NameStyle:
+    if mention.before:
+        mark = mention.before[-1]
+    else:
+        mark = mention.after[:1]
+    if mark.isalnum():  # As in auroraIrony.
+        mark = ""
+    return NameStyle(bool(mention.before), mark)
 
 
 def _refuse_a_folder_of_teams(paths: dict[str, ParsedPath], folders: Folders) -> None:
@@ -119,16 +167,18 @@ def _refuse_a_folder_of_teams(paths: dict[str, ParsedPath], folders: Folders) ->
     contents = defaultdict(list)
     owners = defaultdict(set)
     for path in paths.values():
-        if path.status or is_paperwork(path.rest[-1]) or is_data_name(path.owner):
+        if not path.may_be_a_teams_run or is_data_name(path.owner):
             continue
         owners[path.task].add(team_key(REPEAT.sub("", path.owner)))
         if not path.is_loose:
             contents[path.task, path.owner].append(path.rest[1:])
-    teams = {(task, folder): folders.teams_in(folder, paths) for (task, folder), paths in contents.items()}
-    plainly_teams = {task for (task, _), inside in teams.items() if not inside}
+    teams = {(task, folder): folders.teams_in(folder, inner) for (task, folder), inner in contents.items()}
+    tasks_with_a_team_folder = {task for (task, _), inside in teams.items() if not inside}
     for (task, folder), inside in teams.items():
         known = [name for name in inside if team_key(REPEAT.sub("", name)) in owners[task]]
-        if 2 * len(known) > len(inside) or (are_several_teams(inside) and task not in plainly_teams):
-            cause = f"could be one team's folder, or {listing(sorted(inside), 3)} in it could each be a team"
+        holds_known_teams = len(known) > len(inside) / 2
+        may_hold_teams = are_several_teams(inside) and task not in tasks_with_a_team_folder
+        if holds_known_teams or may_hold_teams:
+            cause = f"could be one team's folder, or {listing(sorted(inside), TEAMS_SHOWN)} in it could each be a team"
             remedy = "Give a manifest. Or give that folder itself, or name it submissions or for its subtask"
-            raise refuse(cause, remedy, folder)
+            raise refuse(cause, remedy, folder, code="ambiguous-folder")

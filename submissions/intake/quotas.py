@@ -6,6 +6,7 @@ from datetime import UTC, date, datetime, tzinfo
 from itertools import pairwise, product
 
 from sharedtask.core.errors import count, listing, refuse
+from sharedtask.core.wording import Note
 from sharedtask.submissions.intake.entries import Entry, Intake
 from sharedtask.submissions.intake.rules import Rules, lack_of_times
 from sharedtask.tasks.phases import zone_of
@@ -15,33 +16,44 @@ NEVER = datetime(9999, 1, 1, tzinfo=UTC)
 
 def sending_order(entry: Entry) -> tuple[datetime, int, str]:
     """A key that puts earlier runs first, and those with no time last."""
-    return entry.sent.start if entry.sent else NEVER, entry.number or 0, entry.file
+    moment = entry.sent.start if entry.sent else NEVER
+    number = entry.number or 0
+    return moment, number, entry.file
 
 
 def _is_before(one: Entry, other: Entry) -> bool:
     """Whether that is certain, for two runs that are in `sending_order`."""
     if one.sent is None or other.sent is None:
         return False
-    if one.number is not None and other.number is not None and one.number < other.number:
+    if one.sent.end < other.sent.start:
         return True
-    return one.sent.end < other.sent.start
+    if one.number is None or other.number is None:
+        return False
+    return one.number < other.number  # Codabench numbers its submissions as they come.
+
+
+def _is_same_instant(one: Entry, other: Entry) -> bool:
+    if one.sent is None or one.sent.whole_day:
+        return False
+    return one.sent == other.sent
 
 
 def by_team(entries: Iterable[Entry]) -> list[list[Entry]]:
-    """Each baseline stands alone, so that none displaces another."""
+    """The entries of each team. Each baseline stands alone, so that none displaces another."""
     teams = defaultdict(list)
     for entry in entries:
-        teams[entry.team, entry.file if entry.status == "baseline" else ""].append(entry)
+        baseline = entry.file if entry.status == "baseline" else ""
+        teams[entry.team, baseline].append(entry)
     return list(teams.values())
 
 
 def _after_the_first(runs: Sequence[Entry], number: int, why: str, intake: Intake) -> list[Entry]:
-    """The runs that came after the first `number`. Only the order across that line has to be known."""
+    """The runs that came after the first `number`. Only the order across that cut has to be known."""
     ordered = sorted(runs, key=sending_order)
     for early, late in product(ordered[:number], ordered[number:]):
         if not _is_before(early, late):
             cause = f"team {early.team} has {len(runs)} runs, {why}, and their order is not known"
-            raise lack_of_times(f"{cause}: {early.file}, {late.file}", intake, may_allow=False)
+            raise lack_of_times(f"{cause}: {early.file}, {late.file}", intake, code="unknown-order", may_allow=False)
     return ordered[number:]
 
 
@@ -61,6 +73,7 @@ def over_limit(valid: Sequence[Entry], intake: Intake, rules: Rules) -> dict[Ent
 
 
 def _by_day(runs: Sequence[Entry], limit: int, intake: Intake, rules: Rules) -> list[list[Entry]]:
+    """One team's runs of each day, if it has enough of them to pass the daily limit."""
     if len(runs) <= limit or rules.phase is None:
         return []
     # Codabench has counted days in UTC, and told each team what it had left.
@@ -72,14 +85,16 @@ def _by_day(runs: Sequence[Entry], limit: int, intake: Intake, rules: Rules) -> 
             days[day].append(run)
         elif not rules.allow_untimed:
             cause = f"team {run.team} has {len(runs)} runs, the limit is {limit} a day"
-            raise lack_of_times(f"{cause}, and the day of {run.file} is not known", intake)
+            raise lack_of_times(f"{cause}, and the day of {run.file} is not known", intake, code="unknown-day")
     return list(days.values())
 
 
 def _day_of(run: Entry, local: tzinfo) -> date | None:
+    """The day in this zone on which a run was sent, if that is certain."""
     if run.sent is None:
         return None
-    first, last = (moment.astimezone(local).date() for moment in (run.sent.start, run.sent.end))
+    first = run.sent.start.astimezone(local).date()
+    last = run.sent.end.astimezone(local).date()
     return first if first == last else None
 
 
@@ -87,20 +102,30 @@ def counted(best_first: Sequence[Entry], rule: str, intake: Intake) -> tuple[set
     """The runs that take a rank under the task's `ranking.run`, with notes."""
     if rule == "all":
         return set(best_first), []
-    picked, undecided = set(), []
+    if rule == "best":
+        return {runs[0] for runs in by_team(best_first)}, []
+    picked = set()
+    undecided = []
     for runs in by_team(best_first):
-        chosen = [run for run in runs if run.chosen and rule == "chosen"]
-        if len(chosen) > 1:
-            raise refuse(f"team {runs[0].team} has {len(chosen)} chosen runs", "Mark only one as chosen")
-        if rule == "best":
-            picked.add(runs[0])
-        else:
-            picked.update(chosen or _after_the_first(runs, len(runs) - 1, "the last counts", intake))
-        if rule == "chosen" and not chosen and len(runs) > 1:
-            undecided.append(runs[0].team)
-    if undecided:
-        return picked, [f"the last run counts for teams with no valid chosen run: {listing(sorted(undecided))}"]
-    return picked, []
+        if rule == "chosen":
+            if chosen := _chosen_run(runs):
+                picked.add(chosen)
+                continue
+            if len(runs) > 1:
+                undecided.append(runs[0].team)
+        picked.update(_after_the_first(runs, len(runs) - 1, "the last counts", intake))
+    if not undecided:
+        return picked, []
+    text = f"the last run counts for teams with no valid chosen run: {listing(sorted(undecided))}"
+    return picked, [Note(text, code="no-chosen-run")]
+
+
+def _chosen_run(runs: Sequence[Entry]) -> Entry | None:
+    chosen = [run for run in runs if run.chosen]
+    if len(chosen) > 1:
+        cause = f"team {runs[0].team} has {len(chosen)} chosen runs"
+        raise refuse(cause, "Mark only one as chosen", code="several-chosen-runs")
+    return chosen[0] if chosen else None
 
 
 def check_tie(level: Sequence[Entry], intake: Intake, rules: Rules) -> None:
@@ -111,7 +136,6 @@ def check_tie(level: Sequence[Entry], intake: Intake, rules: Rules) -> None:
     if rules.allow_untimed or intake.source == "caller":
         return
     for one, other in pairwise(run for run in level if not run.status):
-        is_same_instant = one.sent is not None and one.sent == other.sent and not one.sent.whole_day
-        if not _is_before(one, other) and not is_same_instant:
+        if not _is_before(one, other) and not _is_same_instant(one, other):
             cause = f"{one.file} and {other.file} have equal scores, the earlier wins, and their order is not known"
-            raise lack_of_times(cause, intake)
+            raise lack_of_times(cause, intake, code="unknown-order")

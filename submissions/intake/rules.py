@@ -4,13 +4,17 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, date, datetime, timedelta, tzinfo
+from typing import Literal
 
 from sharedtask.core.errors import SharedTaskError, count, listing, refuse, suggest
+from sharedtask.core.wording import Note, option
 from sharedtask.submissions.intake.codabench import refuse_gaps
 from sharedtask.submissions.intake.entries import Entry, Intake
-from sharedtask.submissions.intake.times import Sent
+from sharedtask.submissions.intake.times import ISO_DATE_LENGTH, Sent
 from sharedtask.tasks.phases import closes, opens, with_zone, zone_of
 from sharedtask.tasks.task import Phase, Task
+
+Timing = Literal["early", "in time", "late"]
 
 
 @dataclass(frozen=True)
@@ -30,18 +34,21 @@ class Rules:
 
     @property
     def closing(self) -> datetime | None:
+        """The deadline that was asked for, or else the end of the phase."""
         if self.deadline is None and self.phase:
             return closes(self.phase)
         return self.deadline
 
     @property
     def max_runs(self) -> int | None:
+        """How many runs a team may send, if there is a limit."""
         if self.all_runs:
             return None
         return self.task.max_runs_in(self.phase)
 
     @property
     def max_runs_per_day(self) -> int | None:
+        """How many runs a team may send in a day, if there is a limit."""
         if self.all_runs or self.phase is None:
             return None
         return self.phase.max_runs_per_day
@@ -59,10 +66,13 @@ class Rules:
 
     @property
     def needs_times(self) -> bool:
+        """Whether any rule depends on when a run was sent."""
         ranking = self.task.ranking
         if ranking.ties == "ordinal" or ranking.run in ("last", "chosen"):
             return True
-        return bool(self.phase or self.deadline or self.max_runs)
+        if self.phase or self.deadline:
+            return True
+        return bool(self.max_runs)
 
 
 def parse_deadline(text: str, phase: Phase | None) -> datetime:
@@ -70,14 +80,22 @@ def parse_deadline(text: str, phase: Phase | None) -> datetime:
 
     One with no zone is in the phase's.
     """
-    moment, zone_name = text.strip(), phase.timezone if phase else ""
+    moment = text.strip()
+    zone_name = phase.timezone if phase else ""
     if match := re.fullmatch(r"(.*\d) +([A-Za-z]\S*)", moment):
         moment, zone_name = match.groups()
     try:
-        parsed = date.fromisoformat(moment) if len(moment) <= 10 else datetime.fromisoformat(moment)
-        return with_zone(parsed, zone_name, closing=True)
-    except (ValueError, SharedTaskError) as error:
-        raise refuse(f"the deadline cannot be read: {error}", 'Write it like "2027-01-31 AoE"', usage=True) from error
+        if len(moment) <= ISO_DATE_LENGTH:
+            return with_zone(date.fromisoformat(moment), zone_name, closing=True)
+        return with_zone(datetime.fromisoformat(moment), zone_name, closing=True)
+    except SharedTaskError as error:
+        raise _unreadable_deadline(error.message, code=error.problems[0].code) from error
+    except ValueError as error:
+        raise _unreadable_deadline(str(error), code="unreadable-date") from error
+
+
+def _unreadable_deadline(why: str, *, code: str) -> SharedTaskError:
+    return refuse("the deadline cannot be read: " + why, 'Write it like "2027-01-31 AoE"', code=code, usage=True)
 
 
 def admit(intake: Intake, rules: Rules) -> Intake:
@@ -85,13 +103,26 @@ def admit(intake: Intake, rules: Rules) -> Intake:
     wanted = _wanted_phase(intake.entries, rules)
     entries = [_admitted(entry, wanted, rules) for entry in intake.entries]
     refuse_gaps(entries)
-    entries = [replace(entry, sent=entry.sent and entry.sent.in_zone(rules.zones[0])) for entry in entries]
-    notes = list(intake.notes)
-    is_local = any(entry.sent and not entry.sent.start.tzinfo for entry in intake.entries)
-    if is_local and rules.phase and not rules.timezone:
-        local = rules.phase.timezone or rules.zones[0]
-        notes.append(f"times with no offset were read in the phase's zone, {local}; --timezone names another")
-    return replace(intake, entries=entries, notes=notes)
+    entries = [_with_a_zone(entry, rules) for entry in entries]
+    return replace(intake, entries=entries, notes=intake.notes + _zone_notes(intake.entries, rules))
+
+
+def _with_a_zone(entry: Entry, rules: Rules) -> Entry:
+    sent = entry.sent
+    if sent is not None:
+        sent = sent.in_zone(rules.zones[0])
+    return replace(entry, sent=sent)
+
+
+def _zone_notes(entries: Sequence[Entry], rules: Rules) -> list[Note]:
+    """Say so if the phase's zone was assumed for any time."""
+    if rules.timezone or not rules.phase:
+        return []
+    if all(entry.sent.start.tzinfo for entry in entries if entry.sent):
+        return []
+    local = rules.phase.timezone or rules.zones[0]
+    text = f"times with no offset were read in the phase's zone, {local}; " + option("timezone") + " names another"
+    return [Note(text, code="assumed-time-zone")]
 
 
 def _wanted_phase(entries: Sequence[Entry], rules: Rules) -> str:
@@ -99,18 +130,22 @@ def _wanted_phase(entries: Sequence[Entry], rules: Rules) -> str:
     present = {entry.phase.casefold(): entry.phase for entry in entries if entry.phase}
     declared = {phase.name.casefold(): phase.name for phase in rules.task.phases}
     asked = rules.asked_phase
-    if asked is not None and asked.casefold() not in declared | present:
-        raise refuse(f"there is no phase {asked!r}", suggest(asked, (declared | present).values()), usage=True)
-    wanted = asked or (rules.phase.name if rules.phase else "")
+    known = declared | present
+    if asked is not None and asked.casefold() not in known:
+        raise refuse(f"there is no phase {asked!r}", suggest(asked, known.values()), code="unknown-phase", usage=True)
+    deciding = rules.phase.name if rules.phase else ""
+    wanted = asked or deciding
     if wanted.casefold() in present or present.keys() <= declared.keys():
         return wanted
     if len(present) > 1:
         cause = f"the runs are of {count(len(present), 'phase')}: {listing(sorted(present.values()))}"
-        raise refuse(cause, "Give one of these as --phase. Codabench's list of submissions has their names")
+        remedy = "Give one of these as " + option("phase") + ". Codabench's list of submissions has their names"
+        raise refuse(cause, remedy, code="ambiguous-phase")
     return next(iter(present.values()))
 
 
 def _admitted(entry: Entry, wanted: str, rules: Rules) -> Entry:
+    """The entry, with a reason if its status, phase or time excludes it."""
     if entry.status == "withdrawn":
         return replace(entry, reason="withdrawn", private=True)
     if entry.reason or entry.status:
@@ -119,42 +154,57 @@ def _admitted(entry: Entry, wanted: str, rules: Rules) -> Entry:
         return entry.excluded(f"sent in another phase ({entry.phase})")
     if entry.sent is None:
         return entry
-    objections = {_objection(entry, entry.sent.in_zone(local), rules) for local in rules.zones}
-    if len(objections) > 1:
+    timings = {_timing(entry, entry.sent.in_zone(local), rules) for local in rules.zones}
+    if len(timings) > 1:
         cause = "its time has no offset, and is late in only one of UTC and the deadline's zone"
-        raise refuse(cause, "Say which zone the list's times are in with --timezone", entry.file)
-    return entry.excluded(objections.pop())
+        remedy = "Say which zone the list's times are in with " + option("timezone")
+        raise refuse(cause, remedy, entry.file, code="ambiguous-time-zone")
+    timing = timings.pop()
+    if timing == "early" and rules.phase:
+        return entry.excluded(f"sent before {rules.phase.name} opened")
+    if timing == "late" and rules.closing:
+        return entry.excluded(f"sent after the deadline, {rules.closing.astimezone(UTC):%Y-%m-%d %H:%M} UTC")
+    return entry
 
 
-def _objection(entry: Entry, sent: Sent, rules: Rules) -> str:
-    give_the_hour = "Give its time of day in the manifest"
-    if entry.number is not None:
-        give_the_hour = "Give Codabench's list of submissions as --manifest, with the time of its first upload"
-    # Codabench may carry an earlier upload into a phase, and its list then says so.
-    is_carried = entry.number is not None and not entry.phase.isdecimal()
-    if rules.phase and sent.end < opens(rules.phase) and not is_carried:
-        return f"sent before {rules.phase.name} opened"
-    if rules.phase and not entry.phase and _could_be_of_an_earlier_phase(sent, rules.phase, rules.task):
-        raise refuse(f"was sent on the day that {rules.phase.name} opened, and has no hour", give_the_hour, entry.file)
+def _timing(entry: Entry, sent: Sent, rules: Rules) -> Timing:
+    """How `sent` stands to the opening and the deadline. Stop if that depends on an hour that is not known."""
+    if rules.phase:
+        # Codabench may carry an earlier upload into a phase, and its list then says so.
+        is_carried = entry.number is not None and not entry.phase.isdecimal()
+        if sent.end < opens(rules.phase) and not is_carried:
+            return "early"
+        if not entry.phase and _could_be_of_an_earlier_phase(sent, rules.phase, rules.task):
+            raise _lack_of_an_hour(f"was sent on the day that {rules.phase.name} opened, and has no hour", entry)
     if rules.closing is None:
-        return ""
-    is_late_at_first, is_late_at_last = (
-        moment.astimezone(UTC) - rules.closing >= timedelta(seconds=1)  # 23:59:59 includes that whole second.
-        for moment in (sent.start, sent.end)
-    )
-    if is_late_at_last and not is_late_at_first:
-        raise refuse("was sent on the day of the deadline, and has no hour", give_the_hour, entry.file)
-    if is_late_at_first:
-        return f"sent after the deadline, {rules.closing.astimezone(UTC):%Y-%m-%d %H:%M} UTC"
-    return ""
+        return "in time"
+    if _is_late(sent.start, rules.closing):
+        return "late"
+    if _is_late(sent.end, rules.closing):
+        raise _lack_of_an_hour("was sent on the day of the deadline, and has no hour", entry)
+    return "in time"
+
+
+def _is_late(moment: datetime, closing: datetime) -> bool:
+    """A deadline of 23:59:59 includes that whole second."""
+    return moment.astimezone(UTC) - closing >= timedelta(seconds=1)
+
+
+def _lack_of_an_hour(cause: str, entry: Entry) -> SharedTaskError:
+    if entry.number is None:
+        remedy = "Give its time of day in the manifest"
+    else:
+        remedy = "Give Codabench's list of submissions as " + option("manifest") + ", with the time of its first upload"
+    return refuse(cause, remedy, entry.file, code="unknown-hour")
 
 
 def _could_be_of_an_earlier_phase(sent: Sent, phase: Phase, task: Task) -> bool:
-    ends = [closes(earlier) for earlier in task.phases[: task.phases.index(phase)]]
+    earlier_phases = task.phases[: task.phases.index(phase)]
+    ends = [closes(earlier) for earlier in earlier_phases]
     return any(end is not None and sent.start <= end for end in ends)
 
 
-def lack_of_times(cause: str, intake: Intake, *, may_allow: bool = True) -> SharedTaskError:
+def lack_of_times(cause: str, intake: Intake, *, code: str, may_allow: bool = True) -> SharedTaskError:
     """The error for a rule that cannot be applied."""
     remedy = "Give a manifest with the columns file, team and submitted"
     if intake.source == "manifest":
@@ -162,11 +212,13 @@ def lack_of_times(cause: str, intake: Intake, *, may_allow: bool = True) -> Shar
     if intake.unused:
         remedy += f". If it is one of {listing(intake.unused)}, rename that"
     if may_allow:
-        return refuse(cause, f"{remedy}. Or give --allow-untimed, to pass over this rule")
-    return refuse(cause, f"{remedy}. Or give --all-runs")
+        way_round = option("allow_untimed", True) + ", to pass over this rule"
+    else:
+        way_round = option("all_runs", True)
+    return refuse(cause, remedy + ". Or give " + way_round, code=code)
 
 
-def untimed_runs(valid: Sequence[Entry], intake: Intake, rules: Rules) -> list[str]:
+def untimed_runs(valid: Sequence[Entry], intake: Intake, rules: Rules) -> list[Note]:
     """Stop if a valid run may be late and has no time. If the organiser allows that, return a note for the site."""
     untimed = [entry.file for entry in valid if entry.sent is None and not entry.status]
     if rules.closing is None or not untimed:
@@ -176,5 +228,6 @@ def untimed_runs(valid: Sequence[Entry], intake: Intake, rules: Rules) -> list[s
         return []  # No run that is here now can be late.
     if not rules.allow_untimed:
         cause = f"there is a deadline, and no time of submission for {count(len(untimed), 'run')}: {listing(untimed)}"
-        raise lack_of_times(cause, intake)
-    return [f"the deadline was not checked for {count(len(untimed), 'run')} with no time of submission"]
+        raise lack_of_times(cause, intake, code="untimed-runs")
+    text = f"the deadline was not checked for {count(len(untimed), 'run')} with no time of submission"
+    return [Note(text, code="deadline-not-checked")]

@@ -8,7 +8,7 @@ from pathlib import PurePosixPath
 from sharedtask.reading.names import bare_name
 from sharedtask.submissions.intake.entries import Entry, Intake
 from sharedtask.submissions.intake.inbox import Inbox
-from sharedtask.submissions.intake.names import RUN_WORDS, stem_of, words_in
+from sharedtask.submissions.intake.names import RUN_WORDS, with_last_as_stem, words_in
 from sharedtask.submissions.intake.siblings import refuse_another_subtasks_run
 from sharedtask.submissions.intake.task_names import TaskNames
 from sharedtask.tasks.task import Task
@@ -22,7 +22,8 @@ def route(intake: Intake, inboxes: Inboxes) -> dict[str, Intake]:
     One that is for no task is listed with the first.
     """
     if len(inboxes) == 1 and intake.source in ("folder", "manifest"):
-        refuse_another_subtasks_run(intake.entries, *inboxes.values())
+        [only_inbox] = inboxes.values()
+        refuse_another_subtasks_run(intake.entries, only_inbox)
     task_names = TaskNames(inboxes)
     shares: dict[str, list[Entry]] = {name: [] for name in inboxes}
     for entry in intake.entries:
@@ -36,45 +37,68 @@ def route(intake: Intake, inboxes: Inboxes) -> dict[str, Intake]:
 
 
 def _routed(entry: Entry, inboxes: Inboxes, task_names: TaskNames) -> tuple[list[str], Entry]:
+    """The tasks that list an entry, and the entry itself, which is excluded if it can be ranked for none."""
     first = list(inboxes)[:1]
     if entry.task:
         if entry.task in inboxes:
             return [entry.task], entry
         return first, entry.excluded(f"a run for the subtask {entry.task}", private=True)
-    others = list(filter(None, map(task_names.another_in, entry.clues)))
-    if others and entry.number is None and not any(map(task_names.all_in, entry.clues)):
-        return first, entry.excluded(f"by its name, a run for {others[0]}", private=True)
+    if other := _another_subtask(entry, task_names):
+        return first, entry.excluded(f"by its name, a run for {other}", private=True)
     if len(inboxes) == 1 or not entry.team:
         return first, entry
-    if named := _named(entry, [inbox.task for inbox in inboxes.values()], task_names):
+    tasks = [inbox.task for inbox in inboxes.values()]
+    if named := _named(entry, tasks, task_names):
         return named, entry
     if entry.missing:
         return first, entry
+    return _routed_by_content(entry, inboxes)
+
+
+def _another_subtask(entry: Entry, task_names: TaskNames) -> str:
+    """The words by which a file is named for a subtask that was not given, if it is named for none that was."""
+    is_from_codabench = entry.number is not None
+    if is_from_codabench or any(map(task_names.all_in, entry.clues)):
+        return ""
+    for clue in entry.clues:
+        if other := task_names.another_in(clue):
+            return other
+    return ""
+
+
+def _routed_by_content(entry: Entry, inboxes: Inboxes) -> tuple[list[str], Entry]:
     valid = [name for name, inbox in inboxes.items() if inbox.is_valid(entry)]
     if len(valid) > 1:
         reason = f"could be a run for {' or '.join(valid)}; its name should say which"
         return valid, entry.excluded(reason)
-    return valid or [max(inboxes, key=lambda name: inboxes[name].likeness(entry))], entry
+    if valid:
+        return valid, entry
+    nearest = max(inboxes, key=lambda name: inboxes[name].likeness(entry))
+    return [nearest], entry
 
 
 def _named(entry: Entry, tasks: Sequence[Task], task_names: TaskNames) -> list[str]:
     """The tasks that the files in an archive are named for, or else the file itself."""
-    for paths in ([PurePosixPath(path).parts for path in entry.members()], [entry.clues]):
+    members = [PurePosixPath(path).parts for path in entry.members()]
+    for paths in (members, [entry.clues]):
         found = {_official_for(parts, tasks) or _mentioned(parts, entry, task_names) for parts in paths}
-        if found - {""}:
-            return sorted(found - {""})
+        found.discard("")
+        if found:
+            return sorted(found)
     return []
 
 
 def _official_for(parts: Sequence[str], tasks: Sequence[Task]) -> str:
     """The one task whose official file has this name."""
-    official = [task.name for task in tasks if parts and task.format.file.casefold() == parts[-1].casefold()]
+    if not parts:
+        return ""
+    official = [task.name for task in tasks if task.format.file.casefold() == parts[-1].casefold()]
     return official[0] if len(official) == 1 else ""
 
 
 def _mentioned(parts: Sequence[str], entry: Entry, task_names: TaskNames) -> str:
     """The one task that a path mentions."""
-    names = [*parts[:-1], *map(stem_of, parts[-1:])]
+    names = with_last_as_stem(parts)
     found = {_apart_from_the_team(name, entry, task_names) for name in names} - {""}
     if not found:  # As in task1/en.csv, for task1-en.
         return task_names.spelled_by("_".join(names))
@@ -83,15 +107,34 @@ def _mentioned(parts: Sequence[str], entry: Entry, task_names: TaskNames) -> str
 
 def _apart_from_the_team(name: str, entry: Entry, task_names: TaskNames) -> str:
     """The task that a name mentions, once the team's name and that of its folder are taken out of it."""
-    folder = entry.file.rpartition("/")[0].partition("/")[0]
-    if folder and (whole := task_names.spelled_by(name)):
+    folder = _outermost_folder(entry.file)
+    whole = task_names.spelled_by(name)
+    if folder and whole:
         return whole
-    owners = [entry.team] if folder in entry.clues else [entry.team, folder]
-    in_owners = {mention.task for owner in owners for mention in task_names.all_in(owner)}
-    for owner in filter(task_names.all_in, owners):
-        spelled_anyhow = r"[\W_]*".join(map(re.escape, bare_name(owner).split("_")))
-        name = re.sub(spelled_anyhow, "", name, count=1, flags=re.IGNORECASE)
+    owners = [entry.team]
+    if folder not in entry.clues:
+        owners.append(folder)
+    tasks_in_owners: set[str] = set()
+    for owner in owners:
+        if mentions := task_names.all_in(owner):
+            tasks_in_owners |= {mention.task for mention in mentions}
+            name = _without(owner, name)
     mention = task_names.one_in(name)
-    if mention is None or (mention.task in in_owners and not RUN_WORDS.issuperset(words_in(mention.rest))):
+    if mention is None:
+        return ""
+    says_more = not RUN_WORDS.issuperset(words_in(mention.rest))
+    if mention.task in tasks_in_owners and says_more:  # It may be the team's name in another form.
         return ""
     return mention.task
+
+
+def _outermost_folder(file: str) -> str:
+    folder, slash, _ = file.partition("/")
+    return folder if slash else ""
+
+
+def _without(owner: str, name: str) -> str:
+    """The name with the owner's taken out of it once, in any case and punctuation."""
+    words = bare_name(owner).split("_")
+    spelled_anyhow = r"[\W_]*".join(map(re.escape, words))
+    return re.sub(spelled_anyhow, "", name, count=1, flags=re.IGNORECASE)

@@ -14,7 +14,7 @@ SEPARATORS = " _-.,:()[]"
 
 
 class Mention(NamedTuple):
-    """`before` and `after` are the rest of the name."""
+    """A task in a name. `before` and `after` are the rest of the name."""
 
     task: str
     before: str
@@ -22,12 +22,51 @@ class Mention(NamedTuple):
 
     @property
     def rest(self) -> str:
-        return "_".join(filter(None, [self.before.rstrip(SEPARATORS), self.after.lstrip(SEPARATORS)]))
+        """The name without the task."""
+        sides = [self.before.rstrip(SEPARATORS), self.after.lstrip(SEPARATORS)]
+        return "_".join(side for side in sides if side)
+
+    @property
+    def is_beside_a_space(self) -> bool:
+        """Whether the task could be just a word of a longer name."""
+        return self.before.endswith(" ") or self.after.startswith(" ")
 
 
 def _pieces(name: str) -> list[str]:
-    pieces = re.findall(r"\d+|[^\W\d_]+", name.casefold())
-    return [TASK_WORD if re.fullmatch(TASK_WORD, piece) else re.escape(piece) for piece in pieces]
+    """A pattern for each number and word of a name. Task, subtask and track stand for each other."""
+    patterns = []
+    for piece in re.findall(r"\d+|[^\W\d_]+", name.casefold()):
+        if re.fullmatch(TASK_WORD, piece):
+            patterns.append(TASK_WORD)
+        else:
+            patterns.append(re.escape(piece))
+    return patterns
+
+
+def _pattern(name: str, *, last_piece_tells: bool) -> re.Pattern[str]:
+    """Every spelling of a task's name. With `last_piece_tells`, the tasks differ in nothing else."""
+    pieces = _pieces(name)
+    spellings = [rf"(?:{TASK_WORD}[\W_]*)?" + r"[\W_]*".join(pieces)]
+    fields = [r"[\W_]*".join(_pieces(field)) for field in name.split("-")]
+    if len(fields) == 2:  # As en_task1 is for task1-en.
+        spellings.append(r"[\W_]+".join(reversed(fields)))
+    if last_piece_tells:
+        last = pieces[-1]
+        spellings.append(rf"{TASK_WORD}[\W_]*{last}")
+        if not last.isdecimal():  # A bare number is a run's.
+            spellings.append(rf"{last}$")
+    any_spelling = "|".join(spellings)
+    return re.compile(rf"{START}(?:{any_spelling}){END}", re.IGNORECASE)
+
+
+def _is_inside(inner: re.Match[str], outer: re.Match[str]) -> bool:
+    if inner.span() == outer.span():
+        return False
+    return outer.start() <= inner.start() and inner.end() <= outer.end()
+
+
+def _are_of_one_task(mentions: list[Mention]) -> bool:
+    return len({mention.task for mention in mentions}) == 1
 
 
 class TaskNames:
@@ -35,18 +74,9 @@ class TaskNames:
 
     def __init__(self, names: Iterable[str]) -> None:
         pieces = {name: _pieces(name) for name in names if _pieces(name)}
-        share_a_start = len(pieces) > 1 and len({tuple(each[:-1]) for each in pieces.values()}) == 1
-        self._patterns = {}
-        for name, own in pieces.items():
-            spellings = [rf"(?:{TASK_WORD}[\W_]*)?" + r"[\W_]*".join(own)]
-            fields = [r"[\W_]*".join(_pieces(field)) for field in name.split("-")]
-            if len(fields) == 2:
-                spellings.append(r"[\W_]+".join(reversed(fields)))
-            if share_a_start:
-                spellings.append(rf"{TASK_WORD}[\W_]*{own[-1]}")
-            if share_a_start and not own[-1].isdecimal():  # A bare number is a run's.
-                spellings.append(rf"{own[-1]}$")
-            self._patterns[name] = re.compile(rf"{START}(?:{'|'.join(spellings)}){END}", re.IGNORECASE)
+        starts = {tuple(own[:-1]) for own in pieces.values()}
+        share_a_start = len(pieces) > 1 and len(starts) == 1
+        self._patterns = {name: _pattern(name, last_piece_tells=share_a_start) for name in pieces}
 
     def _matches(self, name: str) -> Iterator[tuple[str, re.Match[str]]]:
         for task, pattern in self._patterns.items():
@@ -56,29 +86,35 @@ class TaskNames:
     def all_in(self, name: str) -> list[Mention]:
         """Each mention that is not inside a longer one."""
         matches = list(self._matches(name))
-        spans = {match.span() for _, match in matches}
         mentions = []
         for task, match in matches:
-            if not any(start <= match.start() and match.end() <= end for start, end in spans - {match.span()}):
+            if not any(_is_inside(match, other) for _, other in matches):
                 mentions.append(Mention(task, name[: match.start()], name[match.end() :]))
         return mentions
 
     def one_in(self, name: str) -> Mention | None:
         """The mention, if all are of one task. In "Universidad de Chile_en", a word between spaces gives way."""
         mentions = self.all_in(name)
-        if len({mention.task for mention in mentions}) > 1:
-            mentions = [each for each in mentions if not each.before.endswith(" ") and not each.after.startswith(" ")]
-        return mentions[-1] if len({mention.task for mention in mentions}) == 1 else None
+        if not _are_of_one_task(mentions):
+            mentions = [mention for mention in mentions if not mention.is_beside_a_space]
+        if _are_of_one_task(mentions):
+            return mentions[-1]
+        return None
 
     def another_in(self, name: str) -> str:
         """Where the tasks go by numbers or letters, the words by which a name gives one that is none of them."""
-        ours = [NUMBERED.search(task) for task in self._patterns]
         theirs = NUMBERED.search(name)
-        if theirs and all(ours) and not any(match and match[1].casefold() == theirs[1].casefold() for match in ours):
-            return theirs[0]
-        return ""
+        if theirs is None:
+            return ""
+        for task in self._patterns:
+            ours = NUMBERED.search(task)
+            if ours is None or ours[1].casefold() == theirs[1].casefold():
+                return ""
+        return theirs[0]
 
     def spelled_by(self, name: str) -> str:
         """The task that the whole name spells, or ""."""
         mention = self.one_in(name)
-        return mention.task if mention and not mention.rest.strip(SEPARATORS) else ""
+        if mention is None or mention.rest.strip(SEPARATORS):
+            return ""
+        return mention.task
