@@ -3,8 +3,11 @@
 from sharedtask.systems.recipes import aggarwal, cimat, finetune, jayawardhana, organisers, raza, strong, tnlp, trivial
 from sharedtask.systems.system import TORCH, TRANSFORMERS, Original, System
 
-OURS, TNLP, CIMAT = "sharedtask", "TNLP, HASOC 2021", "CIMAT-NLP, HOMO-MEX 2023"
-RAZA, AGGARWAL = "Raza et al., UrduThreat 2021", "Aggarwal et al., 2022"
+OURS = "sharedtask"
+TNLP = "TNLP, HASOC 2021"
+CIMAT = "CIMAT-NLP, HOMO-MEX 2023"
+RAZA = "Raza et al., UrduThreat 2021"
+AGGARWAL = "Aggarwal et al., 2022"
 FASTTEXT = Original("vectors", "cc.si.300", otherwise="subword vectors trained on the training texts")
 
 SYSTEMS = {

@@ -57,15 +57,16 @@ class Claim:
             return load_split(task, "train"), load_split(task, task.split)
         pool = pooled([load_split(task, name) for name in self.holdout.splits])
         if not 0 < self.holdout.items < len(pool):
-            raise refuse(f"cannot hold out {self.holdout.items:,} of {len(pool):,} items")
-        rows = train_test_split(
-            np.arange(len(pool)), test_size=self.holdout.items, random_state=self.holdout.seed + repeat
-        )
-        return pool.take(rows[0]), pool.take(rows[1])
+            raise refuse(f"cannot hold out {self.holdout.items:,} of {len(pool):,} items", code="bad-holdout-size")
+        seed = self.holdout.seed + repeat
+        seen, held = train_test_split(np.arange(len(pool)), test_size=self.holdout.items, random_state=seed)
+        return pool.take(seen), pool.take(held)
 
 
 @dataclass(frozen=True)
 class ClaimsFile:
+    """The schema of a claims file: a `[[claim]]` table for each claim."""
+
     claim: tuple[Claim, ...]
 
 
@@ -73,27 +74,55 @@ def pooled(splits: Sequence[Split]) -> Split:
     """Several splits as one, which is none of the task's own and so is never set beside its board."""
     labels = [split.labels for split in splits if split.labels is not None]
     if not splits or len(labels) < len(splits):
-        raise refuse("a holdout is drawn from splits that have their gold labels")
-    size = sum(map(len, splits))
-    joined = Split("holdout", list(map(str, range(size))), np.concatenate(labels))
-    columns = {
-        name: [value for split in splits for value in getattr(split, name)]
-        for name in ("texts", "contexts", "groups")
-        if all(getattr(split, name) for split in splits)
-    }
-    return replace(joined, **columns)  # type: ignore[arg-type]
+        raise refuse("a holdout is drawn from splits that have their gold labels", code="no-gold")
+    size = sum(len(split) for split in splits)
+    ids = [str(number) for number in range(size)]
+    return Split(
+        "holdout",
+        ids,
+        np.concatenate(labels),
+        texts=_chained([split.texts for split in splits]),
+        contexts=_chained([split.contexts for split in splits]),
+        groups=_chained([split.groups for split in splits]),
+    )
+
+
+def _chained(columns: Sequence[Sequence[str] | None]) -> list[str] | None:
+    """One column of each split, end to end; None unless every split has it."""
+    values: list[str] = []
+    for column in columns:
+        if not column:
+            return None
+        values.extend(column)
+    return values
 
 
 def read_claims(path: Path = BUILTIN) -> tuple[Claim, ...]:
+    """The claims in a file, or an error with everything that is wrong with it."""
     try:
         table = tomllib.loads(decode(read_file(path)).text)
     except tomllib.TOMLDecodeError as error:
-        raise refuse(f"is not valid TOML: {error}", file=str(path)) from error
+        raise refuse(f"is not valid TOML: {error}", file=str(path), code="invalid-toml") from error
     problems: list[Problem] = []
     content: ClaimsFile = convert(table, ClaimsFile, "", problems)
-    for number, claim in enumerate(() if problems else content.claim, 1):
-        if claim.seeds < 1 or not claim.figures or (claim.holdout and claim.holdout.seed < 0):
-            problems.append(Problem(f"claim[{number}] needs a figure, seeds of 1 or more, and no negative seed"))
+    if not problems:
+        problems = _claim_problems(content.claim)
     if problems:
         raise SharedTaskError(*(replace(problem, file=str(path)) for problem in problems))
     return content.claim
+
+
+def _claim_problems(claims: Sequence[Claim]) -> list[Problem]:
+    """What the schema's types cannot rule out."""
+    problems = []
+    for number, claim in enumerate(claims, 1):
+        if not _is_runnable(claim):
+            cause = f"claim[{number}] needs a figure, seeds of 1 or more, and no negative seed"
+            problems.append(Problem(cause, code="invalid-claim"))
+    return problems
+
+
+def _is_runnable(claim: Claim) -> bool:
+    if claim.seeds < 1 or not claim.figures:
+        return False
+    return claim.holdout is None or claim.holdout.seed >= 0

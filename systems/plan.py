@@ -12,6 +12,7 @@ from sklearn.pipeline import Pipeline
 
 from sharedtask.core.arrays import Array
 from sharedtask.core.errors import choose, listing, refuse
+from sharedtask.core.wording import Note
 from sharedtask.submissions.run import Run
 from sharedtask.systems.catalog import SYSTEMS
 from sharedtask.systems.parts.decisions import Objective
@@ -24,11 +25,14 @@ from sharedtask.tasks.kinds.classification.labels import support
 from sharedtask.tasks.split import Split
 from sharedtask.tasks.task import Task
 
-MOST_SEED = 2**31
+SEED_LIMIT = 2**31
+"""Half of what scikit-learn takes, which leaves room for the seeds that are counted on from it."""
 
 
 @dataclass(frozen=True)
 class Plan:
+    """A system, ready to train for a task. `changes` holds the settings that differ from their defaults."""
+
     task: Task
     name: str
     changes: Mapping[str, Value]
@@ -38,58 +42,82 @@ class Plan:
     @classmethod
     def of(cls, task: Task, name: str, settings: Mapping[str, object], objective: Objective, seed: int = 0) -> Self:
         """Checks the request, so that a mistake shows before any data is fetched."""
-        if not 0 <= seed < MOST_SEED:
-            raise refuse(f"the seed must be from 0 to {MOST_SEED - 1}", usage=True)
-        return cls(task, name, choose(SYSTEMS, name, "system").changes(settings), objective, seed)
+        if not 0 <= seed < SEED_LIMIT:
+            raise refuse(f"the seed must be from 0 to {SEED_LIMIT - 1}", code="bad-seed", usage=True)
+        system = choose(SYSTEMS, name, "system")
+        return cls(task, name, system.changes(settings), objective, seed)
 
     @property
     def system(self) -> System:
+        """Its entry in the catalog."""
         return SYSTEMS[self.name]
 
     @property
     def substitution(self) -> str:
+        """What stands in for the paper's pretrained resource, in words; empty if nothing does."""
         return self.system.substitution(self.changes)
 
     @property
     def title(self) -> str:
         """What its runs are called. A system without the paper's pretrained resource never gets the paper's name."""
-        changed = ", ".join(spell(name, value) for name, value in self.changes.items())
-        return "substitute for " * bool(self.substitution) + self.name + f" ({changed})" * bool(changed)
+        title = self.name
+        if self.substitution:
+            title = f"substitute for {title}"
+        if self.changes:
+            changed = ", ".join(spell(name, value) for name, value in self.changes.items())
+            title = f"{title} ({changed})"
+        return title
 
     def repeats(self, seeds: int) -> list[Self]:
         """The same plan with this seed and those that follow it."""
         if seeds < 1:
-            raise refuse("the number of seeds must be 1 or more", usage=True)
+            raise refuse("the number of seeds must be 1 or more", code="bad-seed-count", usage=True)
         return [replace(self, seed=self.seed + step) for step in range(seeds)]
 
     def estimator(self) -> Any:
+        """The system as an unfitted scikit-learn classifier."""
         setup = Setup(self.task.languages, self.seed, self.objective, data_home() / "embeddings")
         return self.system.build(setup, self.changes)
 
     def fit(self, training: Split) -> "Trained":
-        posts, labels, model = posts_of(training), learnable_labels(training), self.estimator()
-        notes = [f"this is not the paper's system: it uses {self.substitution}"] * bool(self.substitution)
-        if absent := absent_labels(self.task, labels):
-            notes.append(f"the training items have no {listing(absent)}")
+        """Train a new estimator on a split's posts and labels."""
+        posts = posts_of(training)
+        labels = learnable_labels(training)
+        model = self.estimator()
+        notes = self._caveats(labels)
         with warnings_into(notes):
             try:
                 model.fit(posts, labels)
             except ValueError as error:  # How scikit-learn says that it has too few items or words.
-                cause = f"{self.name} cannot be trained on the {len(posts):,} items of {training.name}"
-                reason = str(error).strip().partition("\n")[0].rstrip(".")
-                raise refuse(f"{cause} ({reason})", "Give it more items of each label") from error
+                reason = _first_line(str(error).strip()).rstrip(".")
+                cause = f"{self.name} cannot be trained on the {len(posts):,} items of {training.name} ({reason})"
+                raise refuse(cause, "Give it more items of each label", code="too-little-training-data") from error
         return Trained(self, model, tuple(notes))
+
+    def _caveats(self, labels: Array) -> list[Note]:
+        """What is known to limit the system before it is trained on these labels."""
+        notes = []
+        if self.substitution:
+            notes.append(Note(f"this is not the paper's system: it uses {self.substitution}", code="substitute-system"))
+        if absent := absent_labels(self.task, labels):
+            notes.append(Note(f"the training items have no {listing(absent)}", code="label-not-in-training"))
+        return notes
 
 
 @dataclass(frozen=True)
 class Trained:
+    """A fitted model, with the notes from its training, which each of its runs repeats."""
+
     plan: Plan
     model: Any
-    notes: tuple[str, ...]
+    notes: tuple[Note, ...]
 
     @property
     def classifier(self) -> Any:
-        return self.model[-1] if isinstance(self.model, Pipeline) else self.model
+        """The model without the steps that make its features."""
+        if isinstance(self.model, Pipeline):
+            return self.model[-1]
+        return self.model
 
     @property
     def history(self) -> list[Epoch]:
@@ -109,33 +137,50 @@ class Trained:
 
     def _predict(self, posts: list[Post]) -> tuple[Array, Array]:
         """Runs the features, and a network, once for both the labels and the scores."""
-        features = self.model[:-1].transform(posts) if isinstance(self.model, Pipeline) else posts
+        features = posts
+        if isinstance(self.model, Pipeline):
+            features = self.model[:-1].transform(posts)
         probabilities = self.classifier.predict_proba(features)
         decide = getattr(self.classifier, "decision_", None)
-        return decide(probabilities) if decide else self.classifier.predict(features), probabilities
+        if decide is None:
+            return self.classifier.predict(features), probabilities
+        return decide(probabilities), probabilities
 
 
 def learnable_labels(training: Split) -> Array:
+    """A split's labels, if it has them and they are not all alike."""
     if training.labels is None:
-        raise refuse(f"{training.name} has no labels to train on")
+        raise refuse(f"{training.name} has no labels to train on", code="no-gold")
     if len(np.unique(training.labels, axis=0)) < 2:
-        raise refuse(f"every item of {training.name} has the same label", "Train on items of two labels or more")
+        cause = f"every item of {training.name} has the same label"
+        raise refuse(cause, "Train on items of two labels or more", code="one-training-label")
     return training.labels
 
 
 def absent_labels(task: Task, labels: Array) -> list[str]:
+    """The task's labels that no item has."""
     sizes = support(labels, len(task.labels))
     return [label for label, size in zip(task.labels, sizes, strict=True) if not size]
 
 
 @contextmanager
-def warnings_into(notes: list[str]) -> Iterator[None]:
+def warnings_into(notes: list[Note]) -> Iterator[None]:
     """The library never prints, so what a model warns of becomes a note on its run, once."""
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("ignore")
         warnings.simplefilter("always", UserWarning)
         yield
     for warning in caught:
-        stopped = issubclass(warning.category, ConvergenceWarning)
-        note = "a solver stopped at its limit of iterations" if stopped else str(warning.message).partition("\n")[0]
-        notes += [note] * (note not in notes)
+        note = _note_for(warning)
+        if note not in notes:
+            notes.append(note)
+
+
+def _note_for(warning: warnings.WarningMessage) -> Note:
+    if issubclass(warning.category, ConvergenceWarning):
+        return Note("a solver stopped at its limit of iterations", code="not-converged")
+    return Note(_first_line(str(warning.message)), code="model-warning")
+
+
+def _first_line(text: str) -> str:
+    return text.partition("\n")[0]

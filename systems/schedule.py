@@ -3,6 +3,9 @@
 from dataclasses import dataclass
 from typing import Literal
 
+ENCODER_WARM_UP = 0.1
+"""The usual `warm_up` for fine-tuning an encoder."""
+
 
 @dataclass(frozen=True)
 class Schedule:
@@ -24,10 +27,13 @@ class Schedule:
     bfloat16: bool = False
 
     def rate_at(self, epochs_done: float) -> float:
+        """The learning rate at a point in training, which may lie within an epoch."""
         if not self.warm_up:
             return self.learning_rate
-        done = epochs_done / self.epochs
-        return self.learning_rate * min(done / self.warm_up, (1 - done) / (1 - self.warm_up))
+        share_done = epochs_done / self.epochs
+        rising = share_done / self.warm_up
+        falling = (1 - share_done) / (1 - self.warm_up)
+        return self.learning_rate * min(rising, falling)
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from typing import Any, Literal, get_args, get_origin
 from sharedtask.core.errors import choose, refuse
 
 Value = str | int | float | bool
-SWITCH = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
+BOOLEANS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
 
 
 @dataclass(frozen=True)
@@ -26,17 +26,20 @@ class Setting:
         if self.choices:
             return choose({choice: choice for choice in self.choices}, text, self.name)
         if isinstance(self.default, bool):
-            return choose(SWITCH, text.lower(), f"value of {self.name}")
-        return text if isinstance(self.default, str) else self._number(text)
+            return choose(BOOLEANS, text.lower(), f"value of {self.name}")
+        if isinstance(self.default, str):
+            return text
+        if isinstance(self.default, int):
+            return self._positive(text, int, "whole number")
+        return self._positive(text, float, "number")
 
-    def _number(self, text: str) -> float:
-        whole = isinstance(self.default, int)
+    def _positive(self, text: str, parse: Callable[[str], float], noun: str) -> float:
         try:
-            number = int(text) if whole else float(text)
+            number = parse(text)
         except ValueError:
             number = math.nan
         if not 0 < number < math.inf:
-            raise refuse(f"{self.name} must be a {'whole ' * whole}number above 0, not {text!r}", usage=True)
+            raise refuse(f"{self.name} must be a {noun} above 0, not {text!r}", code="bad-setting-value", usage=True)
         return number
 
     def __str__(self) -> str:
@@ -45,14 +48,23 @@ class Setting:
 
 
 def spell(name: str, value: Value) -> str:
-    return f"{name}={str(value).lower() if isinstance(value, bool) else value}"
+    """A setting as a user types it, such as `bfloat16=true`."""
+    text = str(value)
+    if isinstance(value, bool):
+        text = text.lower()
+    return f"{name}={text}"
 
 
 def settings_of(recipe: Callable[..., Any]) -> dict[str, Setting]:
-    return {
-        name: Setting(
-            name, given.default, get_args(given.annotation) if get_origin(given.annotation) is Literal else ()
-        )
-        for name, given in inspect.signature(recipe).parameters.items()
-        if given.kind is given.KEYWORD_ONLY
-    }
+    """A setting for each keyword-only parameter."""
+    settings = {}
+    for name, parameter in inspect.signature(recipe).parameters.items():
+        if parameter.kind is parameter.KEYWORD_ONLY:
+            settings[name] = Setting(name, parameter.default, _choices(parameter.annotation))
+    return settings
+
+
+def _choices(annotation: Any) -> tuple[str, ...]:
+    if get_origin(annotation) is Literal:
+        return get_args(annotation)
+    return ()

@@ -36,8 +36,11 @@ class Original:
     """What is used where the setting is empty."""
 
     def is_named_by(self, value: Value) -> bool:
+        """Whether a hub name or a path ends in the original's name, but for the suffixes of a file of vectors."""
         name = PurePath(str(value)).name
-        return name.removesuffix(".gz").removesuffix(".vec").removesuffix(".bin") == PurePath(self.name).name
+        for suffix in (".gz", ".vec", ".bin"):
+            name = name.removesuffix(suffix)
+        return name == PurePath(self.name).name
 
 
 @dataclass(frozen=True)
@@ -51,37 +54,48 @@ class System:
 
     @property
     def summary(self) -> str:
-        return (inspect.getdoc(self.recipe) or "").partition("\n")[0]
+        """The first line of the recipe's docstring."""
+        docstring = inspect.getdoc(self.recipe) or ""
+        return docstring.partition("\n")[0]
 
     @property
     def settings(self) -> dict[str, Setting]:
+        """What a user may change, by name."""
         return settings_of(self.recipe)
 
     def changes(self, given: Mapping[str, object]) -> dict[str, Value]:
         """The given settings, checked and typed, without those that equal their default."""
-        if given and not self.settings:
-            raise refuse("this system has no settings", f"Leave out {', '.join(given)}", usage=True)
-        chosen = [(choose(self.settings, name.replace("-", "_"), "setting"), value) for name, value in given.items()]
-        return {setting.name: typed for setting, value in chosen if (typed := setting.read(value)) != setting.default}
+        settings = self.settings
+        if given and not settings:
+            raise refuse("this system has no settings", f"Leave out {', '.join(given)}", code="no-settings", usage=True)
+        # A mistyped name is reported before any bad value.
+        named = [choose(settings, name.replace("-", "_"), "setting") for name in given]
+        changes = {}
+        for setting, value in zip(named, given.values(), strict=True):
+            typed = setting.read(value)
+            if typed != setting.default:
+                changes[setting.name] = typed
+        return changes
 
     def substitution(self, changes: Mapping[str, Value]) -> str:
         """What stands in for the paper's pretrained resource, in words; empty if nothing does."""
         if self.original is None:
             return ""
-        value = changes.get(self.original.setting, self.settings[self.original.setting].default)
+        setting = self.settings[self.original.setting]
+        value = changes.get(setting.name, setting.default)
         if self.original.is_named_by(value):
             return ""
-        return f"{value or self.original.otherwise} in place of {self.original.name}"
+        substitute = value or self.original.otherwise
+        return f"{substitute} in place of {self.original.name}"
 
     def build(self, setup: Setup, changes: Mapping[str, Value]) -> Any:
+        """Call the recipe, once the libraries that it needs are known to be there."""
         require(*self.needs)
         return self.recipe(setup, **changes)
 
 
-def lacking(*modules: str) -> list[str]:
-    return [module for module in modules if find_spec(module) is None]
-
-
 def require(*modules: str) -> None:
-    if missing := lacking(*modules):
-        raise refuse(f"this system needs {' and '.join(missing)}", INSTALL)
+    """Refuse with the command to install them if any of these modules is missing. None is imported."""
+    missing = [module for module in modules if find_spec(module) is None]
+    if missing:
+        raise refuse(f"this system needs {' and '.join(missing)}", INSTALL, code="missing-extra")

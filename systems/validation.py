@@ -1,6 +1,7 @@
 """Measuring a system on its training data alone."""
 
 from collections.abc import Sequence
+from itertools import chain
 
 import numpy as np
 
@@ -12,30 +13,47 @@ from sharedtask.systems.plan import Plan, learnable_labels
 from sharedtask.systems.posts import posts_of
 from sharedtask.tasks.split import Split
 
-SHARES = (0.1, 0.2, 0.4, 0.7, 1.0)
+CURVE_SHARES = (0.1, 0.2, 0.4, 0.7, 1.0)
+"""The points of a learning curve, as shares of the items that are not held out."""
+CURVE_HELD_OUT = 0.2
 
 
 def folds_of(training: Split, number: int, seed: int) -> list[Fold]:
+    """Divide a training split for cross-validation."""
     return folds(posts_of(training), learnable_labels(training), number, seed)
 
 
 def out_of_fold(plan: Plan, training: Split, divisions: Sequence[Fold]) -> Run:
     """Each item predicted by a system that was fitted, features and all, without its fold."""
-    runs = [plan.fit(training.take(seen)).run(training.take(held)) for seen, held in track(divisions, "folds")]
-    labels, scores = (np.concatenate([getattr(run, name) for run in runs]) for name in ("labels", "scores"))
-    notes = tuple(dict.fromkeys(note for run in runs for note in run.notes))
-    return Run(plan.title, labels, scores, notes).take(np.argsort(np.concatenate([held for _, held in divisions])))
+    runs = []
+    for seen, held in track(divisions, "folds"):
+        trained = plan.fit(training.take(seen))
+        runs.append(trained.run(training.take(held)))
+    in_fold_order = _concatenated(plan.title, runs)
+    held_rows = np.concatenate([held for _, held in divisions])
+    return in_fold_order.take(np.argsort(held_rows))
+
+
+def _concatenated(name: str, runs: Sequence[Run]) -> Run:
+    """A system's runs end to end, with each note once."""
+    labels = np.concatenate([np.asarray(run.labels) for run in runs])
+    scores = np.concatenate([np.asarray(run.scores) for run in runs])
+    notes = chain.from_iterable(run.notes for run in runs)
+    return Run(name, labels, scores, tuple(dict.fromkeys(notes)))
 
 
 def growing_runs(plan: Plan, training: Split) -> tuple[Split, dict[int, Run]]:
     """A held-out fifth of the items, and its run from each of several numbers of the other items."""
-    seen, held = hold_out(posts_of(training), learnable_labels(training), 0.2, plan.seed)
-    order, validation, runs = np.random.default_rng(plan.seed).permutation(seen), training.take(held), {}
-    for share in track(SHARES, "learning curve"):
+    seen, held = hold_out(posts_of(training), learnable_labels(training), CURVE_HELD_OUT, plan.seed)
+    order = np.random.default_rng(plan.seed).permutation(seen)
+    validation = training.take(held)
+    runs = {}
+    for share in track(CURVE_SHARES, "learning curve"):
         size = round(share * len(order))
         try:
-            runs[size] = plan.fit(training.take(order[:size])).run(validation)
+            trained = plan.fit(training.take(order[:size]))
+            runs[size] = trained.run(validation)
         except SharedTaskError:  # A small share may be too little to train on; the curve then starts later.
-            if share == SHARES[-1]:
+            if share == CURVE_SHARES[-1]:
                 raise
     return validation, runs
