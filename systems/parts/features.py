@@ -12,19 +12,26 @@ from sklearn.feature_extraction.text import CountVectorizer, TfidfVectorizer
 
 from sharedtask.systems.parts.tokens import treebank_words, words
 
-UNSEEN_WORDS, UNSEEN_PAIRS = "unseen single words", "unseen word pairs"  # No token or pair has two spaces.
+# No token or pair has two spaces, so none can be mistaken for these features.
+UNSEEN_WORDS = "unseen single words"
+UNSEEN_PAIRS = "unseen word pairs"
 
 
 def word_counts(**options: Any) -> CountVectorizer:
+    """scikit-learn's counts, with a tokeniser that keeps the words of any script whole."""
     return CountVectorizer(tokenizer=words, token_pattern=None, **options)
 
 
 def word_tfidf(tokenizer: Callable[[str], list[str]] = words, **options: Any) -> TfidfVectorizer:
+    """scikit-learn's TF-IDF, by default with a tokeniser that keeps the words of any script whole."""
     return TfidfVectorizer(tokenizer=tokenizer, token_pattern=None, **options)
 
 
 def dense(features: Any) -> Any:
-    return features.toarray() if sparse.issparse(features) else features
+    """The features as an array, for a classifier that takes no sparse matrix."""
+    if sparse.issparse(features):
+        return features.toarray()
+    return features
 
 
 class FrequentNgrams(TransformerMixin, BaseEstimator):  # type: ignore[misc]
@@ -35,26 +42,41 @@ class FrequentNgrams(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         self.least_pair = least_pair
 
     def fit(self, texts: Sequence[str], labels: Any = None) -> Self:
-        counts = Counter(gram for text in texts for gram in ngrams(text))
-        kept = [
-            gram for gram, times in counts.items() if times >= (self.least_pair if " " in gram else self.least_word)
-        ]
-        self.vectoriser_ = DictVectorizer().fit([dict.fromkeys([*kept, UNSEEN_WORDS, UNSEEN_PAIRS], 1)])
+        """Learn which words and pairs are frequent enough for a feature of their own."""
+        counts: Counter[str] = Counter()
+        for text in texts:
+            counts.update(ngrams(text))
+        frequent = [gram for gram, times in counts.items() if self._is_frequent(gram, times)]
+        names = [*frequent, UNSEEN_WORDS, UNSEEN_PAIRS]
+        self.vectoriser_ = DictVectorizer().fit([dict.fromkeys(names, 1)])
         return self
 
     def transform(self, texts: Sequence[str]) -> Any:
+        """A sparse row of counts for each text."""
         return self.vectoriser_.transform([self._features(text) for text in texts])
+
+    def _is_frequent(self, gram: str, times: int) -> bool:
+        if _is_pair(gram):
+            return times >= self.least_pair
+        return times >= self.least_word
 
     def _features(self, text: str) -> Counter[str]:
         features: Counter[str] = Counter()
         for gram, times in Counter(ngrams(text)).items():
             if gram in self.vectoriser_.vocabulary_:
                 features[gram] = times
-            else:  # The organisers' code adds the count once for each occurrence.
-                features[UNSEEN_PAIRS if " " in gram else UNSEEN_WORDS] += times * times
+            else:
+                unseen = UNSEEN_PAIRS if _is_pair(gram) else UNSEEN_WORDS
+                features[unseen] += times * times  # The organisers' code adds the count once for each occurrence.
         return features
 
 
 def ngrams(text: str) -> list[str]:
+    """A text's tokens, then each two neighbours with a space between them."""
     tokens = treebank_words(text)
-    return [*tokens, *map(" ".join, pairwise(tokens))]
+    pairs = [" ".join(pair) for pair in pairwise(tokens)]
+    return tokens + pairs
+
+
+def _is_pair(gram: str) -> bool:
+    return " " in gram

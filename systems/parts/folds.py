@@ -9,30 +9,51 @@ from sharedtask.core.arrays import Array
 from sharedtask.core.errors import count, refuse
 
 Fold = tuple[Array, Array]
+"""The rows to train on, and the rows held out."""
+FEWEST_FOLDS = 2
 
 
 def groups_of(items: Any) -> list[str] | None:
+    """Each item's thread, or None if there are not two threads to keep apart."""
     groups = [getattr(item, "group", "") for item in items]
-    return groups if len(set(groups)) > 1 else None
+    if len(set(groups)) > 1:
+        return groups
+    return None
 
 
 def most_folds(items: Any) -> int:
-    return len(set(groups_of(items) or range(len(items))))
+    """A fold needs a thread of its own, or an item where there are no threads."""
+    groups = groups_of(items)
+    if groups:
+        return len(set(groups))
+    return len(items)
 
 
 def folds(items: Any, labels: Array, number: int, seed: int) -> list[Fold]:
     """Rows to train on and rows to hold out: by group, else stratified where every class has enough items."""
     groups = groups_of(items)
-    if not 2 <= number <= most_folds(items):
-        have = count(most_folds(items), "group" if groups else "item")
-        raise refuse(f"cannot divide {have} into {count(number, 'fold')}", "Use 2 folds or more, each with one")
+    most = most_folds(items)
+    if not FEWEST_FOLDS <= number <= most:
+        unit = "group" if groups else "item"
+        cause = f"cannot divide {count(most, unit)} into {count(number, 'fold')}"
+        raise refuse(cause, "Use 2 folds or more, each with one", code="bad-fold-count")
     if groups:
-        return list(GroupKFold(number, shuffle=True, random_state=seed).split(labels, groups=groups))
-    strata = rarest_labels(labels) if labels.ndim == 2 else labels
-    names, sizes = np.unique(strata, return_counts=True)
+        splitter = GroupKFold(number, shuffle=True, random_state=seed)
+        return list(splitter.split(labels, groups=groups))
+    return _stratified_folds(labels, number, seed)
+
+
+def _stratified_folds(labels: Array, number: int, seed: int) -> list[Fold]:
+    """A class too small to reach every fold goes with the largest. If all are too small, the folds are random."""
+    strata = labels
+    if labels.ndim == 2:
+        strata = rarest_labels(labels)
+    classes, sizes = np.unique(strata, return_counts=True)
     if sizes.max() < number:
         return list(KFold(number, shuffle=True, random_state=seed).split(labels))
-    strata = np.where(np.isin(strata, names[sizes < number]), names[sizes.argmax()], strata)
+    too_small = classes[sizes < number]
+    largest = classes[sizes.argmax()]
+    strata = np.where(np.isin(strata, too_small), largest, strata)
     return list(StratifiedKFold(number, shuffle=True, random_state=seed).split(labels, strata))
 
 
@@ -40,9 +61,14 @@ def hold_out(items: Any, labels: Array, share: float, seed: int) -> Fold:
     """One fold that holds out about `share` of the items."""
     if not share:
         return np.arange(len(labels)), np.arange(0)
-    return folds(items, labels, max(2, min(round(1 / share), most_folds(items))), seed)[0]
+    number = min(round(1 / share), most_folds(items))
+    number = max(FEWEST_FOLDS, number)
+    return folds(items, labels, number, seed)[0]
 
 
 def rarest_labels(labels: Array) -> Array:
     """Each item's rarest label, which is what a fold is most likely to lack."""
-    return np.asarray(np.where(labels, labels.sum(axis=0), len(labels) + 1).argmin(axis=1))
+    sizes = labels.sum(axis=0)
+    above_any_size = len(labels) + 1
+    own_sizes = np.where(labels, sizes, above_any_size)
+    return np.asarray(own_sizes.argmin(axis=1))

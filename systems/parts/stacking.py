@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Sequence
+from itertools import product
 from typing import Any, Self
 
 import numpy as np
@@ -15,11 +16,15 @@ from sklearn.preprocessing import MinMaxScaler, StandardScaler
 from sharedtask.core.arrays import Array
 from sharedtask.core.progress import track
 from sharedtask.systems.parts.classifiers import PerLabel
-from sharedtask.systems.parts.decisions import TINY, Decision, Objective, classes_of
+from sharedtask.systems.parts.decisions import TINY, Decision, Objective, classes_of, indicators
 from sharedtask.systems.parts.folds import Fold, folds, most_folds
-from sharedtask.systems.parts.margins import Member, best_member
+from sharedtask.systems.parts.margins import Hyperplane, Member, best_member
 from sharedtask.systems.parts.views import Views, shapes
 from sharedtask.systems.posts import Texts, as_posts
+
+BLEND_STRENGTHS = (0.1, 1.0)
+"""The values of `C` that are tried for the blend."""
+BLEND_ITERATIONS = 300
 
 
 class Stack(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
@@ -37,58 +42,86 @@ class Stack(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         self.seed = seed
 
     def fit(self, items: Texts, labels: Any) -> Self:
-        labels, texts = np.asarray(labels), [post.text for post in as_posts(items)]
+        """Choose the members, the blend and the thresholds in turn, all on the same folds."""
+        labels = np.asarray(labels)
+        texts = _texts_of(items)
         self.classes_ = classes_of(labels)
-        present = labels.astype(bool) if labels.ndim == 2 else labels[:, None] == self.classes_
-        divisions = folds(items, labels, min(self.folds, most_folds(items)), self.seed)
+        present = indicators(labels, self.classes_).astype(bool)
+        targets = present
+        if labels.ndim == 1 and len(self.classes_) == 2:  # One margin tells two classes apart.
+            targets = present[:, 1:]
+        number = min(self.folds, most_folds(items))
+        divisions = folds(items, labels, number, self.seed)
         with warnings.catch_warnings():  # Members stop early on purpose, and a fold may well lack a rare label.
             warnings.simplefilter("ignore")
-            columns = present[:, 1:] if labels.ndim == 1 and len(self.classes_) == 2 else present
-            evidence = np.column_stack([*self._fit_members(texts, columns, divisions), shapes(texts)])
-            blends = self._blends(columns.shape[1], evidence.shape[1])
-            tried = [(blend, out_of_fold(blend, evidence, labels, divisions)) for blend in blends]
-            blend, probabilities = max(tried, key=lambda trial: likelihood(trial[1], present))
+            margins = self._fit_members(texts, targets, divisions)
+            evidence = _evidence(margins, texts)
+            # The evidence starts with the first family's margins, goes on with the others', and ends with the shape.
+            widths = (targets.shape[1], len(margins), evidence.shape[1])
+            blend, probabilities = _best_blend(widths, evidence, labels, present, divisions)
             self.blend_ = clone(blend).fit(evidence, labels)
         self.decision_ = Decision.untuned(labels).tuned(probabilities, labels, self.objective)
         return self
 
     def predict_proba(self, items: Texts) -> Array:
-        texts = [post.text for post in as_posts(items)]
+        """The blend's probabilities, which the tuned thresholds do not change."""
+        texts = _texts_of(items)
         views = self.views_.of(texts)
-        margins = [line.margins(views[member.view]) for member, line in self.members_]
-        return np.asarray(self.blend_.predict_proba(np.column_stack([*margins, shapes(texts)])))
+        margins = [hyperplane.margins(views[member.view]) for member, hyperplane in self.members_]
+        return np.asarray(self.blend_.predict_proba(_evidence(margins, texts)))
 
     def predict(self, items: Texts) -> Array:
+        """The labels, by the tuned thresholds."""
         return self.decision_(self.predict_proba(items))
 
-    def _fit_members(self, texts: list[str], columns: Array, divisions: Sequence[Fold]) -> list[Array]:
+    def _fit_members(self, texts: list[str], targets: Array, divisions: Sequence[Fold]) -> list[Array]:
         """Fits each chosen member on all the items, and returns its margins out of fold."""
         self.views_, views = Views.fitted(texts)
-        self.members_, margins = [], []
-        for family, present in track([(family, column) for family in self.families for column in columns.T], "members"):
+        self.members_: list[tuple[Member, Hyperplane]] = []
+        margins = []
+        pairs = list(product(self.families, targets.T))
+        for family, present in track(pairs, "members"):
             features = views[family[0].view]
-            member, held_out = best_member(family, features, present, divisions, self.seed)
+            member, held_out_margins = best_member(family, features, present, divisions, self.seed)
             self.members_.append((member, member.fit(features, present, self.seed)))
-            margins.append(held_out)
+            margins.append(held_out_margins)
         return margins
 
-    def _blends(self, labels: int, columns: int) -> list[Any]:
-        """Evidence is clipped to its training range, or a text of an unseen length would outvote every member."""
-        return [
-            make_pipeline(
-                ColumnTransformer([("used", MinMaxScaler(clip=True), slice(width))]),
-                StandardScaler(),
-                PerLabel(LogisticRegression(C=strength, max_iter=300)),
-            )
-            for width in (labels, len(self.members_), columns)
-            for strength in (0.1, 1.0)
-        ]
+
+def _texts_of(items: Texts) -> list[str]:
+    return [post.text for post in as_posts(items)]
 
 
-def out_of_fold(blend: Any, evidence: Array, labels: Array, divisions: Sequence[Fold]) -> Array:
-    return np.asarray(cross_val_predict(blend, evidence, labels, cv=divisions, method="predict_proba"))
+def _evidence(margins: list[Array], texts: list[str]) -> Array:
+    """What a blend reads: a column for each member's margins, then the texts' shapes."""
+    return np.column_stack([*margins, shapes(texts)])
+
+
+def _best_blend(
+    widths: Sequence[int], evidence: Array, labels: Array, present: Array, divisions: Sequence[Fold]
+) -> tuple[Any, Array]:
+    """The unfitted blend under which the labels are likeliest out of fold, and its probabilities there."""
+    trials = []
+    for width, strength in product(widths, BLEND_STRENGTHS):
+        blend = _blend(width, strength)
+        probabilities = cross_val_predict(blend, evidence, labels, cv=divisions, method="predict_proba")
+        trials.append((blend, np.asarray(probabilities)))
+    return max(trials, key=lambda trial: likelihood(trial[1], present))
+
+
+def _blend(width: int, strength: float) -> Any:
+    """A logistic regression on the first `width` columns of the evidence.
+
+    Evidence is clipped to its training range, or a text of an unseen length would outvote every member.
+    """
+    return make_pipeline(
+        ColumnTransformer([("used", MinMaxScaler(clip=True), slice(width))]),
+        StandardScaler(),
+        PerLabel(LogisticRegression(C=strength, max_iter=BLEND_ITERATIONS)),
+    )
 
 
 def likelihood(probabilities: Array, present: Array) -> float:
-    """Steadier than the task's metric for choosing among close blends."""
-    return float(np.log(np.where(present, probabilities, 1 - probabilities) + TINY).mean())
+    """The mean log-likelihood, which is steadier than the task's metric for choosing among close blends."""
+    of_the_truth = np.where(present, probabilities, 1 - probabilities)
+    return float(np.log(of_the_truth + TINY).mean())

@@ -11,6 +11,7 @@ WORDS_AND_SYMBOLS = regex.compile(rf"{WORD}|[\p{{P}}\p{{S}}]")
 
 
 def words(text: str) -> list[str]:
+    """Runs of letters and digits, with their vowel signs, in any script."""
     return WORDS.findall(text)
 
 

@@ -12,8 +12,14 @@ from sharedtask.core.arrays import Array
 from sharedtask.systems.parts.features import word_tfidf
 from sharedtask.systems.parts.tokens import words_and_symbols
 
-SHARES = [regex.compile(rf"\p{{{kind}}}") for kind in ("Latin", "Lu", "P", "So", "N")]
-MARKS = "@#?!"
+CHARACTER_CLASSES = [
+    regex.compile(r"\p{Latin}"),
+    regex.compile(r"\p{Uppercase_Letter}"),
+    regex.compile(r"\p{Punctuation}"),
+    regex.compile(r"\p{Other_Symbol}"),  # Most emoji are of this class.
+    regex.compile(r"\p{Number}"),
+]
+COUNTED_MARKS = "@#?!"
 
 
 @dataclass(frozen=True)
@@ -25,23 +31,35 @@ class Views:
 
     @classmethod
     def fitted(cls, texts: list[str]) -> tuple["Views", dict[str, Any]]:
-        views = cls(
-            word_tfidf(words_and_symbols, ngram_range=(1, 2), sublinear_tf=True),
-            TfidfVectorizer(analyzer="char_wb", ngram_range=(1, 5), min_df=2, sublinear_tf=True),
-        )
-        return views, _named(views.words.fit_transform(texts), views.characters.fit_transform(texts))
+        """Views fitted on these texts, and what `of` would give for them, from one pass."""
+        words = word_tfidf(words_and_symbols, ngram_range=(1, 2), sublinear_tf=True)
+        characters = TfidfVectorizer(analyzer="char_wb", ngram_range=(1, 5), min_df=2, sublinear_tf=True)
+        features = _by_view(words.fit_transform(texts), characters.fit_transform(texts))
+        return cls(words, characters), features
 
     def of(self, texts: list[str]) -> dict[str, Any]:
-        return _named(self.words.transform(texts), self.characters.transform(texts))
+        """The texts' features, by the name of each view."""
+        return _by_view(self.words.transform(texts), self.characters.transform(texts))
 
 
-def _named(words: Any, characters: Any) -> dict[str, Any]:
-    both = sparse.hstack([words, characters], format="csr") / np.sqrt(2)
+def _by_view(words: Any, characters: Any) -> dict[str, Any]:
+    side_by_side = sparse.hstack([words, characters], format="csr")
+    both = side_by_side / np.sqrt(2)  # Each half has unit length, and so now has the whole.
     return {"words": words, "characters": characters, "both": both, "presence": both.sign()}
 
 
 def shapes(texts: list[str]) -> Array:
     """What unit-length TF-IDF loses: a text's length, and its shares of Latin letters, capitals, symbols and digits."""
-    counts = [[len(text), len(text.split()), *map(text.count, MARKS)] for text in texts]
-    shares = [[len(kind.findall(text)) / (len(text) + 1) for kind in SHARES] for text in texts]
+    counts = [_counts(text) for text in texts]
+    shares = [_shares(text) for text in texts]
     return np.hstack([np.log1p(counts), shares])
+
+
+def _counts(text: str) -> list[int]:
+    marks = [text.count(mark) for mark in COUNTED_MARKS]
+    return [len(text), len(text.split()), *marks]
+
+
+def _shares(text: str) -> list[float]:
+    length = len(text) + 1  # A text may be empty.
+    return [len(pattern.findall(text)) / length for pattern in CHARACTER_CLASSES]

@@ -13,7 +13,7 @@ from sharedtask.systems.parts.classifiers import PerLabel
 from sharedtask.systems.parts.features import word_tfidf
 from sharedtask.systems.parts.language import ExpandAbbreviations, Lemmatise
 from sharedtask.systems.parts.sampling import oversampler
-from sharedtask.systems.schedule import Schedule
+from sharedtask.systems.schedule import ENCODER_WARM_UP, Schedule
 from sharedtask.systems.system import Setup
 
 BERT = "google-bert/bert-base-uncased"
@@ -31,7 +31,7 @@ def classical(
         "bayes": MultinomialNB(),
         "svm": LinearSVC(random_state=setup.seed),
     }
-    clean = cleaning.Clean([*expanded(setup), cleaning.keep_words, Lemmatise(setup.languages)])
+    clean = cleaning.Clean([*shared_steps(setup), cleaning.keep_words, Lemmatise(setup.languages)])
     balanced = make_sampling_pipeline(oversampler(sampler, setup.seed), models[classifier])
     return make_pipeline(clean, word_tfidf(), PerLabel(balanced))
 
@@ -49,9 +49,11 @@ def bert(
     """BERT, fine-tuned on the cleaned text."""
     from sharedtask.systems.neural.finetuning import FineTuned
 
-    schedule = Schedule(epochs, batch_size, "adamw", learning_rate, warm_up=0.1, bfloat16=bfloat16)
-    return make_pipeline(cleaning.Clean(expanded(setup)), FineTuned(model, schedule, max_length, seed=setup.seed))
+    schedule = Schedule(epochs, batch_size, "adamw", learning_rate, warm_up=ENCODER_WARM_UP, bfloat16=bfloat16)
+    encoder = FineTuned(model, schedule, max_length, seed=setup.seed)
+    return make_pipeline(cleaning.Clean(shared_steps(setup)), encoder)
 
 
-def expanded(setup: Setup) -> list[cleaning.Step]:
+def shared_steps(setup: Setup) -> list[cleaning.Step]:
+    """The cleaning that both of the paper's systems start with."""
     return [cleaning.drop_urls, cleaning.drop_mentions, cleaning.lower, ExpandAbbreviations(setup.languages)]

@@ -5,7 +5,7 @@ from typing import Any
 from sklearn.pipeline import make_pipeline
 
 from sharedtask.systems.parts import cleaning
-from sharedtask.systems.schedule import Schedule
+from sharedtask.systems.schedule import ENCODER_WARM_UP, Schedule
 from sharedtask.systems.system import Setup
 
 
@@ -24,8 +24,14 @@ def finetune(
     from sharedtask.systems.neural.finetuning import FineTuned
 
     schedule = Schedule(
-        epochs, batch_size, "adamw", learning_rate, validation=0.1, warm_up=0.1, balance=0.5, bfloat16=bfloat16
+        epochs,
+        batch_size,
+        "adamw",
+        learning_rate,
+        validation=0.1,
+        warm_up=ENCODER_WARM_UP,
+        balance=0.5,  # Labels are weighted by the square root of their inverse frequency.
+        bfloat16=bfloat16,
     )
-    return make_pipeline(
-        cleaning.lightly(), FineTuned(model, schedule, max_length, freeze_embeddings, setup.objective, setup.seed)
-    )
+    encoder = FineTuned(model, schedule, max_length, freeze_embeddings, setup.objective, setup.seed)
+    return make_pipeline(cleaning.lightly(), encoder)

@@ -14,6 +14,6 @@ def lstm(setup: Setup, *, vectors: str = "", epochs: int = 10, length: int = 20,
     from sharedtask.systems.neural.networks import VectorLSTM
 
     if not vectors.endswith((".vec", ".vec.gz")):
-        require("gensim")
+        require("gensim")  # It reads a .bin file, and trains vectors where there is no file.
     network = VectorLSTM(Schedule(epochs, validation=0.1), vectors, length, units, setup.seed)
     return make_pipeline(cleaning.Clean([cleaning.lower]), network)

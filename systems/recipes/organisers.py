@@ -12,11 +12,12 @@ from sharedtask.systems.parts.language import DropStopWords, Stem
 from sharedtask.systems.system import Setup
 
 
-def stemmed_thread(setup: Setup, *also: cleaning.Step) -> cleaning.Clean:
+def stemmed_thread(setup: Setup, *extra_steps: cleaning.Step) -> cleaning.Clean:
     """HASOC's cleaning. As in the organisers' code, stop words go before lower-casing, so capitalised ones stay."""
     strip = [cleaning.drop_urls, cleaning.drop_mentions, cleaning.drop_retweet_tags, cleaning.keep_words_and_tags]
-    stop, stem = DropStopWords(setup.languages), Stem(setup.languages)
-    return cleaning.Clean([*strip, *also, stop, cleaning.lower, stem], read="thread")
+    stop = DropStopWords(setup.languages)
+    stem = Stem(setup.languages)
+    return cleaning.Clean([*strip, *extra_steps, stop, cleaning.lower, stem], read="thread")
 
 
 def hasoc(setup: Setup, *, min_df: int = 5) -> Any:
@@ -27,6 +28,8 @@ def hasoc(setup: Setup, *, min_df: int = 5) -> Any:
 
 def urduthreat(setup: Setup, *, weights: Literal["auto", "balanced", "none"] = "auto") -> Any:
     """Counts of frequent words and word pairs; logistic regression."""
-    model = LogisticRegression(max_iter=10_000, tol=1e-8, class_weight="balanced" if weights == "balanced" else None)
-    weighted = BalancedIfSkewed(model) if weights == "auto" else model
-    return make_pipeline(cleaning.Clean(), FrequentNgrams(), PerLabel(weighted))
+    class_weight = "balanced" if weights == "balanced" else None
+    model = LogisticRegression(max_iter=10_000, tol=1e-8, class_weight=class_weight)
+    if weights == "auto":
+        model = BalancedIfSkewed(model)
+    return make_pipeline(cleaning.Clean(), FrequentNgrams(), PerLabel(model))

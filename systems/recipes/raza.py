@@ -24,7 +24,8 @@ def logistic(setup: Setup, *, features: Features = "counts", words: int = 3000) 
 
 def bagging(setup: Setup, *, features: Features = "counts", words: int = 3000) -> Any:
     """The commonest words; ten bagged logistic regressions."""
-    return on_words(setup, features, words, BaggingClassifier(LogisticRegression(), 10, random_state=setup.seed))
+    model = BaggingClassifier(LogisticRegression(), n_estimators=10, random_state=setup.seed)
+    return on_words(setup, features, words, model)
 
 
 def tree(setup: Setup, *, features: Features = "counts", words: int = 3000) -> Any:
@@ -40,9 +41,14 @@ def network(setup: Setup, *, epochs: int = 10, width: int = 128) -> Any:
 
 
 def on_words(setup: Setup, features: Features, words: int, model: Any) -> Any:
-    vectoriser = word_counts(max_features=words) if features == "counts" else word_tfidf(max_features=words)
+    """The pipeline that the three classical systems share, ending in `model`."""
+    if features == "counts":
+        vectoriser = word_counts(max_features=words)
+    else:
+        vectoriser = word_tfidf(max_features=words)
     return make_pipeline(content_words(setup), vectoriser, PerLabel(model))
 
 
 def content_words(setup: Setup) -> cleaning.Clean:
+    """The paper's cleaning: lower case, and no numbers, punctuation or stop words."""
     return cleaning.Clean([cleaning.lower, cleaning.drop_numbers, cleaning.keep_words, DropStopWords(setup.languages)])

@@ -1,6 +1,6 @@
 """Our recipe for any task, on a CPU and without torch."""
 
-from typing import Any, Literal
+from typing import Any
 
 from sklearn.pipeline import make_pipeline
 
@@ -9,15 +9,29 @@ from sharedtask.systems.parts.margins import Member
 from sharedtask.systems.parts.stacking import Stack
 from sharedtask.systems.system import Setup
 
-WEIGHTS: tuple[Literal["balanced"] | None, ...] = (None, "balanced")
 FAMILIES = [
-    [Member("both", "svm", strength, weights) for strength in (0.1, 0.4) for weights in WEIGHTS],
-    [Member("characters", "svm", 0.3, weights) for weights in WEIGHTS],
-    [Member("words", "svm", 0.3, weights) for weights in WEIGHTS],
-    [Member("presence", "nbsvm", 0.3, weights) for weights in WEIGHTS],
+    [
+        Member("both", "svm", strength=0.1),
+        Member("both", "svm", strength=0.1, class_weight="balanced"),
+        Member("both", "svm", strength=0.4),
+        Member("both", "svm", strength=0.4, class_weight="balanced"),
+    ],
+    [
+        Member("characters", "svm", strength=0.3),
+        Member("characters", "svm", strength=0.3, class_weight="balanced"),
+    ],
+    [
+        Member("words", "svm", strength=0.3),
+        Member("words", "svm", strength=0.3, class_weight="balanced"),
+    ],
+    [
+        Member("presence", "nbsvm", strength=0.3),
+        Member("presence", "nbsvm", strength=0.3, class_weight="balanced"),
+    ],
     [Member("presence", "bayes")],
-    [Member("both", "sparse", 0.5, "balanced")],
+    [Member("both", "sparse", strength=0.5, class_weight="balanced")],
 ]
+"""For each label the stack takes one member of each family. The first family is also tried alone."""
 
 
 def strong(setup: Setup, *, folds: int = 5) -> Any:

@@ -20,7 +20,14 @@ from sharedtask.systems.schedule import Schedule
 from sharedtask.systems.system import Setup
 
 Classifier = Literal["vote", "logistic", "svm", "network"]
-INDICBERT, XLMR, BERT = "ai4bharat/indic-bert", "FacebookAI/xlm-roberta-base", "google-bert/bert-base-uncased"
+INDICBERT = "ai4bharat/indic-bert"
+XLMR = "FacebookAI/xlm-roberta-base"
+BERT = "google-bert/bert-base-uncased"
+CLASSIFIER_SEED = 11
+SPLIT_SEED = 42
+TRAINING_SHARE = 0.8
+VARIANCE_KEPT = 0.99
+NETWORK_SCHEDULE = Schedule(epochs=1000, optimiser="sgd", learning_rate=0.01, validation=0.2, patience=20)
 
 
 def indicbert(setup: Setup, *, classifier: Classifier = "vote", model: str = INDICBERT, max_length: int = 512) -> Any:
@@ -30,7 +37,7 @@ def indicbert(setup: Setup, *, classifier: Classifier = "vote", model: str = IND
 
 def xlmr(setup: Setup, *, classifier: Classifier = "vote", model: str = XLMR, max_length: int = 512) -> Any:
     """XLM-R's pooled output for the stemmed thread, then PCA."""
-    reduce = PCA(0.99, svd_solver="full")
+    reduce = PCA(VARIANCE_KEPT, svd_solver="full")
     return make_pipeline(*embedded(setup, model, "pooled", max_length), reduce, classify(classifier, setup.seed))
 
 
@@ -40,21 +47,24 @@ def masked_lm(setup: Setup, *, classifier: Classifier = "vote", model: str = BER
 
 
 def cleaned(setup: Setup) -> Clean:
+    """HASOC's cleaning, but with lower-casing before the stop words go."""
     return stemmed_thread(setup, lower)
 
 
 def embedded(setup: Setup, model: str, pooling: Literal["pooled", "masked-lm"], max_length: int) -> list[Any]:
+    """The pipeline steps from posts to the encoder's vectors."""
     from sharedtask.systems.neural.embedding import Embed
 
     return [cleaned(setup), Embed(model, pooling, max_length, setup.cache)]
 
 
 def classify(classifier: Classifier, seed: int) -> Any:
+    """One of the paper's four classifiers of vectors."""
     if classifier == "network":
         from sharedtask.systems.neural.networks import DenseNetwork
 
-        return DenseNetwork(Schedule(1000, optimiser="sgd", learning_rate=0.01, validation=0.2, patience=20), seed)
-    state = 11 + seed
+        return DenseNetwork(NETWORK_SCHEDULE, seed)
+    state = CLASSIFIER_SEED + seed
     logistic = LogisticRegression(max_iter=1000, random_state=state)
     voters = {
         "logistic": logistic,
@@ -68,4 +78,4 @@ def classify(classifier: Classifier, seed: int) -> Any:
         "logistic": logistic,
         "svm": SVC(kernel="rbf", max_iter=100, random_state=state),
     }
-    return OnShare(PerLabel(models[classifier]), 0.8, 42 + seed)
+    return OnShare(PerLabel(models[classifier]), TRAINING_SHARE, SPLIT_SEED + seed)
