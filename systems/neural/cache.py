@@ -12,8 +12,14 @@ import numpy as np
 from sharedtask.core.arrays import Array
 from sharedtask.core.errors import refuse
 
+STORED_TYPE = "<f4"
+"""Little-endian float32, so that a cache reads the same on any machine."""
+NAME_LENGTH = 24
+LOCK_WAIT_SECONDS = 60
+
 
 def digest(text: str) -> bytes:
+    """The hash of any text, even one with a lone surrogate."""
     return hashlib.sha256(text.encode(errors="surrogatepass")).digest()
 
 
@@ -24,12 +30,17 @@ class VectorCache:
     database: sqlite3.Connection
 
     def find(self, texts: Sequence[str]) -> dict[str, Array]:
-        query = "SELECT vector FROM vectors WHERE text = ?"
-        rows = {text: self.database.execute(query, [digest(text)]).fetchone() for text in texts}
-        return {text: np.frombuffer(row[0], dtype="<f4") for text, row in rows.items() if row}
+        """The vectors of those texts that are in the cache."""
+        vectors: dict[str, Array] = {}
+        for text in texts:
+            found = self.database.execute("SELECT vector FROM vectors WHERE text = ?", [digest(text)]).fetchone()
+            if found:
+                vectors[text] = np.frombuffer(found[0], dtype=STORED_TYPE)
+        return vectors
 
     def add(self, vectors: dict[str, Array]) -> None:
-        rows = [(digest(text), vector.astype("<f4").tobytes()) for text, vector in vectors.items()]
+        """Store the vectors in one transaction."""
+        rows = [(digest(text), vector.astype(STORED_TYPE).tobytes()) for text, vector in vectors.items()]
         with self.database:
             self.database.executemany("INSERT OR REPLACE INTO vectors VALUES (?, ?)", rows)
 
@@ -37,13 +48,16 @@ class VectorCache:
 @contextmanager
 def open_cache(folder: Path | None, key: str) -> Iterator[VectorCache]:
     """The cache of one model with one set of settings, which `key` spells out. Without a folder it is in memory."""
-    path = folder / f"{digest(key).hex()[:24]}.sqlite" if folder else ":memory:"
+    path = ":memory:"
+    if folder:
+        name = digest(key).hex()[:NAME_LENGTH]
+        path = str(folder / f"{name}.sqlite")
     try:
         if folder:
             folder.mkdir(parents=True, exist_ok=True)
-        with closing(sqlite3.connect(path, timeout=60)) as database:
+        with closing(sqlite3.connect(path, timeout=LOCK_WAIT_SECONDS)) as database:
             database.execute("CREATE TABLE IF NOT EXISTS vectors (text BLOB PRIMARY KEY, vector BLOB)")
             yield VectorCache(database)
     except (OSError, sqlite3.Error) as error:
         remedy = "Delete the file if it is damaged, or set SHAREDTASK_DATA to a folder that you can write to"
-        raise refuse(f"cannot use the embedding cache ({error})", remedy, str(path)) from error
+        raise refuse(f"cannot use the embedding cache ({error})", remedy, path, code="unusable-cache") from error

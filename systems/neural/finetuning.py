@@ -10,6 +10,8 @@ from sharedtask.systems.parts.decisions import Objective
 from sharedtask.systems.posts import Texts, as_posts
 from sharedtask.systems.schedule import Schedule
 
+HEAD_DROPOUT = 0.1
+
 
 class FineTuned(NetworkClassifier):
     """A linear layer on the mean of an encoder's last states. Its ancestors, nearest first, are a post's pair."""
@@ -31,22 +33,32 @@ class FineTuned(NetworkClassifier):
         self.seed = seed
 
     def build(self, items: Texts, outputs: int) -> nn.Module:
+        """Load the encoder. Posts are read in pairs from now on if any training post has ancestors."""
         self.paired_ = any(post.ancestors for post in as_posts(items))
         encoder, _ = load_network(self.model)
         encoder.get_input_embeddings().requires_grad_(not self.freeze_embeddings)
         return EncoderWithHead(encoder, outputs)
 
     def encode(self, items: Texts) -> list[Tensor]:
+        """Token ids. The nearest ancestor comes first, so that the farthest is cut from a long thread."""
         posts = as_posts(items)
-        contexts = [" ".join(reversed(post.ancestors)) for post in posts] if self.paired_ else None
-        return Tokeniser(self.model, self.max_length)([post.text for post in posts], contexts)
+        texts = [post.text for post in posts]
+        contexts = None
+        if self.paired_:
+            contexts = [" ".join(reversed(post.ancestors)) for post in posts]
+        tokenise = Tokeniser(self.model, self.max_length)
+        return tokenise(texts, contexts)
 
 
 class EncoderWithHead(nn.Module):
+    """The network that `FineTuned` trains."""
+
     def __init__(self, encoder: Any, outputs: int) -> None:
         super().__init__()
         self.encoder = encoder
-        self.head = nn.Sequential(nn.Dropout(0.1), nn.Linear(encoder.config.hidden_size, outputs))
+        self.head = nn.Sequential(nn.Dropout(HEAD_DROPOUT), nn.Linear(encoder.config.hidden_size, outputs))
 
     def forward(self, ids: Tensor) -> Any:
-        return self.head(mean_over_tokens(run_encoder(self.encoder, ids).last_hidden_state, ids))
+        """Logits for padded rows of token ids."""
+        states = run_encoder(self.encoder, ids).last_hidden_state
+        return self.head(mean_over_tokens(states, ids))

@@ -1,7 +1,7 @@
 """The papers' small networks."""
 
-from collections import Counter
 from collections.abc import Sequence
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -14,6 +14,14 @@ from sharedtask.systems.neural.vectors import read_vectors, train_vectors
 from sharedtask.systems.parts.tokens import words
 from sharedtask.systems.schedule import Schedule
 
+WIDE_UNITS = 32
+NARROW_UNITS = 16
+DROPOUT = 0.2
+NO_WORD = 0
+"""The number that pads a short text. Words are numbered from 1."""
+EMBEDDING_RANGE = 0.05
+"""Keras starts an embedding's weights within this distance of zero."""
+
 
 class DenseNetwork(NetworkClassifier):
     """On vectors: a layer of 32 units, then two more between two dropouts."""
@@ -23,11 +31,22 @@ class DenseNetwork(NetworkClassifier):
         self.seed = seed
 
     def build(self, items: Any, outputs: int) -> nn.Module:
-        first = [nn.Linear(len(items[0]), 32), nn.ReLU(), nn.Dropout(0.2)]
-        hidden = [nn.Linear(32, 32), nn.ReLU(), nn.Linear(32, 16), nn.ReLU(), nn.Dropout(0.2)]
-        return glorot(nn.Sequential(*first, *hidden, nn.Linear(16, outputs)))
+        """The layers, for vectors as wide as the items."""
+        network = nn.Sequential(
+            nn.Linear(len(items[0]), WIDE_UNITS),
+            nn.ReLU(),
+            nn.Dropout(DROPOUT),
+            nn.Linear(WIDE_UNITS, WIDE_UNITS),
+            nn.ReLU(),
+            nn.Linear(WIDE_UNITS, NARROW_UNITS),
+            nn.ReLU(),
+            nn.Dropout(DROPOUT),
+            nn.Linear(NARROW_UNITS, outputs),
+        )
+        return glorot(network)
 
     def encode(self, items: Any) -> list[Tensor]:
+        """The vectors as they are, in float32."""
         return list(torch.tensor(np.asarray(items), dtype=torch.float32))
 
 
@@ -37,16 +56,23 @@ class WordNetwork(NetworkClassifier):
     length_: int
 
     def learn_words(self, texts: Sequence[str]) -> list[list[str]]:
+        """Number the words in the order in which they first occur, and return each text's words."""
         sentences = [words(text) for text in texts]
-        counts = Counter(word for sentence in sentences for word in sentence)
-        if not counts:
-            raise refuse("no words are left in the training texts after cleaning")
-        self.numbers_ = {word: number for number, word in enumerate(counts, 1)}
+        vocabulary = dict.fromkeys(chain.from_iterable(sentences))
+        if not vocabulary:
+            raise refuse("no words are left in the training texts after cleaning", code="no-training-words")
+        self.numbers_ = {word: number for number, word in enumerate(vocabulary, 1)}
         return sentences
 
     def encode(self, items: Sequence[str]) -> list[Tensor]:
-        rows = ([self.numbers_[word] for word in words(text) if word in self.numbers_] for text in items)
-        return [torch.tensor((row + [0] * self.length_)[: self.length_]) for row in rows]
+        """A row of `length_` word numbers for each text."""
+        rows = []
+        for text in items:
+            numbers = [self.numbers_[word] for word in words(text) if word in self.numbers_]
+            numbers = numbers[: self.length_]
+            padding = [NO_WORD] * (self.length_ - len(numbers))
+            rows.append(torch.tensor(numbers + padding))
+        return rows
 
 
 class AveragingNetwork(WordNetwork):
@@ -58,9 +84,11 @@ class AveragingNetwork(WordNetwork):
         self.seed = seed
 
     def build(self, items: Sequence[str], outputs: int) -> nn.Module:
-        self.length_ = max(map(len, self.learn_words(items)))
+        """The layers, with an embedding for each training word and one for the padding."""
+        sentences = self.learn_words(items)
+        self.length_ = max(len(sentence) for sentence in sentences)
         embedding = nn.Embedding(len(self.numbers_) + 1, self.width)
-        nn.init.uniform_(embedding.weight, -0.05, 0.05)
+        nn.init.uniform_(embedding.weight, -EMBEDDING_RANGE, EMBEDDING_RANGE)
         return glorot(nn.Sequential(embedding, Average(), nn.Linear(self.width, outputs)))
 
 
@@ -75,33 +103,50 @@ class VectorLSTM(WordNetwork):
         self.seed = seed
 
     def build(self, items: Sequence[str], outputs: int) -> nn.Module:
-        self.length_, sentences = self.length, self.learn_words(items)
+        """The LSTM, with a vector for each training word and zeros for the padding."""
+        self.length_ = self.length
+        sentences = self.learn_words(items)
         wanted = list(self.numbers_)
-        table = read_vectors(self.vectors, wanted) if self.vectors else train_vectors(sentences, wanted, self.seed)
-        with_padding = torch.tensor(np.vstack([np.zeros_like(table[:1]), table]))
+        if self.vectors:
+            table = read_vectors(self.vectors, wanted)
+        else:
+            table = train_vectors(sentences, wanted, self.seed)
+        padding = np.zeros_like(table[:1])
+        with_padding = torch.tensor(np.vstack([padding, table]))
         return glorot(LastState(with_padding, self.units, outputs))
 
 
 class Average(nn.Module):
+    """The mean over a text's positions, as a layer."""
+
     def forward(self, states: Tensor) -> Tensor:
         return states.mean(dim=1)
 
 
 class LastState(nn.Module):
+    """A linear layer on an LSTM's last state. The `table` of word vectors is not trained."""
+
     def __init__(self, table: Tensor, units: int, outputs: int) -> None:
         super().__init__()
         self.register_buffer("table", table)
         self.lstm = nn.LSTM(table.shape[1], units, batch_first=True)
         self.head = nn.Linear(units, outputs)
-        # As Keras starts it. The open forget gate is what carries a short text across its padding.
+        self._start_as_keras(units)
+
+    def _start_as_keras(self, units: int) -> None:
+        """Set the LSTM's first weights. The open forget gate is what carries a short text across its padding."""
         weights = dict(self.lstm.named_parameters())
         nn.init.xavier_uniform_(weights["weight_ih_l0"])
         nn.init.orthogonal_(weights["weight_hh_l0"])
         nn.init.zeros_(weights["bias_hh_l0"])
-        nn.init.ones_(nn.init.zeros_(weights["bias_ih_l0"])[units : 2 * units])
+        nn.init.zeros_(weights["bias_ih_l0"])
+        forget_gate = slice(units, 2 * units)  # The second of torch's four gates.
+        nn.init.ones_(weights["bias_ih_l0"][forget_gate])
 
     def forward(self, ids: Tensor) -> Any:
-        states, _ = self.lstm(self.get_buffer("table")[ids])
+        """Logits for rows of word numbers."""
+        vectors = self.get_buffer("table")[ids]
+        states, _ = self.lstm(vectors)
         return self.head(states[:, -1])
 
 
