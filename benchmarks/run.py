@@ -101,18 +101,18 @@ def all_pairs_against_one_product(folder: Path) -> str:
     """All of the inference, against the bare product of resamples x items by items x (runs x 2 counts x labels)."""
     script = """
 import time, numpy as np
-from sharedtask.tasks.kinds.classification.counts import Outcomes
-from sharedtask.tasks.kinds.classification.metrics import METRICS, Scorer
+from sharedtask.tasks.kinds.classification.counts import OneLabelCounts
+from sharedtask.tasks.kinds.classification.metrics import AVERAGES
 from sharedtask.evaluator.settings import Settings
 from sharedtask.evaluator.stats.inference import infer
 draw = np.random.default_rng()
 gold = np.sort(draw.integers(20, size=50_000))
 answers = np.where(draw.random((50, 50_000)) < 0.55, gold, draw.integers(20, size=(50, 50_000)))
-runs = [Outcomes(gold, run, 20) for run in answers]
+runs = [OneLabelCounts(gold, run, 20) for run in answers]
 masks, counts = np.ones((10_000, 50_000), np.float32), np.ones((50_000, 50 * 2 * 20), np.float32)
 start = time.perf_counter()
 """
-    jobs = ["infer(Scorer(METRICS['macro_f1'], slice(None)), runs, None, Settings())", "masks @ counts"]
+    jobs = ["infer(AVERAGES['macro_f1'], runs, None, Settings())", "masks @ counts"]
     ours, bare = (
         once([sys.executable, "-c", f"{script}{job}\nprint(time.perf_counter() - start)"], folder, reported=True)[0]
         for job in jobs

@@ -1,123 +1,137 @@
 """What organisers want to know about the runs. It quotes gold labels and texts, so it never goes into the site."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from sharedtask.core.arrays import Array
 from sharedtask.core.document import Document, Report, Sheet
+from sharedtask.evaluator.population import Population
 from sharedtask.evaluator.ranking import merit
 from sharedtask.evaluator.standings import ScoredRun, Standings
-from sharedtask.tasks.kinds.classification.counts import Outcomes
-from sharedtask.tasks.kinds.classification.labels import MISSING, label_names
-from sharedtask.tasks.kinds.classification.metrics import METRICS, scorer_for, unfit
-from sharedtask.tasks.task import Task
 
 NEARLY_ALL = 0.9
 NEARLY_IDENTICAL = 0.98
 SHOWN_ROWS = 50
-OTHER_METRICS = ("accuracy", "macro_f1", "weighted_f1", "micro_f1", "harmonic_macro_f1", "mcc", "f1", "roc_auc")
+LONG_SHEETS = ("hard_items", "similar_runs")
 
 
 @dataclass(frozen=True, repr=False)
 class Analysis(Report):
-    hard_items: Sheet
-    similar_runs: Sheet
-    combinations: Sheet
-    other_ranks: Sheet
+    """Tables by name. A kind whose answers are seldom exactly right has no hard items and no combinations."""
+
+    sheets: dict[str, Sheet]
 
     def to_dict(self) -> dict[str, Any]:
-        return {key: sheet.records() for key, sheet in vars(self).items()}
+        return {name: sheet.records() for name, sheet in self.sheets.items()}
 
     def document(self) -> Document:
         parts: list[str | Sheet] = ["For the organisers only: this holds gold labels and texts."]
-        for sheet in vars(self).values():
-            most = SHOWN_ROWS if sheet in (self.hard_items, self.similar_runs) else len(sheet.rows)
-            cut = f" (the first {most} of {len(sheet.rows):,})" * (len(sheet.rows) > most)
-            parts.append(
-                Sheet(sheet.header, sheet.rows[:most], sheet.title + cut) if sheet.rows else f"{sheet.title}: none."
-            )
+        for name, sheet in self.sheets.items():
+            if not sheet.rows:
+                parts.append(f"{sheet.title}: none.")
+            elif name in LONG_SHEETS and len(sheet.rows) > SHOWN_ROWS:
+                title = f"{sheet.title} (the first {SHOWN_ROWS} of {len(sheet.rows):,})"
+                parts.append(Sheet(sheet.header, sheet.rows[:SHOWN_ROWS], title))
+            else:
+                parts.append(sheet)
         return parts
 
 
 def analyse(standings: Standings) -> Analysis:
     """Baselines are left out of the vote, the oracle and the hard items, unless there is nothing else."""
-    task = standings.population.task
-    labelled = [each for each in standings.counted + standings.superseded if each.run.labels is not None]
-    counted = [each for each in standings.counted if each.run.labels is not None]
-    voters = [each.outcomes for each in counted if each.row.status != "baseline"] or [each.outcomes for each in counted]
-    hard = Sheet(["id", "gold", "majority", "missed by", "of", "text"], [], "Items that nearly every run misses")
-    combined = Sheet(["system", METRICS[task.metric].title], [], "Combining the runs")
-    if voters:
-        vote, right = _vote(task, voters), sum(run.tally(["exact"])["exact"][0] for run in voters)
-        hard = replace(hard, rows=list(_hard_items(standings, vote, len(voters) - np.asarray(right), len(voters))))
-        if task.metric != "roc_auc":
-            solved = np.asarray(right > 0).reshape(-1, *[1] * (vote.ndim - 1))
-            systems = {"majority vote": vote, "oracle (right if any run is)": np.where(solved, voters[0].gold, vote)}
-            scorer = scorer_for(task, task.metric)
-            scores = [[name, scorer.score(replace(voters[0], predicted=labels))] for name, labels in systems.items()]
-            combined = replace(combined, rows=[["best run", standings.counted[0].row.score], *scores])
-    similar = Sheet(
-        ["run", "other run", "agreement", "same team"], _similar(labelled), "Identical and near-identical runs"
-    )
-    return Analysis(hard, similar, combined, _other_ranks(task, standings.counted))
-
-
-def _vote(task: Task, voters: list[Outcomes]) -> Array:
-    """A tie goes to the better-ranked run, whose vote is worth a little more."""
-    weights = 1 + np.linspace(0.5, 0, len(voters)) / len(voters) ** 2
-    if task.multilabel:
-        flags: Array = (
-            sum(weight * run.predicted for weight, run in zip(weights, voters, strict=True)) > weights.sum() / 2
-        )
-        return flags
-    votes = np.zeros((len(voters[0]), len(task.labels) + 1), dtype=float)
-    for weight, run in zip(weights, voters, strict=True):
-        votes[np.arange(len(run)), run.predicted] += weight
-    return np.where(votes[:, :-1].any(axis=1), votes[:, :-1].argmax(axis=1), MISSING)
-
-
-def _hard_items(standings: Standings, vote: Array, missed: Array, runs: int) -> Iterator[list[object]]:
     population = standings.population
+    counted = _labelled(standings.counted)
+    voters = [each for each in counted if each.row.status != "baseline"] or counted
+    ballots = [_answers(population, each) for each in voters]
+    similar = _similar(population, _labelled(standings.counted + standings.superseded))
+    other_ranks = _other_ranks(population, standings.counted)
+    hard_items: list[list[object]] = []
+    combinations: list[list[object]] = []
+    if ballots:
+        vote = population.kind.vote(ballots)
+        if vote is None:
+            return Analysis({"similar_runs": similar, "other_ranks": other_ranks})
+        right = np.sum([population.kind.same(ballot, population.gold) for ballot in ballots], axis=0)
+        hard_items = _hard_items(population, vote, len(ballots) - right, len(ballots))
+        if not population.kind.needs_scores:
+            combinations = _combinations(standings, vote, is_solved=right > 0)
+    header = ["id", "gold", "majority", "missed by", "of", "text"]
+    return Analysis(
+        {
+            "hard_items": Sheet(header, hard_items, "Items that nearly every run misses"),
+            "similar_runs": similar,
+            "combinations": Sheet(["system", population.kind.metric.title], combinations, "Combining the runs"),
+            "other_ranks": other_ranks,
+        }
+    )
+
+
+def _labelled(runs: Sequence[ScoredRun]) -> list[ScoredRun]:
+    return [each for each in runs if each.run.labels is not None]
+
+
+def _answers(population: Population, scored: ScoredRun) -> Array:
+    assert scored.run.labels is not None
+    answers: Array = scored.run.labels[population.rows]
+    return answers
+
+
+def _combinations(standings: Standings, vote: Array, is_solved: Array) -> list[list[object]]:
+    kind = standings.population.kind
+    gold = standings.population.gold
+    oracle = vote.copy()
+    oracle[is_solved] = gold[is_solved]
+    return [
+        ["best run", standings.counted[0].row.score],
+        ["majority vote", kind.metric.score(kind.statistics(gold, vote, None))],
+        ["oracle (right if any run is)", kind.metric.score(kind.statistics(gold, oracle, None))],
+    ]
+
+
+def _hard_items(population: Population, vote: Array, missed: Array, runs: int) -> list[list[object]]:
     hard = np.flatnonzero(missed >= NEARLY_ALL * runs)
     hard = hard[np.argsort(-missed[hard], kind="stable")]
     items = population.split.take(population.rows[hard])
-    gold, majority = (label_names(population.task, labels[hard]) for labels in (population.gold, vote))
-    for n, item in enumerate(items.ids):
-        names = [",".join(each) if isinstance(each, list) else each for each in (gold[n], majority[n])]
-        yield [item, *names, int(missed[hard[n]]), runs, items.texts[n] if items.texts and not items.all_doubts else ""]
+    gold = map(_as_cell, population.kind.values(population.gold[hard]))
+    majority = map(_as_cell, population.kind.values(vote[hard]))
+    texts: Sequence[str] = [""] * len(items)
+    if items.texts and not items.all_doubts:
+        texts = items.texts
+    rows = zip(items.ids, gold, majority, missed[hard].tolist(), texts, strict=True)
+    return [[item, answer, voted, misses, runs, text] for item, answer, voted, misses, text in rows]
 
 
-def _similar(runs: list[ScoredRun]) -> list[list[object]]:
-    predicted = np.array([each.outcomes.predicted.reshape(len(each.outcomes), -1) for each in runs])
-    found = []
-    for n, one in enumerate(runs):
-        agreement = (predicted[n + 1 :] == predicted[n]).all(axis=2).mean(axis=1)
-        found += [
-            (float(share), one.row, runs[n + 1 + m].row)
-            for m, share in enumerate(agreement)
-            if share >= NEARLY_IDENTICAL
-        ]
-    found.sort(key=lambda each: -each[0])
-    return [[a.file, b.file, share, a.team == b.team] for share, a, b in found]
+def _as_cell(value: Any) -> object:
+    if isinstance(value, list):
+        return ",".join(map(str, value))
+    return value
 
 
-def _other_ranks(task: Task, runs: list[ScoredRun]) -> Sheet:
-    names = [
-        name
-        for name in dict.fromkeys([task.metric, *OTHER_METRICS])
-        if not unfit(task, name)
-        and all((each.outcomes.auc if name == "roc_auc" else each.run.labels) is not None for each in runs)
-    ]
-    columns = []
-    for name in names:
-        merits = np.array(
-            [merit(replace(task, metric=name), scorer_for(task, name).score(each.outcomes)) for each in runs]
-        )
-        columns.append((1 + (merits[None] > merits[:, None]).sum(axis=1)).tolist())
-    rows = [[each.row.team, each.row.file, *ranks] for each, *ranks in zip(runs, *columns, strict=True)]
-    return Sheet(
-        ["team", "file", *(METRICS[name].title for name in names)], rows, "Ranks under other metrics, unrounded"
-    )
+def _similar(population: Population, runs: Sequence[ScoredRun]) -> Sheet:
+    answers = np.array([_answers(population, each).reshape(len(population.rows), -1) for each in runs])
+    found: list[list[Any]] = []
+    for position, one in enumerate(runs):
+        agreement = (answers[position + 1 :] == answers[position]).all(axis=2).mean(axis=1)
+        for share, other in zip(agreement.tolist(), runs[position + 1 :], strict=True):
+            if share >= NEARLY_IDENTICAL:
+                found.append([one.row.file, other.row.file, share, one.row.team == other.row.team])
+    found.sort(key=lambda row: -row[2])
+    return Sheet(["run", "other run", "agreement", "same team"], found, "Identical and near-identical runs")
+
+
+def _other_ranks(population: Population, runs: Sequence[ScoredRun]) -> Sheet:
+    kind = population.kind
+    header = ["team", "file"]
+    rows: list[list[object]] = [[each.row.team, each.row.file] for each in runs]
+    for name in kind.usable([population.task.metric, *kind.alternatives]):
+        metric = kind.metric_named(name)
+        if not all(population.is_defined(metric, each.run) for each in runs):
+            continue
+        merits = np.array([merit(metric, metric.score(each.statistics)) for each in runs])
+        header.append(metric.title)
+        for row, own in zip(rows, merits, strict=True):
+            row.append(1 + int((merits > own).sum()))
+    return Sheet(header, rows, "Ranks under other metrics, unrounded")

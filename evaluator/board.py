@@ -1,27 +1,26 @@
-"""A leaderboard, as data. `to_dict` is the content of results.json."""
+"""A leaderboard, as data. `reports.boards` writes it out."""
 
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from sharedtask.core.document import Document, Report
-from sharedtask.evaluator.ranking import Place, merit
-from sharedtask.evaluator.reports.boards import board_document, comparison_document, results_sheet
-from sharedtask.evaluator.reports.wording import headline
-from sharedtask.evaluator.scoring import Measures
+from sharedtask.core.wording import Note
+from sharedtask.evaluator.measures import Measures, signature_text
+from sharedtask.evaluator.ranking import Place
 from sharedtask.evaluator.settings import Settings
+from sharedtask.tasks.kinds.kind import Kind
+from sharedtask.tasks.kinds.registry import kind_of
 from sharedtask.tasks.task import PublishedRow, Task
-
-if TYPE_CHECKING:
-    import pandas
 
 RESULTS_VERSION = 1
 
 
 @dataclass(frozen=True)
 class BoardRow(Measures):
-    """`rank` follows the task's rules, and is None for a superseded run. `rank_interval` bounds `position`, the
-    row's place on the board. `parts` holds the team's score and rank on the board of each part, and `mapping` is the
-    label map by which the run was read."""
+    """One run. `rank` follows the task's rules, and is None for a superseded run.
+
+    `rank_interval` bounds `position`, the row's place on the board. `parts` holds the team's score and rank on the
+    board of each part that it is on, and `mapping` is the label map by which the run was read.
+    """
 
     team: str
     file: str
@@ -34,11 +33,14 @@ class BoardRow(Measures):
     place: Place | None = None
     parts: dict[str, dict[str, float]] = field(default_factory=dict)
     mapping: dict[str, str] = field(default_factory=dict)
-    notes: tuple[str, ...] = ()
+    notes: tuple[Note, ...] = ()
 
     def to_dict(self) -> dict[str, Any]:
-        first = {key: getattr(self, key) for key in ("team", "file", "score", "interval", "rank", "rank_interval")}
-        return first | vars(self) | {"place": self.place and vars(self.place)}
+        """A row of results.json."""
+        fields = self._fields("team", "file", "score", "interval", "rank", "rank_interval")
+        if self.place:
+            fields["place"] = vars(self.place)
+        return fields
 
 
 @dataclass(frozen=True)
@@ -64,71 +66,47 @@ class Excluded:
     private: bool = False
 
     def to_dict(self) -> dict[str, Any]:
+        """An exclusion in results.json."""
         return {"file": self.file, "reason": self.reason, "team": self.team}
 
 
-@dataclass(frozen=True, repr=False)
-class Board(Report):
+@dataclass(frozen=True)
+class BoardData:
     """`pairs` runs through the rows in order: (1, 2), (1, 3), ..., (2, 3), ... `settings` are those actually used.
 
-    `notes` are all that the organiser is told, and `public_notes` those of them that a site may carry.
+    `conditions` are the fields of the signature. `notes` are all that the organiser is told, and `public_notes`
+    what a site may carry.
     """
 
     task: Task
     split: str
-    part: str | None
-    items: int
-    unit: str
-    units: int
     settings: Settings
-    signature: str
-    rows: tuple[BoardRow, ...]
-    pairs: tuple[Pair, ...]
+    part: str | None = None
+    items: int = 0
+    unit: str = "item"
+    units: int = 0
+    conditions: dict[str, str] = field(default_factory=dict)
+    rows: tuple[BoardRow, ...] = ()
+    pairs: tuple[Pair, ...] = ()
     superseded: tuple[BoardRow, ...] = ()
     excluded: tuple[Excluded, ...] = ()
     published: tuple[PublishedRow, ...] = ()
     phase: str | None = None
     final: bool = False
     why_empty: str = ""
-    notes: tuple[str, ...] = ()
-    public_notes: tuple[str, ...] = ()
+    notes: tuple[Note, ...] = ()
+    public_notes: tuple[Note, ...] = ()
+
+    @property
+    def kind(self) -> Kind:
+        return kind_of(self.task)
 
     @property
     def metric(self) -> str:
+        """The name of the metric that ranks the rows."""
         return self.task.metric
 
-    def better_first(self, pair: Pair) -> tuple[str, str]:
-        """The pair's files. `b` is the better where time broke a tie of rounded scores."""
-        if merit(self.task, pair.difference) < 0:
-            return pair.b, pair.a
-        return pair.a, pair.b
-
-    def to_dict(self) -> dict[str, Any]:
-        return {
-            "format_version": RESULTS_VERSION,
-            "task": self.task.name,
-            **{key: getattr(self, key) for key in ("split", "part", "metric", "items", "unit", "units", "signature")},
-            "phase": self.phase,
-            "final": self.final,
-            "settings": dict(vars(self.settings)),
-            "summary": headline(self),
-            "notes": list(self.notes),
-            **{key: [row.to_dict() for row in getattr(self, key)] for key in ("rows", "superseded", "excluded")},
-            **{key: [dict(vars(each)) for each in getattr(self, key)] for key in ("published", "pairs")},
-        }
-
-    def document(self) -> Document:
-        return board_document(self)
-
-    def to_frame(self) -> "pandas.DataFrame":
-        import pandas
-
-        sheet = results_sheet(self)
-        return pandas.DataFrame([list(row) for row in sheet.rows], columns=list(sheet.header))
-
-
-class Comparison(Board):
-    """A board that shows its pairs."""
-
-    def document(self) -> Document:
-        return comparison_document(self)
+    @property
+    def signature(self) -> str:
+        """All that the figures depend on, in one line."""
+        return signature_text(self.conditions)

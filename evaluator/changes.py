@@ -1,18 +1,27 @@
 """What moved between two results.json files."""
 
 import json
-from dataclasses import dataclass
+import math
+from dataclasses import asdict, dataclass
 from pathlib import Path
+from statistics import median
 from typing import Any
 
 from sharedtask.core.document import Document, Report, Sheet
 from sharedtask.core.errors import count, refuse
+from sharedtask.core.figures import decimals_for, figure
 from sharedtask.evaluator.board import RESULTS_VERSION
 from sharedtask.reading.source import decode, read_file
+
+NOISE = 1e-12
+"""Scores that differ by less than this share of their size are equal, but for rounding."""
+HEADER = ("team", "old rank", "new rank", "old score", "new score", "change", "run")
 
 
 @dataclass(frozen=True)
 class Standing:
+    """What `diff` compares of a board's row."""
+
     team: str
     file: str
     score: float
@@ -26,62 +35,94 @@ class Change:
     old: Standing | None
     new: Standing | None
 
+    @property
+    def is_real(self) -> bool:
+        """Whether anything but rounding sets the two apart."""
+        if self.old is None or self.new is None:
+            return True
+        if (self.old.file, self.old.rank) != (self.new.file, self.new.rank):
+            return True
+        return not math.isclose(self.old.score, self.new.score, rel_tol=NOISE)
+
 
 @dataclass(frozen=True, repr=False)
 class Changes(Report):
-    """`conditions` holds the parts of the signature that differ, as (old, new)."""
+    """`conditions` holds the parts of the signature that differ, as (old, new). Scores are shown to `decimals`."""
 
     changes: tuple[Change, ...]
     unchanged: int
     conditions: dict[str, tuple[str, str]]
+    decimals: int
 
     def to_dict(self) -> dict[str, Any]:
-        changes = [{side: row and vars(row) for side, row in vars(change).items()} for change in self.changes]
-        return {"changes": changes, "unchanged": self.unchanged, "conditions": self.conditions}
+        return {"changes": list(map(asdict, self.changes)), "unchanged": self.unchanged, "conditions": self.conditions}
 
     def document(self) -> Document:
         lines = [f"{count(len(self.changes), 'row')} changed, {self.unchanged:,} did not."]
-        lines += [
-            f"The {key} differs: {old or 'none'}, now {new or 'none'}." for key, (old, new) in self.conditions.items()
-        ]
-        header = ["team", "old rank", "new rank", "old score", "new score", "change", "run"]
-        return ["\n".join(lines), *[Sheet(header, list(map(_cells, self.changes)))] * bool(self.changes)]
+        for key, (old, new) in self.conditions.items():
+            lines.append(f"The {key} differs: {old or 'none'}, now {new or 'none'}.")
+        if not self.changes:
+            return ["\n".join(lines)]
+        rows = [[cells.get(name) for name in HEADER] for cells in map(self._cells, self.changes)]
+        return ["\n".join(lines), Sheet(HEADER, rows)]
 
-
-def _cells(change: Change) -> list[object]:
-    old, new = change.old, change.new
-    if old and new:
-        run = new.file if old.file == new.file else f"{old.file}, now {new.file}"
-        return [new.team, old.rank, new.rank, old.score, new.score, f"{new.score - old.score:+.4f}", run]
-    if new:
-        return [new.team, None, new.rank, None, new.score, None, f"{new.file} joined"]
-    return [old.team, old.rank, None, old.score, None, None, f"{old.file} left"] if old else []
+    def _cells(self, change: Change) -> dict[str, object]:
+        old = change.old
+        new = change.new
+        cells: dict[str, object] = {}
+        if old:
+            cells |= {"team": old.team, "run": f"{old.file} left"}
+            cells |= {"old rank": old.rank, "old score": figure(old.score, self.decimals)}
+        if new:
+            cells |= {"team": new.team, "run": f"{new.file} joined"}
+            cells |= {"new rank": new.rank, "new score": figure(new.score, self.decimals)}
+        if old and new:
+            cells["change"] = figure(new.score - old.score, self.decimals, signed=True)
+            cells["run"] = new.file if old.file == new.file else f"{old.file}, now {new.file}"
+        return cells
 
 
 def changes_between(old_path: Path, new_path: Path) -> Changes:
     """Rows are matched by team, or by file where a team has several."""
-    (old, before), (new, after) = _read(old_path), _read(new_path)
-    by_team = all(len({row.team for row in rows}) == len(rows) for rows in (old, new))
-    was, now = ({row.team if by_team else row.file: row for row in rows} for rows in (old, new))
-    pairs = [Change(was.get(key), now.get(key)) for key in now | was]
-    moved = tuple(change for change in pairs if _rounded(change.old) != _rounded(change.new))
-    conditions = {key: (before.get(key, ""), after.get(key, "")) for key in before | after}
-    return Changes(
-        moved, len(pairs) - len(moved), {key: pair for key, pair in conditions.items() if pair[0] != pair[1]}
-    )
+    old_rows, before = _read(old_path)
+    new_rows, after = _read(new_path)
+    key = "team" if _has_one_row_a_team(old_rows) and _has_one_row_a_team(new_rows) else "file"
+    was = {getattr(row, key): row for row in old_rows}
+    now = {getattr(row, key): row for row in new_rows}
+    matched = [Change(was.get(name), now.get(name)) for name in now | was]
+    moved = tuple(change for change in matched if change.is_real)
+    conditions = {}
+    for name in before | after:
+        old = before.get(name, "")
+        new = after.get(name, "")
+        if old != new:
+            conditions[name] = (old, new)
+    sizes = [abs(row.score) for row in [*old_rows, *new_rows]]
+    usual_size = median(sizes) if sizes else 0
+    return Changes(moved, len(matched) - len(moved), conditions, decimals_for(usual_size))
 
 
-def _rounded(row: Standing | None) -> tuple[str, float, int] | None:
-    return (row.file, round(row.score, 12), row.rank) if row else None
+def _has_one_row_a_team(rows: list[Standing]) -> bool:
+    return len({row.team for row in rows}) == len(rows)
 
 
 def _read(path: Path) -> tuple[list[Standing], dict[str, str]]:
-    blob = read_file(path / "results.json" if path.is_dir() else path)
+    """A board's rows, and the fields of its signature."""
+    if path.is_dir():
+        path /= "results.json"
+    blob = read_file(path)
     try:
         results = json.loads(decode(blob).text)
         if results["format_version"] > RESULTS_VERSION:
-            raise refuse("was written by a newer release", "Upgrade sharedtask", blob.name)
-        rows = [Standing(str(r["team"]), str(r["file"]), float(r["score"]), int(r["rank"])) for r in results["rows"]]
-        return rows, dict(field.split(":", 1) for field in results.get("signature", "").split("|") if ":" in field)
+            raise refuse("was written by a newer release", "Upgrade sharedtask", blob.name, code="newer-format")
+        fields = results.get("signature", "").split("|")
+        return list(map(_standing, results["rows"])), dict(field.split(":", 1) for field in fields if ":" in field)
     except (ValueError, KeyError, TypeError, AttributeError, OverflowError, RecursionError) as error:
-        raise refuse("is not the results.json of a leaderboard", file=blob.name) from error
+        raise refuse("is not the results.json of a leaderboard", file=blob.name, code="not-results") from error
+
+
+def _standing(row: dict[str, Any]) -> Standing:
+    score = float(row["score"])
+    if not math.isfinite(score):
+        raise ValueError("a score is not a number")
+    return Standing(str(row["team"]), str(row["file"]), score, int(row["rank"]))

@@ -1,23 +1,30 @@
-"""One subtask's way from its share of a campaign to its board."""
+"""One subtask's way from its share of an intake to its board."""
 
 from dataclasses import replace
 from typing import NamedTuple
 
 from sharedtask.core.errors import Problem, SharedTaskError, count, refuse
-from sharedtask.evaluator.board import Board
+from sharedtask.core.wording import Note, option
+from sharedtask.evaluator.board import BoardData
 from sharedtask.evaluator.population import population_of
 from sharedtask.evaluator.secrecy import Disclosure, disclosure
 from sharedtask.evaluator.settings import Settings
 from sharedtask.evaluator.standings import Standings, exclusions, standings_of
 from sharedtask.evaluator.tabulating import board_of, empty_board
 from sharedtask.submissions.intake.entries import Intake
-from sharedtask.submissions.intake.inbox import Inbox
+from sharedtask.submissions.intake.inbox import Delivery, Inbox
 from sharedtask.submissions.intake.rules import Rules, admit
 from sharedtask.submissions.split_finder import has_undeclared_parts
 from sharedtask.tasks.split import Split
 from sharedtask.tasks.task import PARTS, Task
 
-INTERIM_NOTE = "the task has not ended, so this board uses the public part alone; --final makes the final one"
+INTERIM_NOTE = Note(
+    "the task has not ended, so this board uses the public part alone; "
+    + option("final", True)
+    + " makes the final one",
+    code="interim-board",
+)
+REASONS_SHOWN = 20
 
 
 class Request(NamedTuple):
@@ -33,7 +40,7 @@ class Request(NamedTuple):
 class Outcome(NamedTuple):
     """`shown` is what the public may see. An empty board has no `standings`, and `problems` say why."""
 
-    board: Board
+    board: BoardData
     split: Split
     shown: Disclosure
     standings: Standings | None = None
@@ -41,27 +48,22 @@ class Outcome(NamedTuple):
 
 
 def outcome_of(inbox: Inbox, intake: Intake, rules: Rules, request: Request) -> Outcome:
+    """Apply the rules, read the runs, and rank those that count."""
     task = rules.task
     intake = admit(intake, rules)
     split = inbox.split_for(entry for entry in intake.entries if not entry.reason)
     if split.part_doubt:
         raise SharedTaskError(split.part_doubt)
-    shown = disclosure(task, split, rules.phase, final=request.final or request.part == "private", on_site=True)
+    is_final = request.final or request.part == "private"
+    shown = disclosure(task, split, rules.phase, final=is_final, on_site=True)
     delivery = inbox.deliver(intake.entries, split)
-    should_have_parts = _should_have_parts(rules, split)
-    if request.for_a_site and request.part == "all" and should_have_parts and not shown.details:
-        cause = "--part all scores the private part too, and the board is not final"
-        raise refuse(cause, "Add --final to publish it, or leave out -o", usage=True)
-    part = _part(task, should_have_parts, request, shown)
+    part = _part(task, _should_have_parts(rules, split), request, shown)
     try:
         population = population_of(task, split, part, request.settings.unit)
     except SharedTaskError as error:
         if error.usage:
             raise
-        unscored = [entry.excluded("not scored", private=True) for entry in delivery.valid]
-        why = f"Nothing was scored: {error.problems[0].cause}."
-        board = empty_board(task, split, request.settings, exclusions(delivery.excluded + unscored), why)
-        return Outcome(replace(board, notes=(str(error),)), split, shown, problems=error.problems)
+        return Outcome(_unscored_board(task, split, request, delivery, error), split, shown, problems=error.problems)
     standings = standings_of(population, delivery, intake, rules)
     if not standings.counted:
         board = empty_board(task, split, request.settings, standings.excluded, "No valid run was received.")
@@ -75,30 +77,49 @@ def outcome_of(inbox: Inbox, intake: Intake, rules: Rules, request: Request) -> 
 
 def _should_have_parts(rules: Rules, split: Split) -> bool:
     """A corrected gold may lack the parts that the official split has. Another phase's split needs none."""
-    task, name = rules.task, split.name
+    task = rules.task
     if split.parts:
         return True
-    if split.given:
-        name = rules.phase.split if rules.phase else ""
-    if name not in ("", task.split):
+    name = task.split_in(rules.phase) if split.given else split.name
+    if name != task.split:
         return False
-    return task.deciding_part is not None or (split.given and has_undeclared_parts(task, task.split))
+    if task.deciding_part is not None:
+        return True
+    return split.given and has_undeclared_parts(task, task.split)
 
 
 def _part(task: Task, should_have_parts: bool, request: Request, shown: Disclosure) -> str | None:
     """The part to score. None is the one that decides the ranks, or all the items of a split without parts."""
-    if request.part in PARTS and request.among_others and not should_have_parts:
-        return None
-    if request.part or not should_have_parts or task.ended:
+    if not should_have_parts:
+        is_meant_for_the_others = request.among_others and request.part in PARTS
+        return None if is_meant_for_the_others else request.part
+    if request.part == "all" and request.for_a_site and not shown.details:
+        cause = option("part", "all") + " scores the private part too, and the board is not final"
+        remedy = "Add " + option("final", True) + " to publish it, or leave out " + option("output")
+        raise refuse(cause, remedy, code="private-part-on-site", usage=True)
+    if request.part or task.ended:
         return request.part
     if shown.details:
         return task.deciding_part or "private"
     return "public"
 
 
-def _lack_of_runs(board: Board, rules: Rules, invalid: list[Problem]) -> tuple[Problem, ...]:
-    cause, remedy = f"no valid run among {count(len(board.excluded), 'file')}", ""
+def _unscored_board(
+    task: Task, split: Split, request: Request, delivery: Delivery, error: SharedTaskError
+) -> BoardData:
+    """The board of a subtask whose gold cannot be scored on."""
+    problem = error.problems[0]
+    unscored = [entry.excluded("not scored", private=True) for entry in delivery.valid]
+    excluded = exclusions(delivery.excluded + unscored)
+    board = empty_board(task, split, request.settings, excluded, f"Nothing was scored: {problem.cause}.")
+    return replace(board, notes=(Note(error.message, code=problem.code),))
+
+
+def _lack_of_runs(board: BoardData, rules: Rules, invalid: list[Problem]) -> tuple[Problem, ...]:
+    cause = f"no valid run among {count(len(board.excluded), 'file')}"
+    remedy = ""
     if rules.phase and len(rules.task.phases) > 1:
-        cause, remedy = f"{cause} for the phase {rules.phase.name}", "--phase chooses another"
-    reasons = invalid or [Problem(each.reason, file=each.file) for each in board.excluded]
-    return Problem(cause, remedy), *reasons[:20]
+        cause += f" for the phase {rules.phase.name}"
+        remedy = option("phase") + " chooses another"
+    reasons = invalid or [Problem(each.reason, file=each.file, code="excluded") for each in board.excluded]
+    return Problem(cause, remedy, code="no-valid-run"), *reasons[:REASONS_SHOWN]

@@ -1,22 +1,25 @@
 """The items that are scored, and the units into which they fall."""
 
 import hashlib
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
 from sharedtask.core.arrays import Array
-from sharedtask.core.errors import choose, count, refuse
+from sharedtask.core.errors import Problem, choose, count, refuse
+from sharedtask.core.wording import Note, option
 from sharedtask.evaluator.settings import PART_CHOICES
 from sharedtask.evaluator.stats.blocks import unit_count
 from sharedtask.submissions.run import Run
-from sharedtask.tasks.kinds.classification.counts import Outcomes
-from sharedtask.tasks.kinds.classification.metrics import metric_names, outcomes_of
+from sharedtask.tasks.kinds.kind import Kind
+from sharedtask.tasks.kinds.registry import kind_of
+from sharedtask.tasks.kinds.statistics import Metric, Statistics
 from sharedtask.tasks.split import Split
 from sharedtask.tasks.task import Part, Task
 
-NO_PARTS = "Add a column part that says public or private, or give --part all to score every item"
+EVERY_ITEM = option("part", "all") + " to score every item"
+DIGEST_LENGTH = 12
 
 
 @dataclass(frozen=True)
@@ -33,11 +36,16 @@ class Population:
     rows: Array
     gold: Array
     groups: Array | None
-    why_untested: str
-    notes: tuple[str, ...]
+    why_untested: Problem | None
+    remarks: tuple[Note, ...]
+
+    @cached_property
+    def kind(self) -> Kind:
+        return kind_of(self.task)
 
     @property
     def unit(self) -> str:
+        """What is independent: "item", or the task's word for a group."""
         return "item" if self.groups is None else self.task.group
 
     @property
@@ -50,26 +58,61 @@ class Population:
         is_official_split = self.split.name == self.task.split and not self.split.given
         return is_official_split and self.part == deciding_part(self.task, self.split)
 
-    def outcomes(self, run: Run) -> Outcomes:
-        run = run.take(self.rows)
-        uses_scores = "roc_auc" in metric_names(self.task) and not run.scores_in_doubt
-        outcomes = outcomes_of(self.task, self.gold, run.labels, run.scores if uses_scores else None)
-        if self.task.metric == "roc_auc" and outcomes.auc is None:
-            raise refuse(f"ROC-AUC is undefined: {self.split.name} lacks items both with and without each label")
-        return outcomes
+    def notes(self, *, public: bool = False) -> list[Note]:
+        """What to know about scores on these items. The `public` gets no advice that only the organiser can take."""
+        if self.why_untested is None:
+            return list(self.remarks)
+        reason = self.why_untested.cause if public else self.why_untested.message
+        return [*self.remarks, Note("no intervals or tests: " + reason, code=self.why_untested.code)]
+
+    def check_gold(self) -> None:
+        """Refuse items on which no run could have the official metric."""
+        metric = self.kind.metric
+        if fault := self.kind.gold_fault(metric, self.gold):
+            raise refuse(f"{metric.title} is undefined: {self.split.name} {fault}", code="undefined-on-gold")
+
+    def run_fault(self, run: Run) -> Problem | None:
+        """Why a valid run cannot have the official metric on these items, which may be only some of its own."""
+        if run.labels is None:
+            return None
+        problem = self.kind.run_fault(self.kind.metric, run.labels[self.rows])
+        if problem and self.part:
+            return replace(problem, cause=f"on the {self.part} part, {problem.cause}")
+        return problem
+
+    def statistics(self, run: Run) -> Statistics:
+        """What the run did on each of these items."""
+        labels = np.zeros_like(self.gold)
+        if run.labels is not None:
+            labels = run.labels.take(self.rows, axis=0)
+        scores = None
+        if run.scores is not None and not run.scores_in_doubt and self._uses_scores:
+            scores = run.scores.take(self.rows, axis=0)
+        return self.kind.statistics(self.gold, labels, scores)
+
+    @property
+    def _uses_scores(self) -> bool:
+        return any(self.kind.metrics[name].needs == "scores" for name in self.kind.metric_names)
+
+    def is_defined(self, metric: Metric, run: Run) -> bool:
+        """Whether the run's `statistics` give the metric."""
+        if self.kind.gold_fault(metric, self.gold):
+            return False
+        if metric.needs == "scores":
+            return run.scores is not None and not run.scores_in_doubt and self._uses_scores
+        if run.labels is None:
+            return False
+        return not (metric.condition and self.kind.run_fault(metric, run.labels[self.rows]))
 
     @cached_property
     def digest(self) -> str:
         """A hash of the ids, labels and groups of these items alone."""
-        hashes = self.split.index.hashes.astype("<u8", copy=False)
         digest = hashlib.sha256("\0".join(self.task.labels).encode())
-        for column in (
-            hashes[self.rows],
-            self.gold.astype("<i2"),
-            *([] if self.groups is None else [self.groups.astype("<i4")]),
-        ):
-            digest.update(column.tobytes())
-        return digest.hexdigest()[:12]
+        digest.update(self.split.index.hashes[self.rows].astype("<u8", copy=False).tobytes())
+        digest.update(self.kind.fingerprint(self.gold))
+        if self.groups is not None:
+            digest.update(self.groups.astype("<i4").tobytes())
+        return digest.hexdigest()[:DIGEST_LENGTH]
 
 
 def deciding_part(task: Task, split: Split) -> Part | None:
@@ -82,47 +125,71 @@ def deciding_part(task: Task, split: Split) -> Part | None:
 def population_of(task: Task, split: Split, part: str | None = None, unit: str = "group") -> Population:
     """`part` is public, private or all; by default, the part that decides the ranks."""
     if split.labels is None:
-        raise refuse(f"the {split.name} split has no gold labels")
-    rows, part, notes = _rows(task, split, part)
+        raise refuse(f"the {split.name} split has no gold labels", code="no-gold")
+    remarks = []
     if split.caveat:
-        notes.insert(0, split.caveat)
-    groups, why_untested = None, ""
-    if task.group and unit == "group" and split.groups:
-        names = list(map(split.groups.__getitem__, rows.tolist()))
-        number = {name: n for n, name in enumerate(sorted(set(names)))}
-        groups = np.fromiter(map(number.__getitem__, names), dtype=np.intp, count=len(names))
-        rows, groups = rows[order := np.argsort(groups, kind="stable")], groups[order]
-        notes.append(f"the unit of intervals and tests is the {task.group}: there are {len(number):,}")
-    elif task.group and unit == "group":
-        why_untested = (
-            f"the items of a {task.group} are not independent, and {split.name} does not say which they are. "
-            f"Import the test set, add a {task.group} column, or give --unit item"
-        )
-    elif task.group:
-        notes.append(f"items are treated as independent, which ignores the {task.group}s and understates the noise")
-    if groups is None and not task.multilabel:  # Items of one class together make the resampled counts sparse.
-        rows = rows[np.argsort(split.labels[rows], kind="stable")]
-    if unit_count(len(rows), groups) < 2:
-        why_untested = why_untested or f"there is only {count(1, 'item' if groups is None else task.group)}"
-    notes += [f"no intervals or tests: {why_untested}"] * bool(why_untested)
-    return Population(task, split, part, rows, split.labels.take(rows, axis=0), groups, why_untested, tuple(notes))
-
-
-def _rows(task: Task, split: Split, part: str | None) -> tuple[Array, str | None, list[str]]:
-    index = split.index
-    if part is not None:
-        choose(PART_CHOICES, part, "part")
-    if part == "all" or (part is None and not deciding_part(task, split)):
-        return index.order, None, []
-    if split.parts is None:
-        if part is not None:
-            raise refuse(f"{split.name} does not say which items are {part}", NO_PARTS)
-        note = (
+        remarks.append(Note(split.caveat, code="caveat"))
+    if part is None and task.deciding_part and split.parts is None:
+        text = (
             f"{split.name} has no parts, so all its items are scored; the task ranks by the {task.deciding_part} part"
         )
-        return index.order, None, [note]
-    part = part or deciding_part(task, split)
-    inside = np.array([each == part for each in split.parts])
+        remarks.append(Note(text, code="no-parts"))
+    part = _part_to_score(task, split, part)
+    rows = _rows_of(split, part)
+
+    groups = None
+    why_untested = None
+    if task.group and unit != "group":
+        text = f"items are treated as independent, which ignores the {task.group}s and understates the noise"
+        remarks.append(Note(text, code="groups-ignored"))
+    elif task.group and split.groups:
+        rows, groups = _by_group(split.groups, rows)
+        text = f"the unit of intervals and tests is the {task.group}: there are {unit_count(len(rows), groups):,}"
+        remarks.append(Note(text, code="unit-is-group"))
+    elif task.group:
+        why_untested = _unknown_groups(task, split)
+    if groups is None:
+        rows = rows[kind_of(task).convenient_order(split.labels[rows])]
+    if why_untested is None and unit_count(len(rows), groups) < 2:
+        name = "item" if groups is None else task.group
+        why_untested = Problem(f"there is only {count(1, name)}", code="one-unit")
+    return Population(task, split, part, rows, split.labels.take(rows, axis=0), groups, why_untested, tuple(remarks))
+
+
+def _part_to_score(task: Task, split: Split, asked: str | None) -> str | None:
+    """None stands for all the items."""
+    if asked is None:
+        return deciding_part(task, split) if split.parts else None
+    choose(PART_CHOICES, asked, "part")
+    if asked == "all":
+        return None
+    if split.parts is None:
+        remedy = "Add a column part that says public or private, or give " + EVERY_ITEM
+        raise refuse(f"{split.name} does not say which items are {asked}", remedy, code="no-parts")
+    return asked
+
+
+def _rows_of(split: Split, part: str | None) -> Array:
+    order = split.index.order
+    if part is None:
+        return order
+    inside = np.array([each == part for each in split.parts or ()])
     if not inside.any():
-        raise refuse(f"{split.name} has no item in the {part} part", "Give --part all to score every item")
-    return index.order[inside[index.order]], part, []
+        raise refuse(f"{split.name} has no item in the {part} part", "Give " + EVERY_ITEM, code="empty-part")
+    rows: Array = order[inside[order]]
+    return rows
+
+
+def _by_group(groups: list[str], rows: Array) -> tuple[Array, Array]:
+    """The rows with each group's together, and the number of each one's group."""
+    names = [groups[row] for row in rows.tolist()]
+    number_of = {name: number for number, name in enumerate(sorted(set(names)))}
+    numbers = np.array([number_of[name] for name in names], dtype=np.intp)
+    order = np.argsort(numbers, kind="stable")
+    return rows[order], numbers[order]
+
+
+def _unknown_groups(task: Task, split: Split) -> Problem:
+    cause = f"the items of a {task.group} are not independent, and {split.name} does not say which they are"
+    remedy = f"Import the test set, add a {task.group} column, or give " + option("unit", "item")
+    return Problem(cause, remedy, code="unknown-groups")

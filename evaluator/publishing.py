@@ -1,15 +1,18 @@
 """The board as the public sees it. Every field is listed here, so a new one stays private until it is added."""
 
-from sharedtask.evaluator.board import Board, BoardRow
+from dataclasses import replace
+
+from sharedtask.evaluator.board import BoardData, BoardRow
 from sharedtask.evaluator.secrecy import Disclosure
 from sharedtask.tasks.task import Task
 
 
-def public_board(board: Board, shown: Disclosure) -> Board:
-    signature = board.signature
+def public_board(board: BoardData, shown: Disclosure) -> BoardData:
+    """The board with only what is `shown`."""
+    conditions = dict(board.conditions)
     if not shown.details:
-        signature = "|".join(field for field in signature.split("|") if not field.startswith("gold:"))
-    return Board(
+        conditions.pop("gold", None)
+    return BoardData(
         task=board.task,
         split=board.split,
         part=board.part,
@@ -17,7 +20,7 @@ def public_board(board: Board, shown: Disclosure) -> Board:
         unit=board.unit,
         units=board.units,
         settings=board.settings,
-        signature=signature,
+        conditions=conditions,
         rows=tuple(_public_row(board.task, row, shown) for row in board.rows),
         pairs=board.pairs,
         superseded=tuple(_public_row(board.task, row, shown) for row in board.superseded),
@@ -31,12 +34,12 @@ def public_board(board: Board, shown: Disclosure) -> Board:
 
 
 def _public_row(task: Task, row: BoardRow, shown: Disclosure) -> BoardRow:
-    return BoardRow(
+    public = BoardRow(
         score=row.score,
         metrics={name: row.metrics[name] for name in shown.metrics(task) if name in row.metrics},
-        per_label=row.per_label if shown.details else {},
-        confusion=row.confusion if shown.details else {},
-        parts=row.parts if shown.details else {},
+        per_label={},
+        confusion={},
+        details=(),
         team=row.team,
         file=row.file,
         status=row.status,
@@ -49,3 +52,6 @@ def _public_row(task: Task, row: BoardRow, shown: Disclosure) -> BoardRow:
         mapping=row.mapping,
         notes=row.notes,
     )
+    if not shown.details:
+        return public
+    return replace(public, per_label=row.per_label, confusion=row.confusion, details=row.details, parts=row.parts)

@@ -1,39 +1,56 @@
 """Ranks by a task's rules, and the place that a score would have had on its published board."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from sharedtask.tasks.kinds.classification.metrics import METRICS
+from sharedtask.evaluator.population import Population
+from sharedtask.tasks.kinds.registry import kind_of
+from sharedtask.tasks.kinds.statistics import Metric
 from sharedtask.tasks.task import Task
 
-EXACT_DECIMALS = 12
+EXACT_DIGITS = 12
 """Scores that agree this far differ only by floating-point noise."""
+SUFFIXES = {1: "st", 2: "nd", 3: "rd"}
 
 
-def merit(task: Task, score: float, decimals: int | None = None) -> float:
+def merit(metric: Metric, score: float, decimals: int | None = None) -> float:
     """A score turned so that higher is better, and rounded for comparison."""
-    rounded = round(round(score, EXACT_DECIMALS), EXACT_DECIMALS if decimals is None else decimals)
-    return -rounded if METRICS[task.metric].lower_is_better else rounded
+    size = max(abs(score), metric.own_scale)
+    if size:
+        score = round(score, EXACT_DIGITS - math.ceil(math.log10(size)))
+    if decimals is not None:
+        score = round(score, decimals)
+    return -score if metric.lower_is_better else score
 
 
 def ranks(task: Task, scores: Sequence[float]) -> list[int]:
     """The official ranks of scores that are already in order, best first."""
-    merits = [merit(task, score, task.ranking.decimals) for score in scores]
-    result: list[int] = []
-    for position, value in enumerate(merits):
-        if position and value == merits[position - 1] and task.ranking.ties != "ordinal":
-            result.append(result[-1])
-        else:
-            result.append(result[-1] + 1 if position and task.ranking.ties == "dense" else position + 1)
+    metric = kind_of(task).metric
+    rules = task.ranking
+    result = []
+    rank = 0
+    previous = None
+    for position, score in enumerate(scores, 1):
+        value = merit(metric, score, rules.decimals)
+        shares_a_rank = value == previous and rules.ties != "ordinal"
+        if not shares_a_rank:
+            rank = rank + 1 if rules.ties == "dense" else position
+        result.append(rank)
+        previous = value
     return result
 
 
 def ranking_every_run(task: Task) -> Task:
+    """The task with no rule on which runs count, or on how many."""
     return replace(task, ranking=replace(task.ranking, run="all", max_runs=None))
 
 
 def ordinal(number: int) -> str:
-    return f"{number}{'th' if 11 <= number % 100 <= 13 else {1: 'st', 2: 'nd', 3: 'rd'}.get(number % 10, 'th')}"
+    """Such as 1st, 12th or 22nd."""
+    if 11 <= number % 100 <= 13:
+        return f"{number}th"
+    return f"{number}{SUFFIXES.get(number % 10, 'th')}"
 
 
 @dataclass(frozen=True)
@@ -48,21 +65,37 @@ class Place:
     def __str__(self) -> str:
         if self.rank is None:
             return f"behind the best published score, {self.best}; the rest of the board is not known"
-        level = f", level with {', '.join(self.level_with)}" if self.level_with else ""
-        return f"{ordinal(self.rank)} on the published board{f' of {self.of}' if self.of else ''}{level}"
+        text = f"{ordinal(self.rank)} on the published board"
+        if self.of:
+            text += f" of {self.of}"
+        if self.level_with:
+            text += f", level with {', '.join(self.level_with)}"
+        return text
+
+
+def place_on_published_board(population: Population, score: float) -> Place | None:
+    """None unless the score is on the very items of that board."""
+    if not population.official:
+        return None
+    return published_place(population.task, score)
 
 
 def published_place(task: Task, score: float) -> Place | None:
     """Compared at the board's printed precision. None if the task has no published scores."""
     board = task.published
+    metric = kind_of(task).metric
     rows = [
-        (merit(task, row.score, board.decimals), row.score, row.team) for row in board.rows if row.score is not None
+        (merit(metric, row.score, board.decimals), row.score, row.team) for row in board.rows if row.score is not None
     ]
     if not rows:
         return None
-    ours = merit(task, score, board.decimals)
+    ours = merit(metric, score, board.decimals)
     better = [theirs for theirs, _, _ in rows if theirs > ours]
-    rank = 1 + len(set(better) if task.ranking.ties == "dense" else better)
-    known = board.complete or len(better) < len(rows)
     level = tuple(dict.fromkeys(team for theirs, _, team in rows if theirs == ours))
-    return Place(rank if known else None, len(rows) if board.complete else None, level, max(rows)[1])
+    _, best, _ = max(rows)
+    places_ahead = len(set(better)) if task.ranking.ties == "dense" else len(better)
+    if board.complete:
+        return Place(1 + places_ahead, len(rows), level, best)
+    if len(better) < len(rows):
+        return Place(1 + places_ahead, None, level, best)
+    return Place(None, None, level, best)

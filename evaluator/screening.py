@@ -12,7 +12,7 @@ from sharedtask.submissions.copies import COPY
 from sharedtask.submissions.intake.entries import Entry
 from sharedtask.submissions.intake.inbox import Arrival
 from sharedtask.submissions.intake.names import is_called_answers, is_data_name, stem_of
-from sharedtask.tasks.kinds.classification.labels import same_labels
+from sharedtask.tasks.kinds.kind import Kind
 
 AN_EARLIER_VERSION = 0.9
 TOO_MANY_FOR_LUCK = 20
@@ -22,9 +22,10 @@ STANDARD_ERRORS = 3
 
 
 def share_right(population: Population, arrival: Arrival) -> float:
+    """The share of the board's items on which the run has the gold's very answer."""
     if arrival.run.labels is None:
         return 0.0
-    return float(same_labels(arrival.run.labels[population.rows], population.gold).mean())
+    return float(population.kind.same(arrival.run.labels[population.rows], population.gold).mean())
 
 
 def is_gold(population: Population, entry: Entry, arrival: Arrival) -> bool:
@@ -34,15 +35,18 @@ def is_gold(population: Population, entry: Entry, arrival: Arrival) -> bool:
         return False
     if entry.named_by != "list" and is_data_name(entry.team, population.task.name):
         return True
-    if arrival.has_golds_bytes and (arrival.run.notes or arrival.has_parts):  # No run has that form by chance.
+    has_an_odd_form = bool(arrival.run.notes) or arrival.has_parts
+    if arrival.has_golds_bytes and has_an_odd_form:  # No run has that form by chance.
         return True
     if len(population.rows) < TOO_MANY_FOR_LUCK or right < COPY:
         return False
-    if entry.named_by == "stem" and (arrival.has_golds_bytes or is_called_answers(entry.team)):
+    looks_like_answers = arrival.has_golds_bytes or is_called_answers(entry.team)
+    if entry.named_by == "stem" and looks_like_answers:
         return True
     stem = stem_of(entry.file)
-    is_called_gold = is_data_name(stem, population.task.name) and is_called_answers(stem)
-    return is_called_gold or (arrival.has_parts and entry.named_by != "list")
+    if is_data_name(stem, population.task.name) and is_called_answers(stem):
+        return True
+    return arrival.has_parts and entry.named_by != "list"
 
 
 def wrong_map(population: Population, entry: Entry, arrival: Arrival) -> Problem | None:
@@ -53,21 +57,26 @@ def wrong_map(population: Population, entry: Entry, arrival: Arrival) -> Problem
     if not arrival.mapping or "mapping" in entry.reading or arrival.run.labels is None:
         return None
     labels = population.task.labels
-    gold, predicted = (_flags(each, len(labels)) for each in (population.gold, arrival.run.labels[population.rows]))
+    gold = _flags(population.kind, population.gold)
+    predicted = _flags(population.kind, arrival.run.labels[population.rows])
     better = _better_pairing(gold, predicted)
     if better is None:
         return None
     renamed = {label.casefold(): labels[position] for label, position in zip(labels, better, strict=True)}
-    maps = [arrival.mapping, {theirs: renamed.get(ours.casefold(), ours) for theirs, ours in arrival.mapping.items()}]
-    given, swapped = (",".join(f"{theirs}={ours}" for theirs, ours in each.items()) for each in maps)
-    cause = f"would do far better read as {swapped} than as {given}"
-    return Problem(cause, "Ask the team, and give the run its own map in a manifest's map column", entry.file)
+    swapped = {theirs: renamed.get(ours.casefold(), ours) for theirs, ours in arrival.mapping.items()}
+    cause = f"would do far better read as {_map_text(swapped)} than as {_map_text(arrival.mapping)}"
+    remedy = "Ask the team, and give the run its own map in a manifest's map column"
+    return Problem(cause, remedy, entry.file, code="wrong-map")
 
 
-def _flags(labels: Array, size: int) -> Array:
-    if labels.ndim == 1:
-        labels = labels[:, None] == np.arange(size)
-    return labels.astype(np.float32)
+def _map_text(mapping: dict[str, str]) -> str:
+    return ",".join(f"{theirs}={ours}" for theirs, ours in mapping.items())
+
+
+def _flags(kind: Kind, labels: Array) -> Array:
+    """A row for each item, with 1 for each label that it has."""
+    columns = [kind.has_label(labels, code) for code in range(len(kind.task.labels))]
+    return np.array(columns, dtype=np.float32).T
 
 
 def _better_pairing(gold: Array, predicted: Array) -> list[int] | None:
@@ -87,6 +96,7 @@ def _better_pairing(gold: Array, predicted: Array) -> list[int] | None:
     if not len(moved):
         return None
     gain = (informedness[moved, best[moved]] - informedness[moved, moved]).mean()
+    # A rate has a variance of at most 0.25 over its number of items.
     variances = 0.25 / np.maximum(having[moved], 1) + 0.25 / np.maximum(lacking[moved], 1)
     error = 2 * np.sqrt(variances.mean() / (len(moved) - 1))
     if gain < max(FAR_BETTER, STANDARD_ERRORS * error):

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from sharedtask.tasks.data.sample import SAMPLE_SIZES
-from sharedtask.tasks.kinds.classification.metrics import metric_names
+from sharedtask.tasks.kinds.registry import kind_of
 from sharedtask.tasks.split import Split
 from sharedtask.tasks.task import Phase, Task
 
@@ -22,8 +22,9 @@ class Disclosure:
     labels: bool = False
 
     def metrics(self, task: Task) -> list[str]:
+        """The names of the metrics that may be shown."""
         if self.details:
-            return metric_names(task)
+            return kind_of(task).metric_names
         if self.scores:
             return [task.metric]
         return []
@@ -40,7 +41,8 @@ def disclosure(
 ) -> Disclosure:
     """`final` is the organiser's word that the results are. Building a site is their act too, so it shows scores."""
     is_sample = split.name in SAMPLE_SIZES and split.name not in task.splits
-    if not split.given and (task.is_training(split.name) or is_sample):
+    is_for_learning = task.is_training(split.name) or is_sample
+    if is_for_learning and not split.given:
         return EVERYTHING
     if final or task.ended:
         return FINAL

@@ -28,14 +28,24 @@ class Settings:
     resamples: int = 10_000
     seed: int = 0
 
+    @property
+    def steps_down(self) -> bool:
+        """Whether p-values are adjusted by the max-T step-down."""
+        return self.correction == "max-t"
+
     def __post_init__(self) -> None:
         if not self.correction:
-            object.__setattr__(self, "correction", "holm" if self.test == "mcnemar" else "max-t")
-        for key, registry in [("test", TESTS), ("correction", CORRECTIONS), ("interval", INTERVALS), ("unit", UNITS)]:
-            choose(registry, getattr(self, key), key)
-        if self.test == "mcnemar" and self.correction == "max-t":
-            raise refuse("max-T needs resamples, and McNemar's test has none", "Use holm or none", usage=True)
+            usual = "holm" if self.test == "mcnemar" else "max-t"
+            object.__setattr__(self, "correction", usual)
+        choose(TESTS, self.test, "test")
+        choose(CORRECTIONS, self.correction, "correction")
+        choose(INTERVALS, self.interval, "interval")
+        choose(UNITS, self.unit, "unit")
+        if self.test == "mcnemar" and self.steps_down:
+            cause = "max-T needs resamples, and McNemar's test has none"
+            raise refuse(cause, "Use holm or none", code="bad-setting", usage=True)
         if not 0 < self.alpha < 1:
-            raise refuse("alpha must be between 0 and 1", usage=True)
+            raise refuse("alpha must be between 0 and 1", code="bad-setting", usage=True)
         if not 1 <= self.resamples <= limits.RESAMPLES or self.seed < 0:
-            raise refuse(f"resamples must be from 1 to {limits.RESAMPLES:,}, and the seed 0 or more", usage=True)
+            cause = f"resamples must be from 1 to {limits.RESAMPLES:,}, and the seed 0 or more"
+            raise refuse(cause, code="bad-setting", usage=True)

@@ -5,121 +5,168 @@ from dataclasses import replace
 
 import numpy as np
 
-from sharedtask.evaluator.board import Board, BoardRow, Excluded, Pair
+from sharedtask.core.wording import Note
+from sharedtask.evaluator.board import BoardData, BoardRow, Excluded, Pair
+from sharedtask.evaluator.measures import signature, thin_label_notes
 from sharedtask.evaluator.population import population_of
 from sharedtask.evaluator.ranking import merit, ranks
-from sharedtask.evaluator.scoring import signature, thin_label_notes
 from sharedtask.evaluator.settings import Settings
 from sharedtask.evaluator.standings import ScoredRun, Standings, ranked
 from sharedtask.evaluator.stats.inference import Inference, infer
 from sharedtask.evaluator.stats.intervals import score_interval
 from sharedtask.submissions.intake.inbox import Arrival
-from sharedtask.tasks.kinds.classification.metrics import scorer_for
+from sharedtask.tasks.kinds.statistics import Metric
 from sharedtask.tasks.split import Split
 from sharedtask.tasks.task import PARTS, Task
 
+Contestant = tuple[str, str]
+"""A team, and the run's file too if each of its runs stands alone."""
 
-def board_of(standings: Standings, settings: Settings, *, final: bool = False) -> Board:
+
+def board_of(standings: Standings, settings: Settings, *, final: bool = False) -> BoardData:
     """Only a `final` board has each run's place on both parts."""
-    population, task = standings.population, standings.population.task
-    scorer, scored = scorer_for(task, task.metric), standings.counted
-    official = ranks(task, [each.row.score for each in scored])
-    rows = [replace(each.row, rank=official[n], position=n + 1) for n, each in enumerate(scored)]
+    population = standings.population
+    metric = population.kind.metric
+    rows = _ranked_rows(population.task, standings.counted)
     if final and set(population.split.parts or ()) == set(PARTS):
         rows = _with_parts(rows, standings)
     superseded = [each.row for each in standings.superseded]
     pairs: list[Pair] = []
     used = settings
     if not population.why_untested:
-        inference = infer(scorer, [each.outcomes for each in scored], population.groups, settings)
-        rows, pairs = _with_statistics(task, rows, inference, settings.alpha)
+        inference = infer(metric, [each.statistics for each in standings.counted], population.groups, settings)
+        pairs = _pairs(rows, inference, settings.alpha)
+        rows = _with_statistics(metric, rows, inference, settings.alpha)
         superseded = [
-            replace(each.row, interval=score_interval(scorer, each.outcomes, population.groups, settings))
+            replace(each.row, interval=score_interval(metric, each.statistics, population.groups, settings))
             for each in standings.superseded
         ]
         used = replace(settings, resamples=inference.resamples)
-    public_notes = [*population.notes, *standings.public_notes, *_resampling_notes(settings, used)]
-    thin_labels = thin_label_notes(population)
-    if final:
-        public_notes += thin_labels
-    own_notes = [note for note in (*population.split.notes, *thin_labels) if note not in public_notes]
-    return Board(
-        task,
+    notes, public_notes = _notes(standings, settings, used, final=final)
+    phase = standings.rules.phase
+    return BoardData(
+        population.task,
         population.split.name,
-        population.part,
-        len(population.rows),
-        population.unit,
-        population.units,
         used,
-        signature(population, settings, used.resamples),
-        tuple(rows),
-        tuple(pairs),
-        tuple(superseded),
-        standings.excluded,
-        phase=standings.rules.phase.name if standings.rules.phase else None,
+        part=population.part,
+        items=len(population.rows),
+        unit=population.unit,
+        units=population.units,
+        conditions=signature(population, settings, used.resamples),
+        rows=tuple(rows),
+        pairs=tuple(pairs),
+        superseded=tuple(superseded),
+        excluded=standings.excluded,
+        phase=phase.name if phase else None,
         final=final,
-        notes=(*standings.notes, *own_notes, *public_notes),
+        notes=tuple(notes),
         public_notes=tuple(public_notes),
     )
 
 
-def empty_board(task: Task, split: Split, settings: Settings, excluded: Sequence[Excluded], why: str) -> Board:
+def empty_board(task: Task, split: Split, settings: Settings, excluded: Sequence[Excluded], why: str) -> BoardData:
     """The board of a subtask on which nothing can be ranked."""
-    return Board(task, split.name, None, 0, "item", 0, settings, "", (), (), excluded=tuple(excluded), why_empty=why)
+    return BoardData(task, split.name, settings, excluded=tuple(excluded), why_empty=why)
 
 
-def _resampling_notes(asked: Settings, used: Settings) -> list[str]:
+def _ranked_rows(task: Task, runs: Sequence[ScoredRun]) -> list[BoardRow]:
+    official = ranks(task, [each.row.score for each in runs])
+    return [replace(each.row, rank=official[place], position=place + 1) for place, each in enumerate(runs)]
+
+
+def _notes(standings: Standings, asked: Settings, used: Settings, *, final: bool) -> tuple[list[Note], list[Note]]:
+    """The organiser's notes and the public's. The sizes of thin labels are secret until the board is final."""
+    population = standings.population
+    private = [*standings.notes, *population.split.notes]
+    shared = [*standings.public_notes, *_resampling_notes(asked, used)]
+    if final:
+        shared += thin_label_notes(population)
+    else:
+        private += thin_label_notes(population)
+    return [*private, *population.notes(), *shared], [*population.notes(public=True), *shared]
+
+
+def _resampling_notes(asked: Settings, used: Settings) -> list[Note]:
     if used.resamples > asked.resamples:
-        return [f"took {used.resamples:,} resamples, so that Holm's correction is able to reject"]
+        text = f"took {used.resamples:,} resamples, so that Holm's correction is able to reject"
+        return [Note(text, code="more-resamples")]
     if used.resamples < asked.resamples:
-        return ["the runs differ on so few units that every possible swap was tried: the p-values are exact"]
+        text = "the runs differ on so few units that every possible swap was tried: the p-values are exact"
+        return [Note(text, code="exact-p-values")]
     return []
 
 
 def _with_parts(rows: Sequence[BoardRow], standings: Standings) -> list[BoardRow]:
     """Each team's score and rank on the board of each part. Its best run there may be another than here."""
-    population, task = standings.population, standings.population.task
-    runs = {each.entry: Arrival(each.run, {}) for each in standings.counted + standings.superseded}
+    task = standings.population.task
+    places = {name: _places(task, _counted_on(name, standings)) for name in PARTS}
+    placed = []
+    for row, each in zip(rows, standings.counted, strict=True):
+        contestant = _contestant(task, each)
+        parts = {str(name): places[name][contestant] for name in PARTS if contestant in places[name]}
+        placed.append(replace(row, parts=parts))
+    return placed
+
+
+def _counted_on(part: str, standings: Standings) -> list[ScoredRun]:
+    """The runs on the board of one part, best first."""
+    population = standings.population
+    if part == population.part:
+        return standings.counted
+    population = population_of(population.task, population.split, part, "item")
+    runs = {}
+    for each in standings.counted + standings.superseded:
+        if population.is_defined(population.kind.metric, each.run):
+            runs[each.entry] = Arrival(each.run, {})
     rules = replace(standings.rules, allow_untimed=True)  # A tie on another board is no reason to stop this one.
-
-    def contestant(each: ScoredRun) -> tuple[str, str]:
-        stands_alone = task.ranking.run == "all" or each.entry.status == "baseline"
-        return each.entry.team, each.entry.file if stands_alone else ""
-
-    places = {}
-    for name in PARTS:
-        there = standings.counted
-        if name != population.part:
-            there = ranked(population_of(task, population.split, name, "item"), runs, standings.intake, rules).counted
-        for each, rank in zip(there, ranks(task, [each.row.score for each in there]), strict=True):
-            places[name, contestant(each)] = {"score": each.row.score, "rank": rank}
-    return [
-        replace(row, parts={name: places[name, contestant(each)] for name in PARTS})
-        for row, each in zip(rows, standings.counted, strict=True)
-    ]
+    return ranked(population, runs, standings.intake, rules).counted
 
 
-def _with_statistics(
-    task: Task, rows: Sequence[BoardRow], inference: Inference, alpha: float
-) -> tuple[list[BoardRow], list[Pair]]:
+def _places(task: Task, runs: Sequence[ScoredRun]) -> dict[Contestant, dict[str, float]]:
+    official = ranks(task, [each.row.score for each in runs])
+    return {
+        _contestant(task, each): {"score": each.row.score, "rank": rank}
+        for each, rank in zip(runs, official, strict=True)
+    }
+
+
+def _contestant(task: Task, run: ScoredRun) -> Contestant:
+    if task.ranking.run == "all" or run.entry.status == "baseline":
+        return run.entry.team, run.entry.file
+    return run.entry.team, ""
+
+
+def _with_statistics(metric: Metric, rows: Sequence[BoardRow], inference: Inference, alpha: float) -> list[BoardRow]:
     """Where time breaks a tie of rounded scores, the better run of a pair may be the lower on the board."""
-    real = inference.p_adjusted <= alpha
-    merits = np.array([merit(task, row.score) for row in rows])
+    is_real = inference.p_adjusted <= alpha
+    merits = np.array([merit(metric, row.score) for row in rows])
     is_in_order = merits[inference.first] >= merits[inference.second]
-    better = np.where(is_in_order, inference.first, inference.second)[real]
-    worse = np.where(is_in_order, inference.second, inference.first)[real]
-    ahead_of, behind = (np.bincount(side, minlength=len(rows)).tolist() for side in (better, worse))
+    better = np.where(is_in_order, inference.first, inference.second)[is_real]
+    worse = np.where(is_in_order, inference.second, inference.first)[is_real]
+    wins = np.bincount(better, minlength=len(rows)).tolist()
+    losses = np.bincount(worse, minlength=len(rows)).tolist()
     beaten_by_leader = set(worse[better == 0].tolist())
-    tested = [
-        replace(
-            row,
-            interval=(low, high),
-            rank_interval=(1 + behind[n], len(rows) - ahead_of[n]),
-            level_with_leader=n not in beaten_by_leader,
+    tested = []
+    for place, (low, high) in enumerate(inference.intervals.tolist()):
+        rank_interval = (1 + losses[place], len(rows) - wins[place])
+        is_level = place not in beaten_by_leader
+        tested.append(
+            replace(rows[place], interval=(low, high), rank_interval=rank_interval, level_with_leader=is_level)
         )
-        for n, (row, (low, high)) in enumerate(zip(rows, inference.intervals.tolist(), strict=True))
+    return tested
+
+
+def _pairs(rows: Sequence[BoardRow], inference: Inference, alpha: float) -> list[Pair]:
+    figures = zip(
+        inference.first.tolist(),
+        inference.second.tolist(),
+        inference.differences.tolist(),
+        inference.difference_intervals.tolist(),
+        inference.p.tolist(),
+        inference.p_adjusted.tolist(),
+        strict=True,
+    )
+    return [
+        Pair(rows[a].file, rows[b].file, difference, (low, high), p, adjusted, significant=adjusted <= alpha)
+        for a, b, difference, (low, high), p, adjusted in figures
     ]
-    columns = (inference.first, inference.second, inference.differences, inference.difference_intervals)
-    figures = zip(*(column.tolist() for column in (*columns, inference.p, inference.p_adjusted, real)), strict=True)
-    pairs = [Pair(rows[a].file, rows[b].file, d, (low, high), *tests) for a, b, d, (low, high), *tests in figures]
-    return tested, pairs

@@ -12,7 +12,7 @@ from sharedtask.submissions.run import Run
 from sharedtask.tasks.catalog import find_task
 from sharedtask.tasks.data.sample import sample_split
 from sharedtask.tasks.index import task_names
-from sharedtask.tasks.kinds.classification.labels import label_names
+from sharedtask.tasks.kinds.registry import kind_of
 from sharedtask.tasks.task import Task
 
 DEMO_TEAMS = {"aurora": 0.9, "birch": 0.86, "comet": 0.8, "dune": 0.72, "ember": 0.68, "fjord": 0.6, "grove": 0.45}
@@ -33,7 +33,7 @@ def run_bytes(task: Task, seed: str, skill: float) -> bytes:
     if "id" in task.format.columns:
         return content
     # Only its ids can show that a run is for the sample, so one whose format has none gets them in front.
-    rows = zip(split.ids, split.texts or (), label_names(task, labels), strict=True)
+    rows = zip(split.ids, split.texts or (), kind_of(task).values(labels), strict=True)
     return delimited([("id", "text", "label"), *rows], task.format.delimiter)
 
 

@@ -32,8 +32,8 @@ if TYPE_CHECKING:
     from sharedtask.api.scoring import validate as validate
     from sharedtask.core.errors import SharedTaskError as SharedTaskError
     from sharedtask.core.progress import show_progress as show_progress
-    from sharedtask.evaluator.board import Board as Board
-    from sharedtask.evaluator.scoring import Result as Result
+    from sharedtask.evaluator.reports.boards import Board as Board
+    from sharedtask.evaluator.reports.results import Result as Result
     from sharedtask.experiments.baseline_report import Baseline as Baseline
     from sharedtask.experiments.baselines import baseline as baseline
     from sharedtask.experiments.reproducing import reproduce as reproduce
@@ -59,8 +59,8 @@ _MODULES = {
     "api.scoring": ("pack", "score", "score_each", "validate"),
     "organising.starting": ("init_task",),
     "experiments.systems": ("build_system", "list_systems"),
-    "evaluator.board": ("Board",),
-    "evaluator.scoring": ("Result",),
+    "evaluator.reports.boards": ("Board",),
+    "evaluator.reports.results": ("Result",),
     "core.errors": ("SharedTaskError",),
     "core.progress": ("show_progress",),
     "tasks.task": ("Task",),

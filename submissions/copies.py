@@ -12,7 +12,7 @@ from sharedtask.reading.names import key_of
 from sharedtask.tasks.data.records import Records
 from sharedtask.tasks.data.texts import comparable, same_texts
 from sharedtask.tasks.data.values import numbers_of
-from sharedtask.tasks.kinds.classification.labels import same_labels
+from sharedtask.tasks.kinds.kind import Kind
 from sharedtask.tasks.layouts.rivals import two_predictions
 from sharedtask.tasks.split import Split
 
@@ -20,11 +20,11 @@ COPY = 0.99
 """Labels that equal the gold this often may be a copy of it, made before a correction."""
 
 
-def copies_the_gold(records: Records, split: Split, rows: Array) -> bool:
+def copies_the_gold(kind: Kind, records: Records, split: Split, rows: Array) -> bool:
     """`rows` holds each item's row in the run. The private part is not looked at, so no message can tell of it."""
     if records.labels is None or split.labels is None:
         return False
-    same = same_labels(records.labels[rows], split.labels)
+    same = kind.same(records.labels[rows], split.labels)
     if split.parts and "public" in split.parts:
         same = same[np.array(split.parts) == "public"]
     return bool(same.mean() >= COPY)
@@ -37,14 +37,14 @@ def may_hold_predictions(records: Records, split: Split) -> list[int]:
     return [column for column in (*layout.unexplained, *carried) if column not in (*layout.answers, layout.id)]
 
 
-def beside_a_copy(records: Records, split: Split, rows: Array, columns: list[int]) -> Problem | None:
+def beside_a_copy(kind: Kind, records: Records, split: Split, rows: Array, columns: list[int]) -> Problem | None:
     """Where the labels are the gold's own, any of these columns may be the real prediction, whatever it holds."""
     layout = records.layout
     rivals = []
     for column in dict.fromkeys(columns):
         cells = list(records.table.columns[column])
         cells = [cells[row] for row in rows.tolist()]
-        if not _is_harmless(cells, split.unused.get(key_of(layout.names[column])), split, records, rows):
+        if not _is_harmless(kind, cells, split.unused.get(key_of(layout.names[column])), split, records, rows):
             rivals.append(column)
     if not rivals:
         return None
@@ -53,13 +53,15 @@ def beside_a_copy(records: Records, split: Split, rows: Array, columns: list[int
     return two_predictions(records.table.name, titles, flags=bool(layout.flags), why=why)
 
 
-def _is_harmless(cells: list[str], original: Sequence[str] | None, split: Split, records: Records, rows: Array) -> bool:
+def _is_harmless(
+    kind: Kind, cells: list[str], original: Sequence[str] | None, split: Split, records: Records, rows: Array
+) -> bool:
     """Whether they are the gold's own cells, its texts, or scores that say the same as the labels."""
     if original is not None and sum(map(_is_altered, cells, original)) <= (1 - COPY) * len(cells):
         return True
     if split.texts and same_texts(cells, split.texts):
         return True
-    return records.labels is not None and _decides(cells, records.labels[rows])
+    return records.labels is not None and _decides(kind, cells, records.labels[rows])
 
 
 def _is_altered(cell: str, original: str) -> bool:
@@ -71,20 +73,20 @@ def _is_altered(cell: str, original: str) -> bool:
     return comparable(cell) != comparable(original)
 
 
-def scores_decide_the_labels(records: Records) -> bool:
+def scores_decide_the_labels(kind: Kind, records: Records) -> bool:
     if records.labels is None:
         return False
     columns = (list(records.table.columns[column]) for column in records.layout.scores)
-    return any(_decides(cells, records.labels) for cells in columns)
+    return any(_decides(kind, cells, records.labels) for cells in columns)
 
 
-def _decides(cells: list[str], labels: Array) -> bool:
+def _decides(kind: Kind, cells: list[str], labels: Array) -> bool:
     """Whether they are scores that give one of the labels by a threshold, and so say the same."""
     numbers = np.array(numbers_of(cells))
     if not np.isfinite(numbers).all():
         return False
-    members = labels.T if labels.ndim == 2 else (labels == code for code in np.unique(labels))
-    for has_label in members:
+    for code in range(len(kind.task.labels)):
+        has_label = kind.has_label(labels, code)
         if has_label.any() and not has_label.all() and numbers[has_label].min() > numbers[~has_label].max():
             return True
     return False

@@ -6,9 +6,9 @@ from typing import Any
 
 from sharedtask.core.errors import refuse
 from sharedtask.submissions.official import delimited
-from sharedtask.tasks.kinds.classification.labels import label_names
+from sharedtask.tasks.kinds.registry import kind_of
 from sharedtask.tasks.split import Split
-from sharedtask.tasks.task import Task
+from sharedtask.tasks.task import Format, Task
 
 
 def items_bytes(task: Task, split: Split, suffix: str = ".csv") -> bytes:
@@ -17,10 +17,11 @@ def items_bytes(task: Task, split: Split, suffix: str = ".csv") -> bytes:
     columns: dict[str, Sequence[Any]] = {"id": split.ids} | {
         name: values for name, values in optional.items() if values
     }
-    if split.labels is not None and task.multilabel:
-        columns |= dict(zip(task.labels, split.labels.T.astype(int).tolist(), strict=True))
+    kind = kind_of(task)
+    if split.labels is not None and kind.flag_columns:
+        columns |= dict(zip(kind.flag_columns, split.labels.T.astype(int).tolist(), strict=True))
     elif split.labels is not None:
-        columns["label"] = label_names(task, split.labels)
+        columns["label"] = kind.write(split.labels, Format())
     rows = list(zip(*columns.values(), strict=True))
     if suffix.casefold() == ".jsonl":
         lines = (json.dumps(dict(zip(columns, row, strict=True)), ensure_ascii=False) + "\n" for row in rows)

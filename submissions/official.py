@@ -6,16 +6,13 @@ import json
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from typing import Any
 
-from sharedtask.core.arrays import Array
 from sharedtask.core.errors import listing, refuse
 from sharedtask.reading.dialect import DELIMITERS
 from sharedtask.reading.table import Origin
 from sharedtask.submissions.run import Run
 from sharedtask.tasks.data.records import Records
-from sharedtask.tasks.kinds.classification.labels import label_names
-from sharedtask.tasks.kinds.classification.lists import list_text
+from sharedtask.tasks.kinds.registry import kind_of
 from sharedtask.tasks.layouts.roles import column_roles
 from sharedtask.tasks.split import Split
 from sharedtask.tasks.task import Format, Task
@@ -96,7 +93,7 @@ def _column(task: Task, split: Split, run: Run, name: str, role: str) -> Sequenc
             raise refuse(f"has no labels, and the official file has a {name} column", "Add them", run.name)
         if role == "flag":
             return [int(is_set) for is_set in run.labels[:, task.labels.index(name)]]
-        return _label_cells(task, run.labels)
+        return kind_of(task).write(run.labels, task.format)
     if role == "score":
         if run.scores is None:
             raise refuse(f"has no scores, and the official file has a {name} column", "Add them", run.name)
@@ -105,20 +102,6 @@ def _column(task: Task, split: Split, run: Run, name: str, role: str) -> Sequenc
         return list(run.scores[:, column].tolist())
     values = {"id": split.ids, "text": split.texts, "context": split.contexts}.get(role) or run.extras.get(name)
     return values or [task.format.filler] * len(split)
-
-
-def _label_cells(task: Task, labels: Array) -> list[Any]:
-    layout = task.format
-    if not task.multilabel:
-        return [layout.spellings.get(name, name) for name in label_names(task, labels)]
-    if layout.flag_order:
-        vectors = labels[:, [task.labels.index(name) for name in layout.flag_order]].astype(int).tolist()
-        return list(map(str, vectors) if layout.type == "delimited" else vectors)
-    lists = label_names(task, labels)
-    if layout.type != "delimited":
-        return lists
-    empty = "[]" if len(layout.columns) == 1 else ""  # A blank line is too easily lost.
-    return [list_text(names, task.labels) or empty for names in lists]
 
 
 def departures(layout: Format, records: Records) -> Iterator[str]:

@@ -4,6 +4,8 @@ from dataclasses import dataclass, field, replace
 from typing import Self
 
 from sharedtask.core.arrays import Array
+from sharedtask.core.errors import Problem
+from sharedtask.core.wording import Note
 
 
 @dataclass(frozen=True, eq=False)
@@ -12,7 +14,7 @@ class Run:
 
     `labels` is coded as in `Split`, with MISSING for a forgiven prediction, and is None for a run of scores alone.
     `scores` has one column in a binary task, for the positive class, and otherwise one for each label.
-    `misses` counts the forgiven predictions in words that, unlike `notes`, quote nothing from the file.
+    `misses` are the problems that were forgiven.
     `extras` holds the cells of the format's `extra` columns, which are never scored. Nor are `scores_in_doubt`, but
     `pack` keeps both.
     """
@@ -20,8 +22,8 @@ class Run:
     name: str
     labels: Array | None
     scores: Array | None = None
-    notes: tuple[str, ...] = ()
-    misses: tuple[str, ...] = ()
+    notes: tuple[Note, ...] = ()
+    misses: tuple[Problem, ...] = ()
     extras: dict[str, list[str]] = field(default_factory=dict)
     scores_in_doubt: bool = False
 

@@ -15,6 +15,7 @@ from sharedtask.tasks.data.access import load_split, local_split, no_gold, split
 from sharedtask.tasks.data.gold import read_split, repeated_ids
 from sharedtask.tasks.data.records import Records, read_records
 from sharedtask.tasks.data.sample import SAMPLE_SIZES, sample_ids
+from sharedtask.tasks.kinds.registry import kind_of
 from sharedtask.tasks.layouts.expectation import Expectation, Reading, expect_run
 from sharedtask.tasks.split import Split
 from sharedtask.tasks.task import SplitSpec, Task
@@ -71,7 +72,7 @@ class SplitFinder:
         self._at_hand = cache(partial(local_split, task))
         self.fixed: Split | None = None
         if gold is not None:
-            if reading.flag_order and task.multilabel and not task.format.flag_order:
+            if reading.flag_order and kind_of(task).flag_columns and not task.format.flag_order:
                 task = replace(task, format=replace(task.format, flag_order=tuple(reading.flag_order)))
             self.fixed = given_gold(task, gold, name) if labelled else _given_items(task, gold)
         elif name:

@@ -1,25 +1,35 @@
 """Checking a run's records against a split."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from sharedtask.core.arrays import Array
 from sharedtask.core.errors import Problem, SharedTaskError
+from sharedtask.core.wording import Note, Worded, option
 from sharedtask.reading.reader import Source
 from sharedtask.submissions.alignment import align
 from sharedtask.submissions.copies import beside_a_copy, copies_the_gold, may_hold_predictions, scores_decide_the_labels
-from sharedtask.submissions.doubts import Doubt, doubt_about_scores
 from sharedtask.submissions.official import departures, for_split
 from sharedtask.submissions.run import Run
 from sharedtask.tasks.data.records import Records, read_records
-from sharedtask.tasks.kinds.classification.labels import MISSING
+from sharedtask.tasks.kinds.kind import Kind
+from sharedtask.tasks.kinds.measuring import ScoreDoubt
+from sharedtask.tasks.kinds.registry import kind_of
 from sharedtask.tasks.layouts.expectation import Reading, expect_run
 from sharedtask.tasks.split import Split
 from sharedtask.tasks.task import Task
 
-MISS_NOTE = "this task counts them as false negatives, as its competition did, which rewards abstaining"
-GOLD_NOTE = "its labels are the gold's and do not follow from its scores, so they are left out"
-NO_SCORES = "has no scores, and this task ranks by ROC-AUC"
-UNORDERED_NOTE = "the run and the gold are both vectors of flags, which are taken to follow the task's list of labels"
+FORGIVEN = "this task counts them as false negatives, as its competition did, which rewards abstaining"
+GOLD_NOTE = Note(
+    "its labels are the gold's and do not follow from its scores, so they are left out", code="gold-labels"
+)
+UNORDERED_NOTE = Note(
+    "the run and the gold are both vectors of flags, which are taken to follow the task's list of labels",
+    code="unordered-flags",
+)
+PACK_IT = Worded("`sharedtask.pack` writes it", "`sharedtask pack` writes it")
+READ_LOOSELY = "read-loosely"
+LONGEST_ORDER = 200
 
 
 def read_run(task: Task, split: Split, source: Source, reading: Reading, *, strict: bool = False) -> Run:
@@ -30,63 +40,91 @@ def read_run(task: Task, split: Split, source: Source, reading: Reading, *, stri
 
 def checked_run(task: Task, split: Split, records: Records, reading: Reading, *, strict: bool = False) -> Run:
     """The run in the split's order, or every problem with it. `strict` accepts only the official form."""
-    extras = {column: cells for column in task.format.extra if (cells := records.column(column))}
+    extras = _extras(task, records)
     task = for_split(task, split)
+    kind = kind_of(task)
     name = records.table.name
     alignment = align(task, split, records, reading.align)
     problems = list(records.problems)
-    if strict or not _are_misses_forgiven(task, records):
+    is_forgiven = records.labels is not None and kind.forgives(records.labels)
+    if strict or not is_forgiven:
         problems += records.misses
     problems += alignment.problems
     problems += _order_of_flags(task, split, records)
-    if alignment.rows is not None and task.metric == "roc_auc":
-        records = _without_a_copy_of_the_gold(task, split, records, alignment.rows)
+    if alignment.rows is not None and kind.needs_scores:
+        records = _without_a_copy_of_the_gold(kind, split, records, alignment.rows)
     elif alignment.rows is not None and not reading.label_column:
-        problems += _rivals_of_a_copy(split, records, alignment.rows)
-    doubt = doubt_about_scores(task, records)
-    problems += _lack_of_scores(task, records, doubt)
-
+        problems += _rivals_of_a_copy(kind, split, records, alignment.rows)
+    doubt = _doubt_about_scores(kind, records)
+    problems += _unscorable(kind, records, doubt)
     loose = [*departures(task.format, records), *records.skipped, *records.notes, *alignment.notes]
     if strict:
-        problems += [Problem(f"not the official form: {note}", "`sharedtask pack` writes it", name) for note in loose]
+        problems += [Problem(f"not the official form: {note}", PACK_IT, name, code="not-official") for note in loose]
     if problems or alignment.rows is None:
         raise SharedTaskError(*problems)
-
-    notes = [f"read loosely: {'; '.join(loose)}"] if loose else []
-    if doubt:
-        notes.append(f"{doubt.value}, so they are left out of ROC-AUC")
-    if records.unordered_flags:
-        notes.append(UNORDERED_NOTE)
-    notes += [f"{replace(miss, file='', remedy='')}; {MISS_NOTE}" for miss in records.misses]
-    misses = tuple(f"{miss.cause}; {MISS_NOTE}" for miss in records.misses)
-    run = Run(name, records.labels, records.scores, tuple(notes), misses, extras, scores_in_doubt=bool(doubt))
+    run = Run(
+        name,
+        records.labels,
+        records.scores,
+        notes=_notes(records, loose, doubt),
+        misses=records.misses,
+        extras=extras,
+        scores_in_doubt=doubt is not None,
+    )
     return run.take(alignment.rows)
 
 
-def _rivals_of_a_copy(split: Split, records: Records, rows: Array) -> list[Problem]:
+def forgiveness(miss: str) -> Note:
+    """What to say of some misses that did not stop a run."""
+    return Note(f"{miss}; {FORGIVEN}", code="forgiven-misses")
+
+
+def _extras(task: Task, records: Records) -> dict[str, list[str]]:
+    extras = {}
+    for column in task.format.extra:
+        if cells := records.column(column):
+            extras[column] = cells
+    return extras
+
+
+def _notes(records: Records, loose: Sequence[str], doubt: ScoreDoubt | None) -> tuple[Note, ...]:
+    notes = []
+    if loose:
+        notes.append(Note(f"read loosely: {'; '.join(loose)}", code=READ_LOOSELY))
+    if doubt:
+        notes.append(Note(f"{doubt.problem.cause}, so they are left out of ROC-AUC", code=doubt.problem.code))
+    if records.unordered_flags:
+        notes.append(UNORDERED_NOTE)
+    for miss in records.misses:
+        notes.append(forgiveness(str(replace(miss, file="", remedy=""))))
+    return tuple(notes)
+
+
+def _rivals_of_a_copy(kind: Kind, split: Split, records: Records, rows: Array) -> list[Problem]:
     columns = may_hold_predictions(records, split)
-    if not columns or not copies_the_gold(records, split, rows):
+    if not columns or not copies_the_gold(kind, records, split, rows):
         return []
-    problem = beside_a_copy(records, split, rows, columns)
+    problem = beside_a_copy(kind, records, split, rows, columns)
     return [problem] if problem else []
 
 
-def _without_a_copy_of_the_gold(task: Task, split: Split, records: Records, rows: Array) -> Records:
+def _without_a_copy_of_the_gold(kind: Kind, split: Split, records: Records, rows: Array) -> Records:
     """Where scores are the prediction, the gold's labels may stand beside them, and must not be scored too."""
-    if records.scores is None or not copies_the_gold(records, split, rows) or scores_decide_the_labels(records):
+    if records.scores is None or not copies_the_gold(kind, records, split, rows):
         return records
-    if doubt_about_scores(task, records) in (Doubt.INVERTED, Doubt.CONFIDENCES):
+    if scores_decide_the_labels(kind, records):
+        return records
+    doubt = _doubt_about_scores(kind, records)
+    if doubt and doubt.contrary:
         return records
     return records._replace(labels=None, notes=(*records.notes, GOLD_NOTE))
 
 
-def _are_misses_forgiven(task: Task, records: Records) -> bool:
-    """A run with no good prediction at all is another scheme, not a poor run."""
-    if task.format.invalid != "miss" or records.labels is None:
-        return False
-    if task.multilabel:
-        return bool(records.labels.any())
-    return bool((records.labels != MISSING).any())
+def _doubt_about_scores(kind: Kind, records: Records) -> ScoreDoubt | None:
+    layout = records.layout
+    if records.scores is None or layout.label in layout.scores:
+        return None
+    return kind.doubt_about_scores(records.labels, records.scores, layout.names[layout.scores[0]])
 
 
 def _order_of_flags(task: Task, split: Split, records: Records) -> list[Problem]:
@@ -96,30 +134,28 @@ def _order_of_flags(task: Task, split: Split, records: Records) -> list[Problem]
     if split.unordered_flags:
         cause = f"names its labels, and {split.name} has vectors of flags in an order that the task does not declare"
         remedy = "List the labels in the gold's order as flag_order, under [format] in the task file"
-        return [Problem(cause, remedy, records.table.name)]
-    listed, alphabetical = (",".join(order) for order in (task.labels, sorted(task.labels)))
+        return [Problem(cause, remedy, records.table.name, code="unordered-flags")]
+    listed = ",".join(task.labels)
+    alphabetical = ",".join(sorted(task.labels))
     cause = "has vectors of flags, in an order that the task does not declare"
-    remedy = "Write the labels' names, or give their order with --flag-order"
-    if len(listed) < 200 and listed != alphabetical:
-        remedy += (
-            f": {listed} if it is the task's, or {alphabetical} if it is the alphabet's, as MultiLabelBinarizer has it"
-        )
-    return [Problem(cause, remedy, records.table.name)]
+    advice = "Write the labels' names, or give their order with " + option("flag_order")
+    if len(listed) < LONGEST_ORDER and listed != alphabetical:
+        advice += f": {listed} if it is the task's, or {alphabetical} if it is the alphabet's"
+        advice += ", as MultiLabelBinarizer has it"
+    return [Problem(cause, advice, records.table.name, code="unordered-flags")]
 
 
-def _lack_of_scores(task: Task, records: Records, doubt: Doubt | None) -> list[Problem]:
-    if task.metric != "roc_auc":
+def _unscorable(kind: Kind, records: Records, doubt: ScoreDoubt | None) -> list[Problem]:
+    """What keeps the run from having the official metric, whatever the gold."""
+    problem = None
+    if not kind.needs_scores:
+        if records.labels is not None:
+            problem = kind.run_fault(kind.metric, records.labels)
+    elif doubt:
+        problem = doubt.problem
+    elif records.scores is None:
+        cause = f"has no scores, and this task ranks by {kind.metric.title}"
+        problem = Problem(cause, kind.scores_advice, code="no-scores")
+    if problem is None:
         return []
-    name = records.table.name
-    if doubt and task.kind == "binary":
-        remedy = f"Give the score of {task.positive}, which is low wherever the label is the other one"
-        if doubt is Doubt.UNRELATED:
-            remedy += f". If these are that already, call their column score_{task.positive}"
-        return [Problem(doubt.value, remedy, name)]
-    if doubt:
-        return [Problem(doubt.value, "Give scores that are higher where their label is likelier", name)]
-    if records.scores is None and task.kind == "binary":
-        return [Problem(NO_SCORES, f"Add a column named score, with the score of {task.positive}", name)]
-    if records.scores is None:
-        return [Problem(NO_SCORES, "Add a column score_LABEL for each label", name)]
-    return []
+    return [replace(problem, file=records.table.name)]

@@ -21,7 +21,7 @@ from sharedtask.systems.schedule import Epoch
 from sharedtask.systems.settings import Value, spell
 from sharedtask.systems.system import Setup, System
 from sharedtask.tasks.data.store import data_home
-from sharedtask.tasks.kinds.classification.labels import support
+from sharedtask.tasks.kinds.registry import kind_of
 from sharedtask.tasks.split import Split
 from sharedtask.tasks.task import Task
 
@@ -132,8 +132,8 @@ class Trained:
         task = self.plan.task
         scores = np.zeros((len(split), len(task.labels)))
         scores[:, self.classifier.classes_] = probabilities
-        scores = scores[:, task.score_columns]
-        return Run(self.plan.title, labels.astype(bool if task.multilabel else np.int16), scores, tuple(notes))
+        scores = scores[:, kind_of(task).score_columns]
+        return Run(self.plan.title, labels.astype(bool if kind_of(task).several else np.int16), scores, tuple(notes))
 
     def _predict(self, posts: list[Post]) -> tuple[Array, Array]:
         """Runs the features, and a network, once for both the labels and the scores."""
@@ -159,7 +159,7 @@ def learnable_labels(training: Split) -> Array:
 
 def absent_labels(task: Task, labels: Array) -> list[str]:
     """The task's labels that no item has."""
-    sizes = support(labels, len(task.labels))
+    sizes = kind_of(task).support(labels)
     return [label for label, size in zip(task.labels, sizes, strict=True) if not size]
 
 

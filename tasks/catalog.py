@@ -3,11 +3,11 @@
 import os
 from pathlib import Path
 
-from sharedtask.core.errors import refuse, suggest
+from sharedtask.core.errors import SharedTaskError, refuse, suggest
 from sharedtask.core.files import PathLike
 from sharedtask.reading.source import decode, read_file
 from sharedtask.tasks.index import BUILTIN, builtin_file, task_names
-from sharedtask.tasks.kinds.classification.metrics import check_metrics, with_metric
+from sharedtask.tasks.metrics import metric_problems, with_metric
 from sharedtask.tasks.task import Task
 from sharedtask.tasks.taskfile import parse_task
 
@@ -18,8 +18,12 @@ TaskLike = Task | PathLike
 
 def load_task(task: TaskLike, *, metric: str | None = None) -> Task:
     """A built-in task by name, or a task file. `metric` replaces the official one."""
-    loaded = check_metrics(task if isinstance(task, Task) else find_task(task))
-    return with_metric(loaded, metric) if metric else loaded
+    loaded = task if isinstance(task, Task) else find_task(task)
+    if problems := metric_problems(loaded):
+        raise SharedTaskError(*problems)
+    if metric:
+        return with_metric(loaded, metric)
+    return loaded
 
 
 def find_task(name: PathLike) -> Task:

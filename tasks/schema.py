@@ -49,12 +49,21 @@ def _table(table: dict[str, Any], schema: Any, prefix: str, problems: list[Probl
     known, before = keys_of(schema), len(problems)
     problems += [Problem(f"unknown key {prefix}{key}", suggest(key, known)) for key in table if key not in known]
     for key, field in known.items():
-        if key not in table and field.default is MISSING and field.default_factory is MISSING:
-            problems.append(
-                Problem(f"the key {prefix}{key} is missing", "Add it, above the first [table]" * (not prefix))
-            )
+        if key not in table and _is_required(field):
+            problems.append(missing_key(key, prefix))
     values = {key: convert(table[key], known[key].type, prefix + key, problems) for key in table if key in known}
     return schema(**values) if len(problems) == before else None
+
+
+def _is_required(field: Field[Any]) -> bool:
+    has_default = field.default is not MISSING or field.default_factory is not MISSING
+    return not has_default or field.metadata.get("required", False)
+
+
+def missing_key(key: str, prefix: str = "") -> Problem:
+    """`prefix` is the table that lacks the key, with its dot."""
+    remedy = "" if prefix else "Add it, above the first [table]"
+    return Problem(f"the key {prefix}{key} is missing", remedy, code="missing-key")
 
 
 def as_table(value: Any, *, defaults: bool = False) -> Any:

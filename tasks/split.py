@@ -9,6 +9,7 @@ import numpy as np
 
 from sharedtask.core.arrays import Array
 from sharedtask.core.errors import Problem, SharedTaskError
+from sharedtask.core.wording import Note
 from sharedtask.reading.ids import IdIndex
 
 
@@ -39,7 +40,7 @@ class Split:
     other_ids: dict[str, list[str]] = field(default_factory=dict)
     numbered: bool = False
     given: bool = False
-    notes: tuple[str, ...] = ()
+    notes: tuple[Note, ...] = ()
     columns: dict[str, str] = field(default_factory=dict)
     unused: dict[str, Sequence[str]] = field(default_factory=dict)
     unordered_flags: bool = False

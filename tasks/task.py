@@ -41,6 +41,13 @@ class Format:
     where: dict[str, tuple[str, ...]] = field(default_factory=dict)
 
     @property
+    def id_columns(self) -> tuple[str, ...]:
+        """The name of the column of ids, or none where rows are paired by position."""
+        if self.align == "position":
+            return ()
+        return (self.id or "id",)
+
+    @property
     def file_name(self) -> str:
         """What a run in this form is called inside its zip."""
         if self.file:
@@ -138,9 +145,9 @@ class Phase:
 @dataclass(frozen=True)
 class Task:
     name: str
-    kind: Literal["binary", "multiclass", "multilabel"]
-    labels: tuple[str, ...]
-    metric: str
+    kind: str
+    labels: tuple[str, ...] = ()
+    metric: str = field(default="", metadata={"required": True})
     format_version: int = FORMAT_VERSION
     version: str = "1"
     title: str = ""
@@ -163,17 +170,6 @@ class Task:
     phases: tuple[Phase, ...] = ()
     path: Path | None = field(default=None, metadata={"key": False})
     """The user's task file. None for a built-in task."""
-
-    @property
-    def multilabel(self) -> bool:
-        return self.kind == "multilabel"
-
-    @property
-    def score_columns(self) -> list[int]:
-        """The labels, by position, for which a run has scores: the positive one of a binary task, or else all."""
-        if self.kind == "binary":
-            return [self.labels.index(self.positive or self.labels[1])]
-        return list(range(len(self.labels)))
 
     @property
     def group(self) -> str:

@@ -7,12 +7,12 @@ from dataclasses import is_dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from sharedtask.core import limits
 from sharedtask.core.errors import Problem, SharedTaskError, refuse, suggest
 from sharedtask.reading.source import is_encoding
+from sharedtask.tasks.kinds.registry import KINDS, kind_named, kind_of
 from sharedtask.tasks.layouts.roles import column_roles
 from sharedtask.tasks.phases import phase_problems
-from sharedtask.tasks.schema import convert, keys_of
+from sharedtask.tasks.schema import convert, keys_of, missing_key
 from sharedtask.tasks.task import FORMAT_VERSION, PLAIN_NAME, Format, SplitSpec, Task
 
 
@@ -23,12 +23,12 @@ def parse_task(text: str, file: str, path: Path | None = None) -> Task:
         raise refuse(f"not valid TOML: {error}", file=file) from error
     if isinstance(version := table.get("format_version"), int) and version > FORMAT_VERSION:
         raise refuse(f"written in task format {version}, which is newer than this release", "Upgrade sharedtask", file)
-    problems: list[Problem] = []
+    problems = list(_kind_problems(table))
     task: Task = convert(table, Task, "", problems)
     if not problems:
         splits = {name: _with_run_columns(task, spec) for name, spec in task.splits.items()}
         task = replace(task, path=path, format=_with_columns(task, task.format), splits=splits)
-        problems += [*_labels(task), *_formats(task), *_rest(task, "split" in table), *phase_problems(task)]
+        problems += [*kind_of(task).problems(), *_formats(task), *_rest(task, "split" in table), *phase_problems(task)]
     if problems:
         raise SharedTaskError(*(replace(problem, file=file) for problem in problems))
     return task
@@ -41,43 +41,18 @@ def _with_run_columns(task: Task, spec: SplitSpec) -> SplitSpec:
 
 
 def _with_columns(task: Task, layout: Format) -> Format:
-    return replace(layout, columns=layout.columns or _columns(task, layout))
+    return replace(layout, columns=kind_of(task).official_columns(layout))
 
 
-def _columns(task: Task, layout: Format) -> tuple[str, ...]:
-    """The official columns of a task that does not list them."""
-    ids = (layout.id or "id",) if layout.align == "id" else ()
-    labels = task.labels if task.multilabel and not layout.label else (layout.label or "label",)
-    if not (layout.score or "roc_auc" in (task.metric, *(task.secondary or ()))):
-        return (*ids, *labels)
-    scores = [layout.score or "score"] if task.kind == "binary" else [f"score_{label}" for label in task.labels]
-    return (*ids, *labels, *scores)
-
-
-def _labels(task: Task) -> Iterator[Problem]:
-    fewest = 1 if task.multilabel else 2
-    if task.kind == "binary" and len(task.labels) != 2:
-        yield Problem("labels must hold two labels in a binary task", 'For more, set kind = "multiclass"')
-    elif not fewest <= len(task.labels) <= limits.LABELS:
-        yield Problem(f"labels must hold from {fewest} to {limits.LABELS:,} labels")
-    if task.multilabel and set(task.labels) == {"0", "1"}:
-        yield Problem("labels 0 and 1 cannot be told from flags in a multi-label task", "Give them names")
-    if len(set(task.labels)) < len(task.labels):
-        yield Problem("labels holds a label twice")
-    if any(not label or label != label.strip() for label in task.labels):
-        yield Problem("labels holds a label that is empty or has spaces around it")
-    if task.positive and task.kind != "binary":
-        yield Problem("positive is only for a binary task", 'Remove it, or set kind = "binary"')
-    elif task.positive and task.positive not in task.labels:
-        yield Problem(f"positive is {task.positive!r}, which is not a label", suggest(task.positive, task.labels))
-    for label in task.scored_labels:
-        if label not in task.labels:
-            yield Problem(f"scored_labels holds {label!r}, which is not a label", suggest(label, task.labels))
-    for alias, label in task.aliases.items():
-        if label not in task.labels:
-            yield Problem(f"aliases.{alias} is {label!r}, which is not a label", suggest(label, task.labels))
-        elif alias in task.labels and alias != label:
-            yield Problem(f"aliases.{alias} is itself a label", "Remove the alias")
+def _kind_problems(table: dict[str, Any]) -> Iterator[Problem]:
+    """The kind decides what the other keys may be, so it is checked with their types."""
+    name = table.get("kind")
+    if not isinstance(name, str):
+        return
+    if name not in KINDS:
+        yield Problem(f"kind cannot be {name!r}", suggest(name, KINDS), code="unknown-kind")
+    elif kind_named(name).has_labels and "labels" not in table:
+        yield missing_key("labels")
 
 
 def _formats(task: Task) -> Iterator[Problem]:
@@ -98,7 +73,7 @@ def _any_format(task: Task, key: str, layout: Format) -> Iterator[Problem]:
         yield Problem(f"{key}.delimiter must be one punctuation mark, a space or a tab", r'Write a tab as "\t"')
     if len(set(layout.columns)) < len(layout.columns):
         yield Problem(f"{key}.columns holds a name twice")
-    if layout.flag_order and not (task.multilabel and sorted(layout.flag_order) == sorted(task.labels)):
+    if layout.flag_order and sorted(layout.flag_order) != sorted(kind_of(task).flag_columns):
         yield Problem(f"{key}.flag_order must name every label of a multi-label task once")
     if layout.encoding and not is_encoding(layout.encoding):
         yield Problem(f"{key}.encoding cannot be {layout.encoding!r}", 'Write it like "windows-1252" or "gbk"')
@@ -108,13 +83,20 @@ def _run_format(task: Task, key: str, layout: Format) -> Iterator[Problem]:
     roles = set(column_roles(task, layout))
     if "id" not in roles and (layout.align == "id" or layout.type == "json-by-id"):
         yield Problem(f"{key}.columns has no id column", f'Add "id", name it in {key}.id, or set align = "position"')
-    if not (roles & {"label", "score"} or (task.multilabel and set(task.labels) <= set(layout.columns))):
+    if not _has_answers(task, layout, roles):
         yield Problem(f"{key}.columns has no label column", f'Add "label", or name it in {key}.label')
     if layout.file and not PLAIN_NAME.fullmatch(layout.file):
         yield Problem(f"{key}.file must be a plain file name, without a folder")
     for label, spelling in layout.spellings.items():
         if task.aliases.get(spelling) != label:
             yield Problem(f"{key}.spellings.{label} must be one of that label's aliases", "Add it under [aliases]")
+
+
+def _has_answers(task: Task, layout: Format, roles: set[str]) -> bool:
+    if roles & {"label", "score"}:
+        return True
+    flags = kind_of(task).flag_columns
+    return bool(flags) and set(flags) <= set(layout.columns)
 
 
 def _rest(task: Task, names_split: bool) -> Iterator[Problem]:

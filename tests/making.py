@@ -74,9 +74,10 @@ def noisy(gold, labels, skill, seed):
 
 
 def refusal(call, *arguments, **options):
+    """The error, as the terminal words it."""
     with pytest.raises(sharedtask.SharedTaskError) as caught:
         call(*arguments, **options)
-    return str(caught.value)
+    return caught.value.message.terminal
 
 
 def phase(name, first, last=None, **keys):

@@ -9,7 +9,7 @@ import pytest
 import sharedtask
 from sharedtask.tasks import task
 from sharedtask.tasks.index import task_names
-from sharedtask.tasks.kinds.classification.metrics import METRICS
+from sharedtask.tasks.kinds.registry import KINDS, kind_named
 from sharedtask.tasks.schema import keys_of
 from tests.making import EXAMPLES, ROOT
 
@@ -57,5 +57,6 @@ def test_the_reference_tables_are_complete():
         for key in keys_of(schema)
         if not re.search(rf"[`\[.]{key}[`\].]", text("task-files.md"))
     ]
-    for page, names in [("statistics.md", METRICS), ("tasks.md", task_names()), ("python.md", sharedtask.__all__)]:
+    metrics = {name for kind in KINDS for name in kind_named(kind).metrics}
+    for page, names in [("statistics.md", metrics), ("tasks.md", task_names()), ("python.md", sharedtask.__all__)]:
         assert not [name for name in names if name.islower() and not re.search(rf"[`.]{name}[`(]", text(page))], page

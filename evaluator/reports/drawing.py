@@ -24,5 +24,7 @@ def drawing() -> Iterator[None]:
 
 
 def figure_bytes(figure: "Figure", suffix: str) -> bytes:
-    figure.savefig(file := io.BytesIO(), format=suffix[1:], dpi=200, bbox_inches="tight", metadata=UNDATED[suffix])
+    """The figure as a file with this suffix."""
+    file = io.BytesIO()
+    figure.savefig(file, format=suffix[1:], dpi=200, bbox_inches="tight", metadata=UNDATED[suffix])
     return file.getvalue()

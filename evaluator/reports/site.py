@@ -4,33 +4,41 @@ import json
 from collections.abc import Sequence
 
 from sharedtask.core.document import as_csv, as_latex, as_markdown
-from sharedtask.evaluator.board import Board
-from sharedtask.evaluator.reports.boards import paper_table, results_sheet
+from sharedtask.evaluator.board import BoardData
+from sharedtask.evaluator.reports.boards import Board
+from sharedtask.evaluator.reports.tables import paper_table, results_sheet
 from sharedtask.evaluator.reports.wording import methods
 
 
-def site_files(boards: Sequence[Board], *, title: str = "", figures: bool = False) -> dict[str, bytes]:
+def site_files(boards: Sequence[BoardData], *, title: str = "", figures: bool = False) -> dict[str, bytes]:
     """The boards are those that the public may see. With several, each has a subfolder for its files."""
     from sharedtask.evaluator.reports.page import render_page
 
-    tables = [_tables(board) for board in boards]
+    with_tables = [(board, _tables(board)) for board in boards]
     files: dict[str, bytes] = {}
-    for board, own in zip(boards, tables, strict=True):
-        own = own | {"results.json": _json(board)}
+    for board, tables in with_tables:
+        own = tables | {"results.json": _json(board)}
         if figures and board.rows:
             from sharedtask.evaluator.reports.figures import figure_files
 
             own |= figure_files(board)
-        files |= {f"{board.task.name}/" * (len(boards) > 1) + name: content for name, content in own.items()}
-    title = title or (boards[0].task.title or boards[0].task.name if len(boards) == 1 else "Results")
-    files["index.html"] = render_page(list(zip(boards, tables, strict=True)), title).encode(errors="replace")
+        folder = f"{board.task.name}/" if len(boards) > 1 else ""
+        files |= {folder + name: content for name, content in own.items()}
+    files["index.html"] = render_page(with_tables, title or _usual_title(boards)).encode(errors="replace")
     return files
 
 
-def _tables(board: Board) -> dict[str, bytes]:
+def _usual_title(boards: Sequence[BoardData]) -> str:
+    if len(boards) > 1:
+        return "Results"
+    return boards[0].task.title or boards[0].task.name
+
+
+def _tables(board: BoardData) -> dict[str, bytes]:
     if not board.rows:
         return {}
-    table, method = paper_table(board), [methods(board)]
+    table = paper_table(board)
+    method = [methods(board)]
     texts = {
         "results.csv": as_csv(results_sheet(board)),
         "results.md": as_markdown(table) + "\n",
@@ -41,13 +49,15 @@ def _tables(board: Board) -> dict[str, bytes]:
     return {name: text.encode() for name, text in texts.items()}
 
 
-def _json(board: Board) -> bytes:
+def _json(board: BoardData) -> bytes:
     """A line for each row and pair: easy to read and to diff, and far quicker to write than indented JSON."""
     encode = json.JSONEncoder(allow_nan=False).encode
-    fields = (
-        f'"{key}": [\n ' + ",\n ".join(map(encode, value)) + "\n]"
-        if isinstance(value, list) and value
-        else f'"{key}": {encode(value)}'
-        for key, value in board.to_dict().items()
-    )
-    return ("{\n" + ",\n".join(fields) + "\n}\n").encode()
+    fields = []
+    for key, value in Board.of(board).to_dict().items():
+        if isinstance(value, list) and value:
+            lines = ",\n ".join(map(encode, value))
+            fields.append(f'"{key}": [\n {lines}\n]')
+        else:
+            fields.append(f'"{key}": {encode(value)}')
+    body = ",\n".join(fields)
+    return f"{{\n{body}\n}}\n".encode()

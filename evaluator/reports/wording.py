@@ -1,17 +1,14 @@
 """What a board says in sentences."""
 
 from collections import Counter
-from typing import TYPE_CHECKING
 
 from sharedtask.core.document import printable
 from sharedtask.core.errors import count
 from sharedtask.core.version import VERSION
+from sharedtask.evaluator.board import BoardData, Pair
 from sharedtask.evaluator.ranking import merit
 from sharedtask.evaluator.settings import CORRECTIONS, TESTS
-from sharedtask.tasks.kinds.classification.metrics import METRICS, skips_labels
-
-if TYPE_CHECKING:
-    from sharedtask.evaluator.board import Board, Pair
+from sharedtask.tasks.kinds.statistics import Metric
 
 RUN_RULES = {
     "best": "Each team's best run counts",
@@ -24,84 +21,134 @@ TIE_RULES = {
     "dense": "equal scores share a rank, with no gaps (1, 2, 2, 3)",
     "ordinal": "equal scores are ordered by time of submission, then by file name",
 }
+RANK_INTERVAL = (
+    "A run's rank interval reaches from one more than the number of significantly better runs to the number "
+    "of runs less those significantly worse."
+)
+RIVALS_NAMED = 3
+SMALLEST_P_SHOWN = 0.00005
 
 
-def run_names(board: "Board") -> dict[str, str]:
+def run_names(board: BoardData) -> dict[str, str]:
     """What to call each row's file: by its team, with the file added where the team has several rows."""
-    teams = Counter(row.team for row in board.rows)
-    return {
-        row.file: row.team if teams[row.team] == 1 else f"{row.team} ({row.file.removeprefix(row.team + '/')})"
-        for row in board.rows
-    }
+    rows_of_team = Counter(row.team for row in board.rows)
+    names = {}
+    for row in board.rows:
+        names[row.file] = row.team
+        if rows_of_team[row.team] > 1:
+            names[row.file] += f" ({row.file.removeprefix(row.team + '/')})"
+    return names
 
 
 def p_text(p: float) -> str:
-    return f"{p:.4f}" if p >= 0.00005 else "<0.0001"
+    """A p-value, which is never shown as 0."""
+    if p < SMALLEST_P_SHOWN:
+        return "<0.0001"
+    return f"{p:.4f}"
 
 
-def headline(board: "Board", *, isolate: bool = False) -> str:
+def headline(board: BoardData, *, isolate: bool = False) -> str:
     """What the data supports. `isolate` keeps right-to-left names from reordering the words around them."""
     if not board.rows:
         return board.why_empty
-    names = {file: f"\u2068{printable(name)}\u2069" if isolate else name for file, name in run_names(board).items()}
+    names = run_names(board)
+    if isolate:
+        names = {file: f"\u2068{printable(name)}\u2069" for file, name in names.items()}
     leader, *others = board.rows
+    subject = names[leader.file]
     if board.published:
-        names[leader.file] = f"Published rows aside, {names[leader.file]}"
-    score = f"{METRICS[board.metric].title} {leader.score:.4f}"
+        subject = f"Published rows aside, {subject}"
+    metric = board.kind.metric
+    score = f"{metric.title} {metric.text(leader.score)}"
     if not others:
-        return f"{names[leader.file]} is the only run, with {score}."
-    if any(merit(board.task, row.score) > merit(board.task, leader.score) for row in others):
-        return f"{names[leader.file]} ranks first with {score}, as the earliest of the runs that round to its score."
+        return f"{subject} is the only run, with {score}."
+    if any(merit(metric, row.score) > merit(metric, leader.score) for row in others):
+        return f"{subject} ranks first with {score}, as the earliest of the runs that round to its score."
     if not board.pairs:
-        return f"{names[leader.file]} has the best score, {score}. No differences were tested."
-    level = [names[row.file] for row in others if row.level_with_leader]
+        return f"{subject} has the best score, {score}. No differences were tested."
+    sentence = f"{subject} {_lead(board, names, score)}."
+    if len(others) == 1:
+        return sentence
     real = sum(pair.significant for pair in board.pairs)
-    overall = f" Of {len(board.pairs):,} pairs, {real:,} {'differs' if real == 1 else 'differ'} significantly." * (
-        len(others) > 1
-    )
+    verb = "differs" if real == 1 else "differ"
+    return f"{sentence} Of {len(board.pairs):,} pairs, {real:,} {verb} significantly."
+
+
+def _lead(board: BoardData, names: dict[str, str], score: str) -> str:
+    """How the leader stands to the others."""
+    leader, *others = board.rows
+    level = [names[row.file] for row in others if row.level_with_leader]
     if not level:
         rest = "every other run" if len(others) > 1 else names[others[0].file]
-        return f"{names[leader.file]} leads with {score}, and is significantly better than {rest}.{overall}"
-    best = "shares the best score" if others[0].rank == leader.rank else "has the best score"
-    rivals = " or ".join(level) if len(level) <= 3 else f"{len(level)} of the other {len(others)} runs"
-    return f"{names[leader.file]} {best}, {score}, but this test set cannot tell it from {rivals}.{overall}"
+        return f"leads with {score}, and is significantly better than {rest}"
+    verb = "shares" if others[0].rank == leader.rank else "has"
+    rivals = " or ".join(level)
+    if len(level) > RIVALS_NAMED:
+        rivals = f"{len(level)} of the other {len(others)} runs"
+    return f"{verb} the best score, {score}, but this test set cannot tell it from {rivals}"
 
 
-def verdict(board: "Board", pair: "Pair", names: dict[str, str]) -> str:
-    better, worse = (names[file] for file in board.better_first(pair))
+def better_first(metric: Metric, pair: Pair) -> tuple[str, str]:
+    """The pair's files. `b` is the better where time broke a tie of rounded scores."""
+    if merit(metric, pair.difference) < 0:
+        return pair.b, pair.a
+    return pair.a, pair.b
+
+
+def verdict(metric: Metric, pair: Pair, names: dict[str, str]) -> str:
+    """What the test of a pair shows."""
+    better, worse = better_first(metric, pair)
     if pair.significant:
-        return f"{better} is significantly better than {worse}."
-    return f"This test set cannot tell {better} from {worse}."
+        return f"{names[better]} is significantly better than {names[worse]}."
+    return f"This test set cannot tell {names[better]} from {names[worse]}."
 
 
-def methods(board: "Board") -> str:
+def methods(board: BoardData) -> str:
     """A paragraph for the overview paper."""
-    task, settings = board.task, board.settings
-    scope = f"the {board.items:,} items of the {f'{board.part} part of the ' if board.part else ''}evaluation set"
-    rounded = f", rounded to {task.ranking.decimals} decimals" if task.ranking.decimals is not None else ""
-    over = f"the task's fixed set of {count(len(task.labels), 'label')}"
-    if skips_labels(task, task.metric):
-        over = f"the labels {', '.join(task.scored_labels)}, with the others still counting as errors"
-    sentences = [
-        f"Runs are ranked by {METRICS[task.metric].title}{rounded}, on {scope}, over {over}; "
-        "a ratio with a zero denominator counts as 0.",
-        f"{RUN_RULES[task.ranking.run]}, and {TIE_RULES[task.ranking.ties]}.",
-    ]
-    units = "items" if board.unit == "item" else f"whole {board.unit}s (there are {board.units:,})"
-    draws = f"{settings.resamples:,} resamples, seed {settings.seed}"
+    rules = board.task.ranking
+    sentences = [_ranking_method(board), f"{RUN_RULES[rules.run]}, and {TIE_RULES[rules.ties]}."]
     if board.rows[0].interval:
-        jackknife = f"jackknife intervals over {units}, widened for classes with few items"
-        percentile = f"percentile bootstrap intervals over {units} ({draws})"
-        sentences.append(f"Intervals are 95% {jackknife if settings.interval == 'jackknife' else percentile}.")
+        sentences.append(_interval_method(board))
     if board.pairs:
-        resampled = f" over {units} ({draws})" * (settings.test != "mcnemar")
-        adjusted = f"p-values were adjusted by {CORRECTIONS[settings.correction]} to hold the family-wise error rate at"
-        level = "unadjusted p-values were compared with" if settings.correction == "none" else adjusted
-        pairs = count(len(board.pairs), "pair")
-        sentences += [
-            f"We compared {pairs} of runs by the two-sided {TESTS[settings.test]}{resampled},",
-            f"and {level} {settings.alpha}.",
-            "A run's rank interval reaches from one more than the number of significantly better runs to the number "
-            "of runs less those significantly worse.",
-        ]
-    return " ".join([*sentences, f"All figures were computed with sharedtask {VERSION}."])
+        sentences += [_test_method(board), RANK_INTERVAL]
+    sentences.append(f"All figures were computed with sharedtask {VERSION}.")
+    return " ".join(sentences)
+
+
+def _ranking_method(board: BoardData) -> str:
+    measure = board.kind.metric.title
+    if board.task.ranking.decimals is not None:
+        measure += f", rounded to {board.task.ranking.decimals} decimals"
+    scope = "evaluation set"
+    if board.part:
+        scope = f"{board.part} part of the evaluation set"
+    return f"Runs are ranked by {measure}, on the {board.items:,} items of the {scope}{board.kind.method}."
+
+
+def _units(board: BoardData) -> str:
+    if board.unit == "item":
+        return "items"
+    return f"whole {board.unit}s (there are {board.units:,})"
+
+
+def _resampled_units(board: BoardData) -> str:
+    return f"{_units(board)} ({board.settings.resamples:,} resamples, seed {board.settings.seed})"
+
+
+def _interval_method(board: BoardData) -> str:
+    if board.settings.interval == "percentile":
+        return f"Intervals are 95% percentile bootstrap intervals over {_resampled_units(board)}."
+    return f"Intervals are 95% jackknife intervals over {_units(board)}, widened for {board.kind.widened_for}."
+
+
+def _test_method(board: BoardData) -> str:
+    settings = board.settings
+    test = TESTS[settings.test]
+    if settings.test != "mcnemar":
+        test += f" over {_resampled_units(board)}"
+    level = f"p-values were adjusted by {CORRECTIONS[settings.correction]} to hold the family-wise error rate at"
+    if settings.correction == "none":
+        level = "unadjusted p-values were compared with"
+    return (
+        f"We compared {count(len(board.pairs), 'pair')} of runs by the two-sided {test}, and {level} {settings.alpha}."
+    )

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -10,14 +11,22 @@ from sharedtask.core import limits
 from sharedtask.core.arrays import Array
 from sharedtask.core.errors import refuse
 from sharedtask.core.progress import track
+from sharedtask.core.wording import option
 from sharedtask.evaluator.settings import Settings
 from sharedtask.evaluator.stats.blocks import unit_count
-from sharedtask.evaluator.stats.intervals import jackknife_intervals, percentiles
-from sharedtask.evaluator.stats.jackknife import Jackknife, critical_value, jackknife, widened
-from sharedtask.evaluator.stats.pvalues import holm, mcnemar, resampled_p
-from sharedtask.evaluator.stats.resampling import bootstrap_scores, swaps
-from sharedtask.tasks.kinds.classification.counts import Outcomes
-from sharedtask.tasks.kinds.classification.metrics import Scorer
+from sharedtask.evaluator.stats.intervals import (
+    jackknife_difference_intervals,
+    jackknife_intervals,
+    percentile_difference_intervals,
+    percentile_intervals,
+)
+from sharedtask.evaluator.stats.jackknife import Jackknife, critical_value, jackknife
+from sharedtask.evaluator.stats.pvalues import Observed, holm, mcnemar, resampled_p
+from sharedtask.evaluator.stats.resampling import FEWER_RESAMPLES, bootstrap_scores, swaps
+from sharedtask.tasks.kinds.statistics import Metric, Statistics
+
+MOST_UNITS_TO_MATTER = 64
+"""With more units, the least possible p is far below what any number of resamples can show."""
 
 
 @dataclass(frozen=True)
@@ -34,69 +43,81 @@ class Inference:
     resamples: int
 
 
-def infer(scorer: Scorer, runs: Sequence[Outcomes], groups: Array | None, settings: Settings) -> Inference:
+class _Tests(NamedTuple):
+    """`stepped_down` is `p` itself unless the max-T step-down was asked for."""
+
+    p: Array
+    stepped_down: Array
+    resamples: int
+
+
+def infer(metric: Metric, runs: Sequence[Statistics], groups: Array | None, settings: Settings) -> Inference:
+    """All the statistics of a board."""
     limits.enforce(len(runs), limits.RUNS_COMPARED, "runs to compare", remedy="Count one run for each team")
     first, second = np.triu_indices(len(runs), 1)
-    resamples = _resamples(scorer, groups, settings, len(first))
-    knives = [jackknife(scorer, run, groups) for run in track(runs, "Intervals")]
-    scores = np.array([knife.score for knife in knives])
-    differences, errors = scores[first] - scores[second], _pair_errors(knives, first, second)
+    resamples = _resamples_needed(metric, groups, settings, len(first))
+    knives = [jackknife(metric, run, groups) for run in track(runs, "Intervals")]
+    observed = _observed(metric, knives, first, second)
     drawn = np.empty(0)
     if settings.test == "bootstrap" or settings.interval == "percentile":
-        drawn = bootstrap_scores(scorer, runs, groups, resamples, settings.seed)
+        drawn = bootstrap_scores(metric, runs, groups, resamples, settings.seed)
+
     if settings.interval == "percentile":
-        intervals = np.clip(percentiles(drawn), scorer.metric.lowest, 1)
-        ranges = np.vstack([percentiles(drawn[run] - drawn[run + 1 :]) for run in range(len(runs))])
+        intervals = percentile_intervals(metric, drawn)
+        ranges = percentile_difference_intervals(drawn)
     else:
         critical = critical_value(len(runs[0]), groups)
-        intervals = jackknife_intervals(scorer, knives, critical)
-        ranges = _difference_intervals(scorer, knives, first, second, differences, critical * errors)
-    p = adjusted = np.empty(0)
-    if len(first):
-        p, adjusted, resamples = _tests(scorer, runs, groups, settings, resamples, differences, errors, drawn)
-    return Inference(intervals, first, second, differences, ranges, p, adjusted, resamples)
+        intervals = jackknife_intervals(metric, knives, critical)
+        ranges = jackknife_difference_intervals(metric, knives, observed.differences, critical * observed.errors)
+
+    if len(runs) == 1:
+        tests = _Tests(np.empty(0), np.empty(0), resamples)
+    elif settings.test == "mcnemar":
+        p = mcnemar(metric, runs, first, second)
+        tests = _Tests(p, p, resamples)
+    elif settings.test == "bootstrap":
+        tests = _bootstrap_tests(drawn, observed, unit_count(len(runs[0]), groups), settings)
+    else:
+        swapped = swaps(metric, runs, groups, resamples, settings.seed)
+        p, stepped_down = resampled_p(swapped.null, observed, swapped.resamples, step_down=settings.steps_down)
+        tests = _Tests(p, stepped_down, swapped.resamples)
+    adjusted = holm(tests.p) if settings.correction == "holm" else tests.stepped_down
+    return Inference(intervals, first, second, observed.differences, ranges, tests.p, adjusted, tests.resamples)
 
 
-def _resamples(scorer: Scorer, groups: Array | None, settings: Settings, pairs: int) -> int:
+def _resamples_needed(metric: Metric, groups: Array | None, settings: Settings, pairs: int) -> int:
     if settings.test == "mcnemar":
-        if scorer.metric.fields != ("exact", "items") or groups is not None:
-            cause = "McNemar's test compares accuracy or exact match on independent items"
-            raise refuse(cause, "Use the default test, or --metric accuracy with --unit item", usage=True)
+        _check_mcnemar(metric, groups)
         return settings.resamples
+    resamples = settings.resamples
+    remedy: str = FEWER_RESAMPLES
     # Holm multiplies the smallest p, 1 / (resamples + 1), by the number of pairs. Twice enough leaves room to reject.
-    needed = math.ceil(2 * pairs / settings.alpha) if settings.correction == "holm" else 0
-    resamples = max(settings.resamples, needed)
-    remedy = "Use the default max-T correction" if needed > settings.resamples else "Give fewer --resamples"
+    enough_for_holm = math.ceil(2 * pairs / settings.alpha)
+    if settings.correction == "holm" and enough_for_holm > resamples:
+        resamples = enough_for_holm
+        remedy = "Use the default max-T correction"
     limits.enforce(pairs * resamples, limits.RESAMPLED_DIFFERENCES, "resampled differences", remedy=remedy)
     return resamples
 
 
-def _tests(
-    scorer: Scorer,
-    runs: Sequence[Outcomes],
-    groups: Array | None,
-    settings: Settings,
-    resamples: int,
-    differences: Array,
-    errors: Array,
-    drawn: Array,
-) -> tuple[Array, Array, int]:
-    first, second = np.triu_indices(len(runs), 1)
-    if settings.test == "mcnemar":
-        p, adjusted = mcnemar(runs, first, second), None
-    else:
-        swapped = swaps(scorer, runs, groups, resamples, settings.seed) if settings.test == "randomisation" else None
-        resamples = swapped.resamples if swapped else resamples
+def _check_mcnemar(metric: Metric, groups: Array | None) -> None:
+    if metric.hits and groups is None:
+        return
+    cause = "McNemar's test compares accuracy or exact match on independent items"
+    remedy = "Use the default test, or " + option("metric", "accuracy") + " with " + option("unit", "item")
+    raise refuse(cause, remedy, code="mcnemar-unfit", usage=True)
 
-        def null(pair: int) -> Array:
-            a, b = first[pair], second[pair]
-            return swapped.null(a, b) if swapped else drawn[a] - drawn[b] - differences[pair]
 
-        p, adjusted = resampled_p(null, differences, errors, resamples, step_down=settings.correction == "max-t")
-    if settings.test == "bootstrap":  # No paired test of so many units can give less, though their bootstrap may.
-        least = 2.0 ** (1 - min(unit_count(len(runs[0]), groups), 64))
-        p, adjusted = np.maximum(p, least), None if adjusted is None else np.maximum(adjusted, least)
-    return p, holm(p) if settings.correction == "holm" else p if adjusted is None else adjusted, resamples
+def _observed(metric: Metric, knives: Sequence[Jackknife], first: Array, second: Array) -> Observed:
+    scores = np.array([knife.score for knife in knives])
+    sizes = np.maximum(np.abs(scores), metric.own_scale)
+    return Observed(
+        first,
+        second,
+        differences=scores[first] - scores[second],
+        errors=_pair_errors(knives, first, second),
+        scales=np.maximum(sizes[first], sizes[second]),
+    )
 
 
 def _pair_errors(knives: Sequence[Jackknife], first: Array, second: Array) -> Array:
@@ -109,11 +130,14 @@ def _pair_errors(knives: Sequence[Jackknife], first: Array, second: Array) -> Ar
     return errors
 
 
-def _difference_intervals(
-    scorer: Scorer, knives: Sequence[Jackknife], first: Array, second: Array, differences: Array, margins: Array
-) -> Array:
-    """An added item on which the runs disagree may hurt one of them, or help the other."""
-    falls, rises = np.array([(knife.fall, knife.rise) for knife in knives]).T
-    down, up = np.maximum(falls[first], rises[second]), np.maximum(rises[first], falls[second])
-    span = 1 - scorer.metric.lowest
-    return widened(differences, margins, down, up, -span, span)
+def _bootstrap_tests(drawn: Array, observed: Observed, units: int, settings: Settings) -> _Tests:
+    def null(pair: int) -> Array:
+        """The bootstrap's differences, centred on the observed one."""
+        differences: Array = drawn[observed.first[pair]] - drawn[observed.second[pair]] - observed.differences[pair]
+        return differences
+
+    resamples = drawn.shape[1]
+    p, stepped_down = resampled_p(null, observed, resamples, step_down=settings.steps_down)
+    # No paired test of so many units can give less, though their bootstrap may.
+    least = 2.0 ** (1 - min(units, MOST_UNITS_TO_MATTER))
+    return _Tests(np.maximum(p, least), np.maximum(stepped_down, least), resamples)

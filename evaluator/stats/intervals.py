@@ -1,4 +1,4 @@
-"""The 95% interval of a score."""
+"""The 95% intervals of scores and of their differences."""
 
 from collections.abc import Sequence
 
@@ -7,28 +7,58 @@ import numpy as np
 from sharedtask.core.arrays import Array
 from sharedtask.evaluator.settings import Settings
 from sharedtask.evaluator.stats.jackknife import Jackknife, critical_value, jackknife, widened
-from sharedtask.tasks.kinds.classification.counts import Outcomes
-from sharedtask.tasks.kinds.classification.metrics import Scorer
+from sharedtask.tasks.kinds.statistics import Metric, Statistics
 
 
-def score_interval(scorer: Scorer, run: Outcomes, groups: Array | None, settings: Settings) -> tuple[float, float]:
+def score_interval(metric: Metric, run: Statistics, groups: Array | None, settings: Settings) -> tuple[float, float]:
+    """One run's interval, by the chosen method."""
     if settings.interval == "percentile":
         from sharedtask.evaluator.stats.resampling import bootstrap_scores
 
-        drawn = bootstrap_scores(scorer, [run], groups, settings.resamples, settings.seed)[0]
-        low, high = np.clip(percentiles(drawn), scorer.metric.lowest, 1).tolist()
+        drawn = bootstrap_scores(metric, [run], groups, settings.resamples, settings.seed)
+        intervals = percentile_intervals(metric, drawn)
     else:
-        low, high = jackknife_intervals(scorer, [jackknife(scorer, run, groups)], critical_value(len(run), groups))[
-            0
-        ].tolist()
+        critical = critical_value(len(run), groups)
+        intervals = jackknife_intervals(metric, [jackknife(metric, run, groups)], critical)
+    [[low, high]] = intervals.tolist()
     return low, high
 
 
-def percentiles(drawn: Array) -> Array:
-    return np.percentile(drawn, [2.5, 97.5], axis=-1).T if drawn.size else np.empty((0, 2))
+def _percentiles(drawn: Array) -> Array:
+    if not drawn.size:
+        return np.empty((0, 2))
+    return np.percentile(drawn, [2.5, 97.5], axis=-1).T
 
 
-def jackknife_intervals(scorer: Scorer, knives: Sequence[Jackknife], critical: float) -> Array:
-    rows = [(k.score, critical * np.sqrt(np.square(k.deviations).sum()), k.fall, k.rise) for k in knives]
-    scores, margins, falls, rises = np.array(rows).T
-    return widened(scores, margins, falls, rises, scorer.metric.lowest, 1)
+def percentile_intervals(metric: Metric, drawn: Array) -> Array:
+    """`drawn` has a row of bootstrap scores for each run."""
+    clipped: Array = np.clip(_percentiles(drawn), *metric.bounds)
+    return clipped
+
+
+def percentile_difference_intervals(drawn: Array) -> Array:
+    """For each pair of runs, in the order of a board's pairs."""
+    return np.vstack([_percentiles(drawn[run] - drawn[run + 1 :]) for run in range(len(drawn))])
+
+
+def jackknife_intervals(metric: Metric, knives: Sequence[Jackknife], critical: float) -> Array:
+    """A row of (low, high) for each run."""
+    scores = np.array([knife.score for knife in knives])
+    errors = np.array([knife.standard_error for knife in knives])
+    falls, rises = _falls_and_rises(knives)
+    return widened(scores, critical * errors, falls, rises, metric.bounds)
+
+
+def jackknife_difference_intervals(
+    metric: Metric, knives: Sequence[Jackknife], differences: Array, margins: Array
+) -> Array:
+    """An added item on which two runs disagree may hurt one of them, or help the other."""
+    first, second = np.triu_indices(len(knives), 1)
+    falls, rises = _falls_and_rises(knives)
+    down = np.maximum(falls[first], rises[second])
+    up = np.maximum(rises[first], falls[second])
+    return widened(differences, margins, down, up, (-metric.span, metric.span))
+
+
+def _falls_and_rises(knives: Sequence[Jackknife]) -> tuple[Array, Array]:
+    return np.array([knife.fall for knife in knives]), np.array([knife.rise for knife in knives])

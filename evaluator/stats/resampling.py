@@ -1,6 +1,6 @@
-"""Every run's counts under every resample, as one matrix product of per-unit counts and weights."""
+"""Every run's sums under every resample, as one matrix product of per-unit statistics and weights."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,135 +8,118 @@ import numpy as np
 from sharedtask.core import limits
 from sharedtask.core.arrays import Array
 from sharedtask.core.progress import track
-from sharedtask.evaluator.stats.blocks import unit_blocks, unit_count
-from sharedtask.tasks.kinds.classification.counts import FRACTIONAL, SHARED, Outcomes, Totals
-from sharedtask.tasks.kinds.classification.labels import same_labels
-from sharedtask.tasks.kinds.classification.metrics import Scorer
+from sharedtask.core.wording import option
+from sharedtask.evaluator.stats.blocks import unit_blocks, unit_count, units_of
+from sharedtask.evaluator.stats.weights import Weights, bootstrap_weights, can_try_every_swap, swap_masks
+from sharedtask.tasks.kinds.statistics import Metric, Statistics, Totals
 
 SPARSE_SHARE = 0.015
+SPARSE_FROM_CELLS = 1_000_000
 BLOCK_CELLS = 20_000_000
-Weights = Callable[[int], Array]
-"""Gives the next so many units' weights, shape (units, resamples)."""
-
-
-def _enumerable(units: int, resamples: int) -> bool:
-    return units < 31 and 2**units - 1 <= resamples
-
-
-def swap_masks(units: int, resamples: int, seed: int) -> tuple[Weights, int]:
-    """Whether each unit is swapped, and the number of resamples: every possible swap, if there are no more."""
-    if _enumerable(units, resamples):
-        rows = iter(range(units))
-        patterns = np.arange(1, 2**units)  # The identity is the "+ 1" in each p-value.
-        return lambda count: np.array([patterns >> next(rows) & 1 for _ in range(count)]), len(patterns)
-    # Raw PCG64 bits, a whole number of words for each unit, so neither the block size nor NumPy's version matters.
-    stream, words = np.random.PCG64(seed), -(-resamples // 64)
-
-    def draw(count: int) -> Array:
-        bits = stream.random_raw(count * words).astype("<u8").view(np.uint8).reshape(count, -1)
-        return np.unpackbits(bits, axis=1, count=resamples)
-
-    return draw, resamples
-
-
-def bootstrap_weights(units: int, resamples: int, seed: int) -> Weights:
-    """How often each unit is drawn: a multinomial, dealt out unit by unit so that blocks do not matter."""
-    generator, left, undrawn = np.random.default_rng(seed), iter(range(units, 0, -1)), np.full(resamples, units)
-
-    def draw(count: int) -> Array:
-        weights = np.empty((count, resamples), dtype=np.float32)
-        for row in weights:
-            row[:] = drawn = generator.binomial(undrawn, 1 / next(left))
-            np.subtract(undrawn, drawn, out=undrawn)
-        return weights
-
-    return draw
+LARGEST_BLOCK = 2_048
+FEWER_RESAMPLES = "Give fewer " + option("resamples")
 
 
 def weighted_totals(
-    scorer: Scorer,
-    runs: Sequence[Outcomes],
+    metric: Metric,
+    runs: Sequence[Statistics],
     groups: Array | None,
     fields: Sequence[str],
     weights: Weights,
     resamples: int,
 ) -> Totals:
     """The weighted sums of these fields, shape (labels, runs, resamples). Float32 counts exactly below 2 ** 24."""
-    heights = {field: len(sums) for field, sums in scorer.totals(runs[0].take(slice(1))).items() if field in fields}
-    rows = sum(heights.values()) * len(runs)
-    limits.enforce(rows * resamples, limits.RESAMPLED_COUNTS, "resampled counts", remedy="Give fewer --resamples")
-    dtype = np.float64 if set(fields) & set(FRACTIONAL) else np.float32
+    of_one_item = metric.tally(runs[0].take(slice(1)), fields=sorted(fields))
+    heights = {field: len(sums) for field, sums in of_one_item.items()}
+    height = sum(heights.values())
+    rows = height * len(runs)
+    limits.enforce(rows * resamples, limits.RESAMPLED_COUNTS, "resampled counts", remedy=FEWER_RESAMPLES)
+    are_counts = all(field in runs[0].counts for field in fields)
+    dtype = np.float32 if are_counts else np.float64
     result = np.zeros((rows, resamples), dtype=dtype)
-    size = max(1, min(2048, BLOCK_CELLS // max(rows, resamples)))
-    for items, units in track(unit_blocks(len(runs[0]), groups, size), "Resampling"):
-        counts: Array = np.empty((sum(heights.values()), len(runs), int(units[-1]) + 1), dtype=dtype)
+    block_size = max(1, min(LARGEST_BLOCK, BLOCK_CELLS // max(rows, resamples)))
+    for items, units in track(unit_blocks(len(runs[0]), groups, block_size), "Resampling"):
+        width = int(units[-1]) + 1
+        block: Array = np.empty((height, len(runs), width), dtype=dtype)
         for position, run in enumerate(runs):
-            np.concatenate(list(scorer.tally(run.take(items), units, heights).values()), out=counts[:, position])
-        counts = counts.reshape(rows, -1)
-        live = np.flatnonzero(counts.any(axis=1))  # Items are sorted by class, so most true-positive rows are zero.
-        result[live] += _product(counts[live], weights(counts.shape[1]).astype(dtype, copy=False))
-    parts = np.split(result.reshape(-1, len(runs), resamples), np.cumsum(list(heights.values()))[:-1])
+            by_field = metric.tally(run.take(items), units, heights)
+            np.concatenate(list(by_field.values()), out=block[:, position])
+        block = block.reshape(rows, width)
+        live = np.flatnonzero(block.any(axis=1))  # Like items stand together, so many rows of a block are zero.
+        result[live] += _product(block[live], weights(width).astype(dtype, copy=False))
+    boundaries = np.cumsum(list(heights.values()))[:-1]
+    parts = np.split(result.reshape(height, len(runs), resamples), boundaries)
     return dict(zip(heights, parts, strict=True))
 
 
-def _product(counts: Array, weights: Array) -> Array:
+def _product(block: Array, weights: Array) -> Array:
     """With many labels nearly all counts are zero, and a sparse product repays the import of SciPy."""
-    if counts.size > 1_000_000 and np.count_nonzero(counts) < SPARSE_SHARE * counts.size:
+    if block.size > SPARSE_FROM_CELLS and np.count_nonzero(block) < SPARSE_SHARE * block.size:
         from scipy.sparse import csr_array
 
-        return np.asarray(csr_array(counts) @ weights)
-    return np.asarray(counts @ weights)
+        return np.asarray(csr_array(block) @ weights)
+    return np.asarray(block @ weights)
 
 
 @dataclass(frozen=True)
 class Swaps:
-    """Swapping units between runs a and b moves `moved[b] - moved[a]` of each count from b to a."""
+    """Swapping units between runs a and b moves `moved[b] - moved[a]` of each sum from b to a.
 
-    scorer: Scorer
+    `pairs` has the two runs of each pair, in the order of a board's pairs.
+    """
+
+    metric: Metric
     totals: Totals
     moved: Totals
+    pairs: Array
     resamples: int
 
-    def null(self, a: int, b: int) -> Array:
-        """The difference of the two scores under each swap."""
+    def null(self, pair: int) -> Array:
+        """The difference of the pair's scores under each swap."""
+        a, b = self.pairs[pair].tolist()
         first = {field: sums[:, a, None] for field, sums in self.totals.items()}
         second = {field: sums[:, b, None] for field, sums in self.totals.items()}
         for field, moved in self.moved.items():
             shift = (moved[:, b] - moved[:, a]).astype(np.float64, copy=False)
             first[field] = first[field] + shift
             second[field] = np.subtract(second[field], shift, out=shift)
-        difference: Array = self.scorer.metric.formula(first) - self.scorer.metric.formula(second)
+        difference: Array = self.metric.formula(first) - self.metric.formula(second)
         return difference
 
 
-def swaps(scorer: Scorer, runs: Sequence[Outcomes], groups: Array | None, resamples: int, seed: int) -> Swaps:
-    each = [scorer.totals(run) for run in runs]
-    totals = {field: np.hstack([sums[field] for sums in each]) for field in each[0]}
-    runs, groups = _contested(runs, groups, resamples) if "auc" not in totals else (runs, groups)
+def swaps(metric: Metric, runs: Sequence[Statistics], groups: Array | None, resamples: int, seed: int) -> Swaps:
+    """One set of swaps, which serves every pair of the runs."""
+    by_run = [metric.totals(run) for run in runs]
+    totals = {field: np.hstack([sums[field] for sums in by_run]) for field in metric.fields}
+    fields = [field for field in metric.fields if field not in runs[0].shared]
+    runs, groups = _contested(metric, runs, groups, resamples)
     masks, resamples = swap_masks(unit_count(len(runs[0]), groups), resamples, seed)
-    fields = [field for field in totals if field not in SHARED]
-    return Swaps(scorer, totals, weighted_totals(scorer, runs, groups, fields, masks, resamples), resamples)
+    moved = weighted_totals(metric, runs, groups, fields, masks, resamples)
+    pairs = np.column_stack(np.triu_indices(len(runs), 1))
+    return Swaps(metric, totals, moved, pairs, resamples)
 
 
 def _contested(
-    runs: Sequence[Outcomes], groups: Array | None, resamples: int
-) -> tuple[Sequence[Outcomes], Array | None]:
+    metric: Metric, runs: Sequence[Statistics], groups: Array | None, resamples: int
+) -> tuple[Sequence[Statistics], Array | None]:
     """Only the units on which the runs differ, if that leaves few enough to try every swap."""
     differs = np.zeros(len(runs[0]), dtype=bool)
     for run in runs[1:]:
-        differs |= ~same_labels(run.predicted, runs[0].predicted)
-    units = (np.arange(len(differs)) if groups is None else groups)[differs]
-    contested, renumbered = np.unique(units, return_inverse=True)
-    if not (len(contested) and _enumerable(len(contested), resamples)):
-        return runs, groups
-    return [run.take(differs) for run in runs], renumbered
+        differs |= run.differs(runs[0], metric)
+    contested, renumbered = np.unique(units_of(len(differs), groups)[differs], return_inverse=True)
+    if len(contested) and can_try_every_swap(len(contested), resamples):
+        return [run.take(differs) for run in runs], renumbered
+    return runs, groups
 
 
 def bootstrap_scores(
-    scorer: Scorer, runs: Sequence[Outcomes], groups: Array | None, resamples: int, seed: int
+    metric: Metric, runs: Sequence[Statistics], groups: Array | None, resamples: int, seed: int
 ) -> Array:
     """Each run's score on the same resamples of the units, shape (runs, resamples)."""
     weights = bootstrap_weights(unit_count(len(runs[0]), groups), resamples, seed)
-    totals = weighted_totals(scorer, runs, groups, scorer.metric.fields, weights, resamples)
-    each = ({field: sums[:, run].astype(np.float64) for field, sums in totals.items()} for run in range(len(runs)))
-    return np.array([scorer.metric.formula(sums) for sums in each])
+    totals = weighted_totals(metric, runs, groups, metric.fields, weights, resamples)
+    scores = []
+    for run in range(len(runs)):
+        own = {field: sums[:, run].astype(np.float64) for field, sums in totals.items()}
+        scores.append(metric.formula(own))
+    return np.array(scores)

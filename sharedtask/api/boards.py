@@ -12,9 +12,9 @@ from sharedtask.core.document import as_csv
 from sharedtask.core.errors import SharedTaskError, refuse
 from sharedtask.core.files import PathLike
 from sharedtask.core.folders import check_replaceable, write_folder
-from sharedtask.evaluator.board import Board
 from sharedtask.evaluator.contest import Outcome, Request, outcome_of
 from sharedtask.evaluator.publishing import public_board
+from sharedtask.evaluator.reports.boards import Board
 from sharedtask.evaluator.reports.site import site_files
 from sharedtask.organising.destinations import check_destination, check_private_destination
 from sharedtask.reading.reader import Source
@@ -24,7 +24,7 @@ from sharedtask.submissions.intake.rules import Rules
 from sharedtask.submissions.intake.subtasks import route
 from sharedtask.submissions.split_finder import SplitFinder
 from sharedtask.tasks.catalog import TaskLike, load_task
-from sharedtask.tasks.kinds.classification.labels import Labels
+from sharedtask.tasks.kinds.registry import kind_of
 from sharedtask.tasks.layouts.expectation import Reading
 from sharedtask.tasks.task import Task
 
@@ -66,7 +66,7 @@ def leaderboards(tasks: Sequence[TaskLike], runs: PathLike | Runs, **options: Un
         write_folder(analysis, "analysis", _analysis(outcomes))
     if output:
         write_folder(output, "site", site)
-    return [outcome.board for outcome in outcomes]
+    return [Board.of(outcome.board) for outcome in outcomes]
 
 
 def _folders(options: BoardOptions) -> tuple[Path | None, Path | None]:
@@ -86,7 +86,7 @@ def _readings(tasks: Sequence[Task], reading: Reading) -> list[Reading]:
         errors = []
         for task, mapping in zip(tasks, mappings, strict=True):
             try:
-                Labels(task, {theirs: ours})
+                kind_of(task).vocabulary({theirs: ours})
                 mapping[theirs] = ours
             except SharedTaskError as error:
                 errors.append(error)
@@ -139,7 +139,7 @@ def _analysis(outcomes: list[Outcome]) -> dict[str, bytes]:
             continue
         analysis = analyse(outcome.standings)
         folder = f"{outcome.board.task.name}/" if len(outcomes) > 1 else ""
-        for name, sheet in vars(analysis).items():
+        for name, sheet in analysis.sheets.items():
             files[f"{folder}analysis-{name.replace('_', '-')}.csv"] = as_csv(sheet)
         files[f"{folder}analysis.md"] = analysis.render("markdown") + "\n"
     return {name: text.encode(errors="replace") for name, text in files.items()}

@@ -9,9 +9,9 @@ from sharedtask.api.scoring import ScoreOptions, split_options
 from sharedtask.core.document import Report
 from sharedtask.core.errors import Problem, SharedTaskError, refuse
 from sharedtask.core.files import PathLike
-from sharedtask.evaluator.board import Board, Comparison
 from sharedtask.evaluator.population import population_of
 from sharedtask.evaluator.ranking import ranking_every_run
+from sharedtask.evaluator.reports.boards import Board, Comparison
 from sharedtask.evaluator.standings import ranked
 from sharedtask.evaluator.tabulating import board_of
 from sharedtask.reading.reader import opened
@@ -53,8 +53,11 @@ def compare(task: TaskLike, runs: Runs, **options: Unpack[CompareOptions]) -> Bo
     if problems:
         raise SharedTaskError(*problems)
     population = population_of(loaded, split, options.get("part"), settings.unit)
+    for entry, arrival in valid.items():
+        if problem := population.run_fault(arrival.run):
+            raise SharedTaskError(replace(problem, file=entry.file))
     standings = ranked(population, valid, intake, Rules(loaded))
-    return Comparison(**vars(board_of(standings, settings, final=loaded.ended or population.part == "private")))
+    return Comparison.of(board_of(standings, settings, final=loaded.ended or population.part == "private"))
 
 
 def diff(old: PathLike, new: PathLike) -> Report:

@@ -9,7 +9,8 @@ from sharedtask.core.document import Document, Report
 from sharedtask.core.errors import Problem, SharedTaskError, refuse
 from sharedtask.core.files import PathLike, write_files, zipped
 from sharedtask.core.folders import write_folder
-from sharedtask.evaluator.scoring import Result, score_run
+from sharedtask.evaluator.reports.results import Result
+from sharedtask.evaluator.scoring import score_run
 from sharedtask.evaluator.settings import Settings
 from sharedtask.reading.reader import Source, opened
 from sharedtask.reading.source import Blob
@@ -17,6 +18,7 @@ from sharedtask.submissions.official import official_bytes, official_name
 from sharedtask.submissions.split_finder import SplitFinder
 from sharedtask.submissions.validation import read_run
 from sharedtask.tasks.catalog import TaskLike, load_task
+from sharedtask.tasks.kinds.registry import kind_of
 from sharedtask.tasks.layouts.expectation import Reading
 
 
@@ -65,7 +67,8 @@ def score_each(task: TaskLike, runs: Sequence[Source], **options: Unpack[ScoreOp
     results, problems = [], list[Problem]()
     for source in runs:
         try:
-            results.append(score_run(loaded, *finder.read(opened(source)), settings, options.get("part")))
+            split, run = finder.read(opened(source))
+            results.append(Result.of(score_run(loaded, split, run, settings, options.get("part"))))
         except SharedTaskError as error:
             if error.usage:
                 raise
@@ -127,9 +130,10 @@ def pack(
     loaded, target = load_task(task), Path(output)
     items, checked = SplitFinder(loaded, Reading(**options), gold, split, labelled=False).read(opened(run))
     if checked.misses:
-        raise refuse(checked.misses[0].partition(";")[0], "An official file has a label for every item", checked.name)
+        miss = checked.misses[0]
+        raise refuse(miss.cause, "An official file has a label for every item", checked.name, code=miss.code)
     name, content = official_name(loaded, items), official_bytes(loaded, items, checked)
-    if loaded.metric == "roc_auc":  # The official name of the scores may say less than the run's own did.
+    if kind_of(loaded).needs_scores:  # The official name of the scores may say less than the run's own did.
         read_run(loaded, items, Blob(f"{checked.name}, in the official form", content), Reading())
     archive = zipped({name: content})
     inputs, suffix = [run, gold, *loaded.files], target.suffix.casefold()

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from sharedtask.core.arrays import Array
 from sharedtask.core.document import Document, Report
-from sharedtask.evaluator.scoring import Result
+from sharedtask.evaluator.reports.results import Result
 from sharedtask.systems.settings import Value
 
 if TYPE_CHECKING:

@@ -10,7 +10,8 @@ import numpy as np
 from sharedtask.core.errors import refuse
 from sharedtask.core.files import PathLike, write_files, zipped
 from sharedtask.core.progress import track
-from sharedtask.evaluator.scoring import Result, score_run
+from sharedtask.evaluator.reports.results import Result
+from sharedtask.evaluator.scoring import score_run
 from sharedtask.experiments.baseline_report import Baseline
 from sharedtask.experiments.curves import check_plot_path, plot_bytes, roc_plot
 from sharedtask.experiments.systems import plan_for
@@ -25,7 +26,7 @@ from sharedtask.systems.posts import posts_of
 from sharedtask.tasks.catalog import TaskLike, load_task
 from sharedtask.tasks.data.access import load_split
 from sharedtask.tasks.data.gold import read_split
-from sharedtask.tasks.kinds.classification.labels import label_names
+from sharedtask.tasks.kinds.registry import kind_of
 from sharedtask.tasks.layouts.expectation import Reading
 from sharedtask.tasks.split import Split
 from sharedtask.tasks.task import SplitSpec, Task
@@ -107,7 +108,7 @@ def _scored(task: Task, items: Split, run: Run) -> Result:
     """The labels are read back from the official file, like anyone's. The scores stay even if it has no room."""
     reading = Reading(align="position" if items.numbered else None)
     checked = read_run(task, items, Blob(run.name, official_bytes(task, items, run)), reading)
-    return score_run(task, items, replace(run, labels=checked.labels))
+    return Result.of(score_run(task, items, replace(run, labels=checked.labels)))
 
 
 def _content(kind: str, path: Path, plan: Plan, training: Split, items: Split, trial: Trial) -> bytes:
@@ -122,6 +123,7 @@ def _content(kind: str, path: Path, plan: Plan, training: Split, items: Split, t
 def _report(
     plan: Plan, training: Split, items: Split, trial: Trial, results: list[Result], paths: dict[str, Path]
 ) -> Baseline:
+    assert trial.run.labels is not None
     return Baseline(
         task=plan.task.name,
         system=plan.title,
@@ -130,7 +132,7 @@ def _report(
         trained_on=training.name,
         split=items.name,
         ids=list(items.ids),
-        labels=label_names(plan.task, trial.run.labels),
+        labels=kind_of(plan.task).values(trial.run.labels),
         scores=np.asarray(trial.run.scores),
         result=results[0] if results else None,
         seeds={plan.seed + step: result.score for step, result in enumerate(results)},

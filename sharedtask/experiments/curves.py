@@ -5,13 +5,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-import numpy as np
-
 from sharedtask.core.document import printable
 from sharedtask.core.errors import choose, refuse
 from sharedtask.evaluator.population import population_of
 from sharedtask.evaluator.reports.drawing import UNDATED, drawing, figure_bytes
 from sharedtask.submissions.run import Run
+from sharedtask.tasks.kinds.registry import kind_of
 from sharedtask.tasks.split import Split
 from sharedtask.tasks.task import Task
 
@@ -42,10 +41,10 @@ def roc_plot(task: Task, split: Split, run: Run) -> Plot:
 
     population = population_of(task, split)
     scores, gold = run.take(population.rows).scores, population.gold
-    present = gold if task.multilabel else gold[:, None] == np.arange(len(task.labels))
+    kind = kind_of(task)
     lines = {}
-    for column, code in enumerate(task.score_columns):
-        label, truth = task.labels[code], present[:, code]
+    for column, code in enumerate(kind.score_columns):
+        label, truth = task.labels[code], kind.has_label(gold, code)
         if scores is not None and 0 < truth.sum() < len(truth):
             false, true, _ = roc_curve(truth, scores[:, column])
             lines[f"label {label} (AUC {auc(false, true):.3f})"] = (false, true)

@@ -7,7 +7,8 @@ from pathlib import Path
 from sharedtask.core.errors import SharedTaskError, listing, refuse
 from sharedtask.core.files import PathLike
 from sharedtask.core.progress import track
-from sharedtask.evaluator.scoring import Result, score_run
+from sharedtask.evaluator.result import RunScore
+from sharedtask.evaluator.scoring import score_run
 from sharedtask.experiments.reproduction import CheckedFigure, Reproduction
 from sharedtask.experiments.systems import plan_for
 from sharedtask.submissions.run import Run
@@ -20,6 +21,7 @@ from sharedtask.tasks.catalog import TaskLike, load_task
 from sharedtask.tasks.data.access import load_split
 from sharedtask.tasks.data.store import runs_folder
 from sharedtask.tasks.index import task_names
+from sharedtask.tasks.kinds.registry import kind_of
 from sharedtask.tasks.layouts.expectation import Reading
 from sharedtask.tasks.split import Split
 from sharedtask.tasks.task import Task
@@ -80,7 +82,15 @@ def _checked(task: Task, claim: Claim, neural: bool, copies: dict[Original, str]
     for figure, ranking in zip(claim.figures, rankings, strict=True):
         part = figure.part or (None if claim.holdout else task.deciding_part)
         stated = CheckedFigure(
-            task.name, claim.system, ranking.metric, part, figure.score, figure.rank, claim.tolerance, obstacle
+            task.name,
+            claim.system,
+            ranking.metric,
+            kind_of(ranking).metric.title,
+            part,
+            figure.score,
+            figure.rank,
+            claim.tolerance,
+            obstacle,
         )
         yield _with_results(stated, [score_run(ranking, items, run, part=part) for items, run in runs])
 
@@ -113,7 +123,9 @@ def _rescored(task: Task) -> Iterator[CheckedFigure]:
     obstacle = _unavailable(task) if rows else ""
     for row in rows:
         name, rounding = f"{row.team} {row.run}".strip(), 0.5 * 10**-task.published.decimals
-        stated = CheckedFigure(task.name, name, task.metric, task.deciding_part, row.score, row.rank, rounding)
+        stated = CheckedFigure(
+            task.name, name, task.metric, kind_of(task).metric.title, task.deciding_part, row.score, row.rank, rounding
+        )
         if obstacle or not (path := runs_folder(task) / Path(row.file).name).is_file():
             yield replace(stated, obstacle=obstacle or "the run is not on this machine. Import the data with its runs")
             continue
@@ -133,7 +145,7 @@ def _unavailable(task: Task) -> str:
     return ""
 
 
-def _with_results(stated: CheckedFigure, results: Sequence[Result]) -> CheckedFigure:
+def _with_results(stated: CheckedFigure, results: Sequence[RunScore]) -> CheckedFigure:
     if not results:
         return stated
     scores, first = tuple(result.score for result in results), results[0]

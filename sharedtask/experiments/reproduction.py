@@ -8,7 +8,6 @@ from sharedtask.core.document import Document, Report, Sheet
 from sharedtask.core.errors import listing
 from sharedtask.evaluator.reports.results import interval_text
 from sharedtask.experiments.baseline_report import spread
-from sharedtask.tasks.kinds.classification.metrics import METRICS
 
 REPRODUCED, DIFFERS, UNCHECKED = VERDICTS = ("reproduced", "differs", "cannot be checked")
 RULE = (
@@ -25,6 +24,7 @@ class CheckedFigure:
     task: str
     system: str
     metric: str
+    metric_title: str
     part: str | None
     reported: float | None
     reported_rank: int | None
@@ -57,11 +57,11 @@ class CheckedFigure:
         return DIFFERS, f"ours is {abs(gap):.4f} {'higher' if gap > 0 else 'lower'}"
 
     def to_dict(self) -> dict[str, Any]:
-        fields = {name: value for name, value in vars(self).items() if name != "obstacle"}
+        fields = {name: value for name, value in vars(self).items() if name not in ("obstacle", "metric_title")}
         return fields | {"score": self.score, "verdict": self.verdict, "reason": self.reason}
 
     def row(self) -> list[object]:
-        figure = METRICS[self.metric].title + f", {self.part}" * bool(self.part)
+        figure = self.metric_title + f", {self.part}" * bool(self.part)
         seeds = spread(self.scores, "seeds") if len(self.scores) > 1 else ""
         ours = [self.score, interval_text(self.interval), seeds, self.rank]
         verdict = self.verdict if self.verdict == UNCHECKED else f"{self.verdict}: {self.reason}"

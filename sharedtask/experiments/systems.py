@@ -10,7 +10,7 @@ from sharedtask.systems.catalog import SYSTEMS
 from sharedtask.systems.plan import Plan
 from sharedtask.systems.system import System
 from sharedtask.tasks.catalog import TaskLike, load_task
-from sharedtask.tasks.kinds.classification.metrics import METRICS, evaluate
+from sharedtask.tasks.kinds.registry import kind_of
 from sharedtask.tasks.task import Task
 
 
@@ -50,5 +50,7 @@ def plan_for(task: Task, system: str, settings: Mapping[str, object] | None, see
 
 def _merit(task: Task, gold: Array, predicted: Array) -> float:
     """What thresholds are tuned for. They cannot move ROC-AUC, so a task that ranks by it gets macro F1."""
-    name = "macro_f1" if task.metric == "roc_auc" else task.metric
-    return evaluate(task, name, gold, predicted) * (-1 if METRICS[name].lower_is_better else 1)
+    kind = kind_of(task)
+    metric = kind.metric_named("macro_f1" if kind.needs_scores else task.metric)
+    score = metric.score(kind.statistics(gold, predicted, None))
+    return -score if metric.lower_is_better else score

@@ -10,7 +10,7 @@ from sharedtask.submissions.run import Run
 from sharedtask.systems.plan import Plan
 from sharedtask.systems.schedule import Epoch
 from sharedtask.systems.validation import folds_of, growing_runs, out_of_fold
-from sharedtask.tasks.kinds.classification.metrics import METRICS
+from sharedtask.tasks.kinds.registry import kind_of
 from sharedtask.tasks.split import Split
 
 
@@ -44,7 +44,7 @@ def learning_plot(plan: Plan, training: Split, trial: Trial) -> Plot:
         return Plot(title, "epoch", "loss", lines)
     validation, runs = growing_runs(plan, training)
     line = (list(runs), [_score(plan, validation, run) for run in runs.values()])
-    return Plot(title, "training items", METRICS[plan.task.metric].title, {f"{len(validation):,} held-out items": line})
+    return Plot(title, "training items", kind_of(plan.task).metric.title, {f"{len(validation):,} held-out items": line})
 
 
 def _score(plan: Plan, items: Split, run: Run) -> float:

@@ -8,17 +8,18 @@ from typing import Any, Literal
 
 import numpy as np
 
+from sharedtask.core.arrays import Array
 from sharedtask.core.document import Document, Report
 from sharedtask.core.errors import SharedTaskError, count, listing
-from sharedtask.evaluator.population import population_of
-from sharedtask.evaluator.scoring import THIN
+from sharedtask.core.figures import figure
+from sharedtask.evaluator.measures import THIN
+from sharedtask.evaluator.population import Population, population_of
 from sharedtask.organising.leaks.audit import leaks_of, parts_can_be_told
-from sharedtask.organising.power import detectable_difference, majority_score
+from sharedtask.organising.power import detectable_difference, trivial_score
 from sharedtask.tasks.data.access import load_split, local_split, without_declared_leaks
 from sharedtask.tasks.data.endings import leaked_rows
 from sharedtask.tasks.data.gold import repeated_ids
-from sharedtask.tasks.kinds.classification.labels import label_names, support
-from sharedtask.tasks.kinds.classification.metrics import METRICS
+from sharedtask.tasks.kinds.registry import kind_of
 from sharedtask.tasks.split import Split
 from sharedtask.tasks.task import Task
 
@@ -108,7 +109,7 @@ def _classes(task: Task, split: Split) -> Iterator[Finding]:
     for part in sorted(set(split.parts or [""])):
         gold = split.labels[np.array(split.parts) == part] if part else split.labels
         where = f" in the {part} part" * bool(part)
-        for label, number in zip(task.labels, support(gold, len(task.labels)).tolist(), strict=True):
+        for label, number in zip(task.labels, kind_of(task).support(gold).tolist(), strict=True):
             if task.scored_labels and label not in task.scored_labels:
                 continue
             if not number:
@@ -128,7 +129,7 @@ def _inputs(split: Split) -> list[str]:
 
 
 def _labels_by_text(task: Task, split: Split) -> TextLabels:
-    labels = map(str, label_names(task, split.labels)) if split.labels is not None else [""] * len(split)
+    labels = map(str, kind_of(task).values(split.labels)) if split.labels is not None else [""] * len(split)
     found = defaultdict(set)
     for text, label in zip(_inputs(split), labels, strict=False):
         if text:
@@ -175,24 +176,35 @@ def _facts(task: Task, split: Split, train: Split | None) -> Iterator[Finding]:
     if split.labels is None:
         yield Finding("warning", "no_gold", split.name, None, "its gold labels are not here, so they were not checked")
         return
-    population, metric = population_of(task, split), METRICS[task.metric].title
-    answer, score = majority_score(
-        population, population.gold if train is None or train.labels is None else train.labels
-    )
-    name = label_names(task, answer)[0]
-    always = (", ".join(name) or "no label") if task.multilabel else name
-    part = f" on the {population.part} part" * bool(population.part)
-    yield Finding(
-        "fact",
-        "majority_baseline",
-        split.name,
-        score,
-        f"the majority baseline (always {always}) has {metric} {score:.4f}{part}",
-    )
+    population = population_of(task, split)
+    known = population.gold
+    if train is not None and train.labels is not None:
+        known = train.labels
+    yield from _trivial_baseline(population, known)
     if not population.why_untested:
-        difference, disagreement = detectable_difference(population)
-        message = (
-            f"the smallest difference in {metric} that {count(population.units, population.unit)} can detect is about "
-            f"{difference:.3f} (80% power, one test at 5%, runs that disagree on {disagreement:.0%} of the items)"
-        )
-        yield Finding("fact", "detectable_difference", split.name, difference, message)
+        yield _power(population)
+
+
+def _trivial_baseline(population: Population, known: Array) -> Iterator[Finding]:
+    kind = population.kind
+    answer = kind.trivial_answer(known)
+    score = trivial_score(population, answer)
+    if score is None:
+        return
+    [value] = kind.values(answer)
+    baseline = f"the {kind.trivial_baseline} baseline (always {kind.spoken(value)})"
+    message = f"{baseline} has {kind.metric.title} {kind.metric.text(score)}"
+    if population.part:
+        message += f" on the {population.part} part"
+    yield Finding("fact", f"{kind.trivial_baseline}_baseline", population.split.name, score, message)
+
+
+def _power(population: Population) -> Finding:
+    metric = population.kind.metric
+    difference, disagreement = detectable_difference(population)
+    about = figure(difference, metric.decimals(difference) - 1)
+    message = (
+        f"the smallest difference in {metric.title} that {count(population.units, population.unit)} can detect is "
+        f"about {about} (80% power, one test at 5%, runs that disagree on {disagreement:.0%} of the items)"
+    )
+    return Finding("fact", "detectable_difference", population.split.name, difference, message)

@@ -8,7 +8,7 @@ from sharedtask.reading.dialect import DELIMITERS
 from sharedtask.submissions.official import FILE_TYPES, for_split, official_bytes
 from sharedtask.submissions.samples import random_run
 from sharedtask.tasks.data.sample import sample_split
-from sharedtask.tasks.kinds.classification.metrics import METRICS, metric_names, skips_labels
+from sharedtask.tasks.kinds.registry import kind_of
 from sharedtask.tasks.phases import closes, opens
 from sharedtask.tasks.schema import as_table
 from sharedtask.tasks.split import Split
@@ -17,21 +17,21 @@ from sharedtask.tasks.task import Task
 
 def rules(task: Task) -> list[tuple[str, str, str]]:
     """Each rule as its key in the task file, its name, and its value in words."""
-    layout, ranking, (official, *secondary) = task.format, task.ranking, metric_names(task)
+    kind = kind_of(task)
+    layout = task.format
+    ranking = task.ranking
+    secondary = kind.metric_names[1:]
     form = f"{'a header' if layout.header else 'no header'}, {DELIMITERS.get(layout.delimiter, layout.delimiter)}"
     if not layout.quoting:
         form += ", no quoting"
     if layout.type != "delimited":
         form = FILE_TYPES[layout.type]
-    averaged = "all the labels"
-    if skips_labels(task, official):
-        averaged = f"the labels {', '.join(task.scored_labels)}"
     rows = [
-        ("kind", "kind", task.kind + f"; the positive label is {task.positive}" * bool(task.positive)),
+        ("kind", "kind", kind.description),
         ("labels", "labels", ", ".join(task.labels)),
         ("aliases", "also read", ", ".join(f"{alias} as {label}" for alias, label in task.aliases.items())),
-        ("metric", "official metric", f"{METRICS[official].title}, over {averaged}, with 0/0 = 0"),
-        ("secondary", "other metrics", ", ".join(METRICS[name].title for name in secondary)),
+        ("metric", "official metric", kind.metric_rule),
+        ("secondary", "other metrics", ", ".join(kind.metrics[name].title for name in secondary)),
         (
             "format.columns",
             "columns",

@@ -16,10 +16,9 @@ from sharedtask.reading.source import read_file
 from sharedtask.reading.zips import zip_names
 from sharedtask.submissions.split_finder import given_gold
 from sharedtask.tasks.data.access import local_split
-from sharedtask.tasks.data.ordering import kinds_of
 from sharedtask.tasks.data.records import read_records
 from sharedtask.tasks.data.store import task_folder
-from sharedtask.tasks.kinds.classification.labels import same_labels
+from sharedtask.tasks.kinds.registry import kind_of
 from sharedtask.tasks.layouts.expectation import Reading, expect_run
 from sharedtask.tasks.split import Split
 from sharedtask.tasks.task import Task
@@ -100,7 +99,7 @@ def _has_the_labels(path: Path, task: Task, split: Split) -> bool:
         return _is_gold_shaped(path, task, split)
     if records.labels is None:
         return False
-    return _agrees(split, None if split.numbered else records.ids, records.labels)
+    return _agrees(task, split, None if split.numbered else records.ids, records.labels)
 
 
 def _is_gold_shaped(path: Path, task: Task, split: Split) -> bool:
@@ -109,10 +108,10 @@ def _is_gold_shaped(path: Path, task: Task, split: Split) -> bool:
         other = given_gold(task, path)
     except SharedTaskError:
         return False
-    return other.labels is not None and _agrees(split, None if other.numbered else other.ids, other.labels)
+    return other.labels is not None and _agrees(task, split, None if other.numbered else other.ids, other.labels)
 
 
-def _agrees(split: Split, ids: Sequence[str] | None, labels: Array) -> bool:
+def _agrees(task: Task, split: Split, ids: Sequence[str] | None, labels: Array) -> bool:
     assert split.labels is not None
     if ids is None:
         pairs = [(row, row) for row in range(len(split))] if len(labels) == len(split) else []
@@ -122,6 +121,7 @@ def _agrees(split: Split, ids: Sequence[str] | None, labels: Array) -> bool:
     if len(pairs) < min(TOO_MANY_FOR_LUCK, len(split)):
         return False
     ours, theirs = np.array(pairs).T
-    wrong = np.count_nonzero(~same_labels(split.labels[ours], labels[theirs]))
-    wrong_by_guessing = len(pairs) - np.bincount(kinds_of(split.labels[ours])).max()
+    kind = kind_of(task)
+    wrong = np.count_nonzero(~kind.same(split.labels[ours], labels[theirs]))
+    wrong_by_guessing = len(pairs) - np.bincount(kind.codes(split.labels[ours])).max()
     return bool(wrong < wrong_by_guessing / 5)

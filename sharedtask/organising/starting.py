@@ -20,9 +20,9 @@ from sharedtask.tasks.catalog import TASK_FILE
 from sharedtask.tasks.data.gold import repeated_ids
 from sharedtask.tasks.data.loaders import build_split
 from sharedtask.tasks.data.shipment import InMemory
-from sharedtask.tasks.kinds.classification.labels import support
-from sharedtask.tasks.kinds.classification.metrics import METRICS, is_average, unfit
+from sharedtask.tasks.kinds.registry import kind_of
 from sharedtask.tasks.layouts.expectation import Reading
+from sharedtask.tasks.metrics import check_metric_option
 from sharedtask.tasks.split import Split
 from sharedtask.tasks.task import PLAIN_NAME, Task
 from sharedtask.tasks.taskfile import parse_task
@@ -73,9 +73,8 @@ def init_task(
         ask=ask or stop,
     )
     files = _files({"test": (gold, texts), "train": (train, train_texts), "dev": (dev, dev_texts)})
-    needs_positive = metric == "roc_auc" or (metric in METRICS and METRICS[metric].positive)
     root = Path(folder)
-    guess = guess_task(_name(root), files, choices, metric, needs_positive=needs_positive)
+    guess = guess_task(_name(root), files, choices, metric)
 
     task = _as_written(guess.task, root, files["test"].labels)
     splits = _read_back(task, guess)
@@ -103,8 +102,7 @@ def _files(paths: Mapping[str, tuple[PathLike | None, PathLike | None]]) -> dict
 
 def _as_written(task: Task, root: Path, gold: Blob) -> Task:
     """The task as its file will be read. A fault in it is the data's, since there is no such file yet."""
-    if problem := unfit(task, task.metric):
-        raise refuse(f"--metric {problem.cause}", problem.remedy, usage=True)
+    check_metric_option(task, task.metric)
     return parse_task(draft_task(task), f"the task that {gold.name} makes", root / TASK_FILE)
 
 
@@ -124,7 +122,7 @@ def _read_back(task: Task, guess: Guess) -> dict[str, Split]:
 
 def _score_the_gold(task: Task, split: Split, gold: Blob) -> None:
     """No task is written unless its gold file, handed in as a run, is accepted and is right on every item."""
-    by_labels = replace(task, metric="accuracy")  # A gold file has no scores.
+    by_labels = replace(task, metric=next(iter(kind_of(task).metrics)))  # A gold file has no scores.
     try:
         run = read_run(by_labels, split, gold, Reading())
     except SharedTaskError as error:
@@ -136,8 +134,8 @@ def _score_the_gold(task: Task, split: Split, gold: Blob) -> None:
 
 def _scored_labels(task: Task, split: Split) -> tuple[str, ...]:
     """The labels that the scored items have, if others would keep a perfect run from a perfect macro average."""
-    sizes = support(population_of(task, split).gold, len(task.labels))
-    if sizes.all() or "macro" not in task.metric or not is_average(task.metric):
+    sizes = kind_of(task).support(population_of(task, split).gold)
+    if sizes.all() or not kind_of(task).is_lowered_by_absent_labels():
         return ()
     return tuple(label for label, size in zip(task.labels, sizes, strict=True) if size)
 
@@ -173,7 +171,7 @@ def _warnings(task: Task, splits: Mapping[str, Split]) -> Iterator[str]:
     for name, split in splits.items():
         yield from split.notes
         if name == task.split and split.labels is not None:
-            sizes = support(split.labels, len(task.labels))
+            sizes = kind_of(task).support(split.labels)
             if lone := [repr(label) for label, size in zip(task.labels, sizes, strict=True) if size == 1]:
                 yield f"only one test item has {listing(lone)}. If that is a slip, correct the gold and start again"
         if task.is_training(name) and (rows := repeated_ids(split)):

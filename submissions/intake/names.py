@@ -206,7 +206,7 @@ def refuse_split_teams(teams: Iterable[str]) -> None:
         raise refuse(cause, remedy, code="ambiguous-teams")
 
 
-def lookalike_notes(teams: Iterable[str]) -> list[str]:
+def lookalike_notes(teams: Iterable[str]) -> list[Note]:
     """Teams stay apart whose names differ in punctuation, accents, a number or an added word, and are pointed out."""
     bases = {team: REPEAT.sub("", team) for team in teams}
     known = {_bare(base) for base in bases.values()}

@@ -98,7 +98,7 @@ def _day_of(run: Entry, local: tzinfo) -> date | None:
     return first if first == last else None
 
 
-def counted(best_first: Sequence[Entry], rule: str, intake: Intake) -> tuple[set[Entry], list[str]]:
+def counted(best_first: Sequence[Entry], rule: str, intake: Intake) -> tuple[set[Entry], list[Note]]:
     """The runs that take a rank under the task's `ranking.run`, with notes."""
     if rule == "all":
         return set(best_first), []

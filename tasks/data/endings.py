@@ -3,17 +3,18 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from sharedtask.tasks.kinds.classification.labels import label_names
+from sharedtask.tasks.kinds.registry import kind_of
 from sharedtask.tasks.split import Split
 from sharedtask.tasks.task import Task
+
+LONGEST_ANSWER = 30
 
 
 def _endings(task: Task, texts: Sequence[str]) -> Iterator[tuple[int, re.Match[str], bool]]:
     """Each text that ends in a label's spelling, and whether that cannot be ordinary language: the label is spelled
     like a code, or is joined on by a delimiter as in a file's row."""
-    spellings = "|".join(map(re.escape, sorted([*task.labels, *task.aliases], key=len, reverse=True)))
-    pattern = re.compile(rf"([,;\t]{{0,9}})({spellings})[,;\s]{{0,40}}$")
-    longest = 50 + max(map(len, [*task.labels, *task.aliases]))
+    pattern = re.compile(rf"([,;\t]{{0,9}})({kind_of(task).answer_pattern})[,;\s]{{0,40}}$")
+    longest = 50 + max(map(len, [*task.labels, *task.aliases]), default=LONGEST_ANSWER)
     for row, text in enumerate(texts):
         if match := pattern.search(text, max(0, len(text) - longest)):
             in_a_number = text[: match.start()][-1:].isdigit() and match[1] == "," and match[2].isdigit()
@@ -33,10 +34,10 @@ def leaked_rows(task: Task, split: Split) -> tuple[list[int], list[int]]:
     """
     if split.texts is None or split.labels is None:
         return [], []
-    gold, certain, words = label_names(task, split.labels), [], {}
+    kind = kind_of(task)
+    gold, certain, words = kind.values(split.labels), [], {}
     for row, match, foreign in _endings(task, split.texts):
-        label = task.aliases.get(match[2], match[2])
-        own = label in gold[row] if task.multilabel else label == gold[row]
+        own = kind.spells(match[2], gold[row])
         if foreign and own:
             certain.append(row)
         elif not foreign and len(match[2]) > 2 and not match.string[: match.start()][-1:].isalpha():

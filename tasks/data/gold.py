@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from sharedtask.core.errors import Problem, SharedTaskError, count, refuse, suggest
+from sharedtask.core.wording import Note
 from sharedtask.reading.names import is_prediction, key_of
 from sharedtask.reading.reader import Source
 from sharedtask.tasks.data.doubts import doubts_of, part_doubt, text_doubt
@@ -87,7 +88,7 @@ def _split(records: Records, expectation: Expectation, name: str, given: bool) -
         other_ids={layout.names[column]: list(table.columns[column]) for column in other_ids},
         numbered=records.ids is None,
         given=given,
-        notes=tuple(f"in {name}, {note}" for note in records.skipped),
+        notes=tuple(Note(f"in {name}, {note}", code=note.code) for note in records.skipped),
         columns=roles,
         unused=unused,
         unordered_flags=records.unordered_flags,

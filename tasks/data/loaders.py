@@ -12,7 +12,7 @@ from sharedtask.core.errors import refuse, suggest
 from sharedtask.reading.source import Blob, decode
 from sharedtask.tasks.data.gold import join, read_split
 from sharedtask.tasks.data.shipment import Shipment
-from sharedtask.tasks.kinds.classification.labels import label_names
+from sharedtask.tasks.kinds.registry import kind_of
 from sharedtask.tasks.split import Split
 from sharedtask.tasks.task import SplitSpec, Task
 
@@ -65,7 +65,7 @@ def _row_numbers(task: Task, name: str, spec: SplitSpec, shipment: Shipment) -> 
 def _contents(task: Task, split: Split) -> list[tuple[str, str]]:
     if split.texts is None or split.labels is None:
         raise refuse(f"the {split.name} split needs texts and labels for its loader")
-    return list(zip(split.texts, map(str, label_names(task, split.labels)), strict=True))
+    return list(zip(split.texts, map(str, kind_of(task).values(split.labels)), strict=True))
 
 
 def _hashed_rows(task: Task, name: str, spec: SplitSpec, shipment: Shipment) -> Split | None:
@@ -89,10 +89,11 @@ def _threads(task: Task, name: str, spec: SplitSpec, shipment: Shipment) -> Spli
     items = Split(name, ids, texts=texts, contexts=contexts, groups=groups)
     if not golds:
         return items
-    parts = [read_split(task, read()) for read in golds.values()]
-    labels = {
-        item: label for part in parts for item, label in zip(part.ids, label_names(task, part.labels), strict=True)
-    }
+    labels: dict[str, Any] = {}
+    for read in golds.values():
+        gold = read_split(task, read())
+        assert gold.labels is not None
+        labels.update(zip(gold.ids, kind_of(task).values(gold.labels), strict=True))
     return join(items, read_split(task, {"id": list(labels), "label": list(labels.values())}))
 
 

@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from sharedtask.core.arrays import Array
+from sharedtask.tasks.kinds.registry import kind_of
 from sharedtask.tasks.split import Split
 from sharedtask.tasks.task import Task
 
@@ -15,14 +16,6 @@ LONGEST_CYCLE = 64
 STANDARD_ERRORS = 6
 
 
-def kinds_of(labels: Array) -> Array:
-    """A number for each label, or for each set of labels."""
-    if labels.ndim == 2:
-        packed = np.ascontiguousarray(np.packbits(labels, axis=1))
-        labels = packed.view(f"V{packed.shape[1]}").ravel()
-    return np.unique(labels, return_inverse=True)[1].ravel()
-
-
 def rows_by_part(split: Split) -> list[Array]:
     """Each part is judged apart, since participants do not know which items are in it."""
     if not split.parts:
@@ -31,47 +24,47 @@ def rows_by_part(split: Split) -> list[Array]:
     return [rows for rows in (np.flatnonzero(is_public), np.flatnonzero(~is_public)) if len(rows)]
 
 
-def chance_of_agreeing(kinds: Array) -> float:
-    """How often two items that are drawn at random are of one kind."""
-    return float(((np.bincount(kinds) / len(kinds)) ** 2).sum())
+def chance_of_agreeing(classes: Array) -> float:
+    """How often two items that are drawn at random are of one class."""
+    return float(((np.bincount(classes) / len(classes)) ** 2).sum())
 
 
-def _chance_of_change(kinds: Array) -> float:
-    return 1 - chance_of_agreeing(kinds)
+def _chance_of_change(classes: Array) -> float:
+    return 1 - chance_of_agreeing(classes)
 
 
-def sorted_by_label(kinds: Array) -> bool:
+def sorted_by_label(classes: Array) -> bool:
     """Whether the label changes from row to row far less often than in a shuffled file."""
-    expected = (len(kinds) - 1) * _chance_of_change(kinds)
-    changes = np.count_nonzero(np.diff(kinds))
-    return bool(expected >= 10 and changes <= max(kinds.max(), expected / 10) < expected / 2)
+    expected = (len(classes) - 1) * _chance_of_change(classes)
+    changes = np.count_nonzero(np.diff(classes))
+    return bool(expected >= 10 and changes <= max(classes.max(), expected / 10) < expected / 2)
 
 
-def regularity(kinds: Array) -> float:
+def regularity(classes: Array) -> float:
     """How well a label follows from the one a fixed number of rows above: 0 by chance, and 1 in blocks or a cycle."""
-    chance = _chance_of_change(kinds)
+    chance = _chance_of_change(classes)
     strongest = 0.0
-    for lag in range(1, min(LONGEST_CYCLE, len(kinds) // 3) + 1):
-        pairs = len(kinds) - lag
-        missing_changes = pairs * chance - np.count_nonzero(kinds[lag:] != kinds[:-lag])
+    for lag in range(1, min(LONGEST_CYCLE, len(classes) // 3) + 1):
+        pairs = len(classes) - lag
+        missing_changes = pairs * chance - np.count_nonzero(classes[lag:] != classes[:-lag])
         if abs(missing_changes) > STANDARD_ERRORS * math.sqrt(pairs * chance * (1 - chance)):
             strongest = max(strongest, abs(missing_changes) / (pairs * chance))
     return strongest
 
 
-def order_tells(split: Split, order: Array, least: float) -> bool:
+def order_tells(task: Task, split: Split, order: Array, least: float) -> bool:
     """Whether the rows, taken in this order, are sorted by label or have at least this `regularity`."""
     if split.labels is None:
         return False
-    kinds = kinds_of(split.labels)
-    if sorted_by_label(kinds[order]):
+    classes = kind_of(task).classes(split.labels)
+    if sorted_by_label(classes[order]):
         return True
     for rows in rows_by_part(split):
         inside = order[np.isin(order, rows)]
         if split.groups:  # A thread's items may share a label, and participants are told the threads.
             groups = np.array(split.groups)[inside]
             inside = inside[np.append(True, groups[1:] != groups[:-1])]
-        if regularity(kinds[inside]) >= least:
+        if regularity(classes[inside]) >= least:
             return True
     return False
 
@@ -80,4 +73,4 @@ def is_reordered_in_kit(task: Task, split: Split) -> bool:
     """Whether a kit lists the items in another order than their file, since that order would give the labels away."""
     if split.numbered or split.given or task.format.align == "position" or task.is_training(split.name):
         return False
-    return order_tells(split, np.arange(len(split)), WORTH_HIDING)
+    return order_tells(task, split, np.arange(len(split)), WORTH_HIDING)

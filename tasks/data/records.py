@@ -5,11 +5,13 @@ from typing import NamedTuple
 
 from sharedtask.core.arrays import Array
 from sharedtask.core.errors import Problem, count, refuse
+from sharedtask.core.wording import Note
 from sharedtask.reading.names import bare_name
 from sharedtask.reading.reader import Source, read_table
 from sharedtask.reading.table import Table
 from sharedtask.tasks.data.skipping import only_records
-from sharedtask.tasks.data.values import Values
+from sharedtask.tasks.data.values import read_ids, read_scores
+from sharedtask.tasks.kinds.cells import AnswerCells, Remarks
 from sharedtask.tasks.layouts.declared import declared_layout
 from sharedtask.tasks.layouts.expectation import Expectation
 from sharedtask.tasks.layouts.layout import Layout
@@ -31,7 +33,7 @@ class Records(NamedTuple):
     unordered_flags: bool
     problems: tuple[Problem, ...]
     misses: tuple[Problem, ...]
-    skipped: tuple[str, ...]
+    skipped: tuple[Note, ...]
     notes: tuple[str, ...]
 
     @property
@@ -70,25 +72,35 @@ def read_records(source: Source, expectation: Expectation, name: str) -> Records
     if not len(table):
         raise refuse("has no rows", file=table.name)
     _refuse_a_last_blank_line(table, layout, expectation)
-    values = Values(table, expectation)
-    if table.overlong:
-        cause = f"{count(len(table.overlong), 'row')} with more than {count(len(table.columns), 'field')}"
-        values.problems.append(Problem(cause, "Name every column, and quote fields", table.name, table.overlong))
-    ids = None if layout.id is None else values.ids(layout.id)
-    scores = values.scores(layout.scores) if layout.scores else None
-    labels = values.labels(layout)
+    remarks = Remarks(table, expectation.is_run)
+    remarks.problems += _overlong_rows(table)
+    ids = labels = scores = None
+    if layout.id is not None:
+        ids = read_ids(table, layout.id, remarks)
+    if layout.scores:
+        scores = read_scores(table, layout.scores, remarks)
+    if layout.answers and expectation.labels is not None:
+        cells = AnswerCells(table, expectation.labels, layout.label, layout.flags)
+        labels = expectation.kind.parse(cells, remarks)
     return Records(
         table,
         layout,
         ids,
         labels,
         scores,
-        values.unordered_flags or _are_flags_unordered(table, layout, expectation),
-        tuple(values.problems),
-        tuple(values.misses),
+        unordered_flags=remarks.unordered_flags or _are_flags_unordered(table, layout, expectation),
+        problems=tuple(remarks.problems),
+        misses=tuple(remarks.misses),
         skipped=(*table.notes, *skipped),
-        notes=(*layout.notes, *_order_of_flags(table, layout, expectation), *values.notes),
+        notes=(*layout.notes, *_order_of_flags(table, layout, expectation), *remarks.notes),
     )
+
+
+def _overlong_rows(table: Table) -> list[Problem]:
+    if not table.overlong:
+        return []
+    cause = f"{count(len(table.overlong), 'row')} with more than {count(len(table.columns), 'field')}"
+    return [Problem(cause, "Name every column, and quote fields", table.name, table.overlong, code="overlong-rows")]
 
 
 def _refuse_a_last_blank_line(table: Table, layout: Layout, expectation: Expectation) -> None:

@@ -1,16 +1,14 @@
-"""Synthetic splits, so that every task can be tried offline. Their texts are harmless words, tied to the labels."""
+"""Synthetic splits, so that every task can be tried offline. Their texts are harmless words."""
 
-import random
+from itertools import cycle, islice
 
-import numpy as np
-
+from sharedtask.tasks.kinds.registry import kind_of
 from sharedtask.tasks.split import Split
-from sharedtask.tasks.task import PARTS, Task
+from sharedtask.tasks.task import Task
 
 SAMPLE_SIZES = {"sample": 200, "sample-train": 400}
+PARTS_IN_A_GROUP = ("public", "public", "private", "private", "private")
 SAMPLE_NOTE = "sample data: it is synthetic, and the score says nothing about the real task"
-TOPICS = ("garden", "river", "music", "bread", "train", "paint", "cloud", "chess", "forest", "lantern", "piano", "tea")
-FILLERS = ("today", "small", "bright", "quiet", "often", "window", "yellow", "morning", "seven", "gentle", "paper")
 
 
 def sample_ids(name: str) -> list[str]:
@@ -18,27 +16,12 @@ def sample_ids(name: str) -> list[str]:
 
 
 def sample_split(task: Task, name: str) -> Split:
-    draw = random.Random(name).random  # Python keeps this stream the same across releases.
-    ids, size = sample_ids(name), len(task.labels)
-    present = np.zeros((len(ids), size), dtype=bool)
-    texts = []
-    for row in range(len(ids)):
-        codes = [int(size * draw() ** 1.3) for _ in range(1 + (task.multilabel and draw() < 0.3))]
-        present[row, codes] = True
-        words = [FILLERS[int(len(FILLERS) * draw())] for _ in range(5)]
-        for code in 2 * codes:
-            words.insert(int(len(words) * draw()), _topic(code if draw() < 0.9 else int(size * draw())))
-        texts.append(" ".join(words))
-    return Split(
-        name,
-        ids,
-        present if task.multilabel else present.argmax(axis=1).astype(np.int16),
-        texts,
-        groups=[f"{name}_{task.group}_{row // 5}" for row in range(len(ids))] if task.group else None,
-        parts=[PARTS[row % 5 > 1] for row in range(len(ids))] if task.deciding_part else None,
-        caveat=SAMPLE_NOTE,
-    )
-
-
-def _topic(code: int) -> str:
-    return TOPICS[code] if code < len(TOPICS) else _topic(code // len(TOPICS) - 1) + TOPICS[code % len(TOPICS)]
+    """The same made-up items each time, with groups and parts if the task has them."""
+    ids = sample_ids(name)
+    labels, texts = kind_of(task).sample_items(name, len(ids))
+    groups = parts = None
+    if task.group:
+        groups = [f"{name}_{task.group}_{row // len(PARTS_IN_A_GROUP)}" for row in range(len(ids))]
+    if task.deciding_part:
+        parts = list(islice(cycle(PARTS_IN_A_GROUP), len(ids)))
+    return Split(name, ids, labels, texts, groups=groups, parts=parts, caveat=SAMPLE_NOTE)

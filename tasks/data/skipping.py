@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from sharedtask.core.errors import count
+from sharedtask.core.wording import Note
 from sharedtask.reading.cells import fold, is_comment
 from sharedtask.reading.columns import cells_at, compact, distinct_cells, rows_with, unusual_rows
 from sharedtask.reading.names import key_of
@@ -13,19 +14,19 @@ from sharedtask.tasks.layouts.expectation import Expectation
 from sharedtask.tasks.layouts.layout import Layout
 
 
-def only_records(table: Table, layout: Layout, expectation: Expectation) -> tuple[Table, list[str]]:
+def only_records(table: Table, layout: Layout, expectation: Expectation) -> tuple[Table, list[Note]]:
     """The table without those rows, and a note on each kind that a clean file would not have."""
     if layout.id is None:
         skipped = {"empty row": _blank_rows_without_ids(table, layout, expectation)}
     else:
         skipped = _rows_without_items(table, layout, layout.id, expectation)
-    notes = [f"skipped {count(len(rows), kind)}" for kind, rows in skipped.items() if rows]
+    notes = [Note(f"skipped {count(len(rows), kind)}", code="skipped-rows") for kind, rows in skipped.items() if rows]
     table = table.without(sorted({row for rows in skipped.values() for row in rows}))
     others = rows_elsewhere(table, layout, expectation.where)
     if len(others) == len(table):
         return table, notes  # It is all of another split, which its ids will show.
     if others and expectation.is_run:
-        notes.append(f"skipped {count(len(others), 'row')} of other splits")
+        notes.append(Note(f"skipped {count(len(others), 'row')} of other splits", code="other-splits"))
     return table.without(others), notes
 
 

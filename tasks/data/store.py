@@ -6,11 +6,9 @@ import os
 from collections.abc import Mapping
 from pathlib import Path
 
-import numpy as np
-
 from sharedtask.core.errors import refuse
 from sharedtask.core.files import write_files, zipped
-from sharedtask.tasks.kinds.classification.labels import label_names
+from sharedtask.tasks.kinds.registry import kind_of
 from sharedtask.tasks.split import Split
 from sharedtask.tasks.task import Task
 
@@ -41,7 +39,7 @@ def runs_folder(task: Task) -> Path:
 
 def split_bytes(task: Task, split: Split) -> bytes:
     """Labels are stored by name, so that reordering a task's labels cannot change them."""
-    labels = None if split.labels is None else label_names(task, split.labels)
+    labels = None if split.labels is None else kind_of(task).values(split.labels)
     content = {"format_version": STORE_VERSION, "labels": labels} | {name: getattr(split, name) for name in COLUMNS}
     content["columns"] = split.columns
     return json.dumps(content, default=list, ensure_ascii=False).encode(errors="surrogatepass")
@@ -51,14 +49,9 @@ def split_from(task: Task, name: str, data: bytes) -> Split:
     content = json.loads(data)
     if content["format_version"] > STORE_VERSION:
         raise refuse(f"the stored {name} split was written by a newer release", "Upgrade sharedtask")
-    codes = {label: code for code, label in enumerate(task.labels)}
     labels = content["labels"]
-    if labels is not None and task.multilabel:
-        rows, labels = labels, np.zeros((len(labels), len(codes)), dtype=bool)
-        for row, names in enumerate(rows):
-            labels[row, [codes[label] for label in names]] = True
-    elif labels is not None:
-        labels = np.array([codes[label] for label in labels], dtype=np.int16)
+    if labels is not None:
+        labels = kind_of(task).from_values(labels)
     stored = {column: content[column] for column in COLUMNS}
     return Split(name, labels=labels, columns=content.get("columns", {}), **stored)
 

@@ -7,7 +7,9 @@ from typing import Literal, NamedTuple
 from sharedtask.reading.forms import Form
 from sharedtask.reading.hints import Hints
 from sharedtask.reading.names import bare_name, key_of, usual_role
-from sharedtask.tasks.kinds.classification.labels import Labels
+from sharedtask.tasks.kinds.kind import Kind
+from sharedtask.tasks.kinds.registry import kind_of
+from sharedtask.tasks.kinds.vocabulary import Vocabulary
 from sharedtask.tasks.layouts.roles import declared_roles, form_of
 from sharedtask.tasks.split import Split
 from sharedtask.tasks.task import Format, SplitSpec, Task
@@ -33,7 +35,7 @@ class Expectation(NamedTuple):
 
     task: Task
     format: Format
-    labels: Labels | None
+    labels: Vocabulary | None
     hints: Hints
     where: Mapping[str, Sequence[str]]
     is_run: bool = False
@@ -41,8 +43,12 @@ class Expectation(NamedTuple):
     items: Split | None = None
 
     @property
+    def kind(self) -> Kind:
+        return kind_of(self.task)
+
+    @property
     def needs_scores(self) -> bool:
-        return self.is_run and self.task.metric == "roc_auc"
+        return self.is_run and self.kind.needs_scores
 
     @property
     def takes_scores(self) -> bool:
@@ -62,7 +68,7 @@ def expect_items(task: Task, own: Format | None, *, labelled: bool, given: bool 
         forms.append(form_of(task.format, official))
         roles = official | _without_ignored_usuals(roles)
     roles |= _task_wide_roles(task)
-    labels = Labels(task, flag_order=layout.flag_order or task.format.flag_order) if labelled else None
+    labels = kind_of(task).vocabulary(flag_order=layout.flag_order or task.format.flag_order) if labelled else None
     hints = Hints(
         tuple(forms),
         roles,
@@ -90,7 +96,7 @@ def expect_run(task: Task, reading: Reading, name: str, items: Split | None) -> 
         forms.append(own_form)
     in_a_kit = {"context": "context"}
     roles = in_a_kit | _in_a_run(carried, has_ids) | official | _task_wide_roles(task)
-    labels = Labels(task, reading.mapping, _flag_order(task, own, reading))
+    labels = kind_of(task).vocabulary(reading.mapping, _flag_order(task, own, reading))
     hints = Hints(
         tuple(forms),
         roles,

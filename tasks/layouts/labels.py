@@ -84,7 +84,11 @@ def last_resort(survey: Survey, scores: tuple[int, ...]) -> int:
     if len(left) == 1 and survey.expectation.is_run:
         return left[0]
     name = survey.expectation.format.label or "label"
-    wanted = f"a column for each of {listing(task.labels, 20)}, or one" if task.multilabel else "a column"
+    wanted = (
+        f"a column for each of {listing(task.labels, 20)}, or one"
+        if survey.expectation.kind.flag_columns
+        else "a column"
+    )
     remedy = f"It needs {wanted} named {name}, holding the task's labels: {listing(task.labels, 20)}"
     raise refuse("has no column of labels", remedy, survey.table.name)
 

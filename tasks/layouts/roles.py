@@ -2,6 +2,7 @@
 
 from sharedtask.reading.forms import Dialect, Form
 from sharedtask.reading.names import key_of, usual_role
+from sharedtask.tasks.kinds.registry import kind_of
 from sharedtask.tasks.task import Format, Task
 
 NAMED_ROLES = ("id", "label", "score", "text", "context", "group", "part")
@@ -13,11 +14,15 @@ def declared_roles(task: Task, layout: Format) -> dict[str, str]:
     listed = [*layout.columns, *layout.extra]
     named = {role: getattr(layout, role) for role in NAMED_ROLES if getattr(layout, role)}
     filled = {role for role, name in named.items() if key_of(name) in map(key_of, listed)}
+    kind = kind_of(task)
+    flags = set(kind.flag_columns)
     scores = {f"score_{label}" for label in task.labels}
     roles = {}
     for name in listed:
         role = usual_role(name)
-        if task.multilabel and name in task.labels:
+        if role == "score" and not kind.score_columns:  # Where runs have no scores, that is what an answer is called.
+            role = "label"
+        if name in flags:
             role = "flag"
         elif name in scores:
             role = "score"

@@ -3,36 +3,24 @@
 from sharedtask.core.errors import refuse
 from sharedtask.reading.cells import is_number
 from sharedtask.reading.names import bare_name, mentions, words_of
+from sharedtask.tasks.kinds.score_names import SCORE_WORDS, is_named_after
 from sharedtask.tasks.layouts.labels import declared_labels
 from sharedtask.tasks.layouts.survey import Survey
 
-SCORE_WORDS = {"score", "scores", "p", "prob", "probs", "proba", "probability", "conf", "confidence"}
-"""Not logit: one label's logits rank the items otherwise than its probabilities do."""
 PANDAS_UNNAMED = "0"
 
 
 def score_columns(survey: Survey) -> tuple[int, ...]:
-    """A column for each of the task's `score_columns`, or none at all."""
+    """A column for each of the kind's `score_columns`, or none at all."""
     task = survey.expectation.task
     by_label = [_scores_of(survey, label) for label in task.labels]
     is_complete = all(by_label) and len({found[0] for found in by_label}) == len(by_label)
-    if task.kind == "binary":
+    if len(survey.expectation.kind.score_columns) < len(task.labels):  # Only the positive label has one.
         candidates = _positive_scores(survey, by_label, is_complete)
         return (survey.one_of(candidates, "score"),) if candidates else ()
     if is_complete:
         return tuple(survey.one_of(found, "score") for found in by_label)
     return ()
-
-
-def is_named_after(name: str, label: str) -> bool:
-    """Whether it is LABEL, prob_LABEL, LABEL_score or the like."""
-    words = words_of(name)
-    stems = [words]
-    if words[0] in SCORE_WORDS:
-        stems.append(words[1:])
-    if words[-1] in SCORE_WORDS:
-        stems.append(words[:-1])
-    return mentions(name, label) and words_of(label) in stems
 
 
 def _scores_of(survey: Survey, label: str) -> list[int]:
@@ -45,7 +33,7 @@ def _scores_of(survey: Survey, label: str) -> list[int]:
 
 def _positive_scores(survey: Survey, by_label: list[list[int]], is_complete: bool) -> list[int]:
     task = survey.expectation.task
-    [positive] = task.score_columns
+    [positive] = survey.expectation.kind.score_columns
     wanted, other = task.labels[positive], task.labels[1 - positive]
     if declared := survey.named(task.format.score or "score"):
         return declared

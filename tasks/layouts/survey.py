@@ -50,7 +50,7 @@ class Survey(NamedTuple):
         if labels is None:
             return False
         sample = [cell for cell in self.table.sample(column) if not is_comment(cell) or labels.is_answer(cell)]
-        return 2 * sum(map(labels.names_labels, sample)) > len(sample)
+        return 2 * sum(map(labels.is_whole_answer, sample)) > len(sample)
 
     def holds_flags(self, column: int) -> bool:
         sample = self.table.sample(column)

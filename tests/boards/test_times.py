@@ -6,7 +6,7 @@ import openpyxl
 import pytest
 
 import sharedtask
-from sharedtask.evaluator.reports.page import significance_grid
+from sharedtask.evaluator.reports.matrix import significance_grid
 from tests.making import by_id, phase, refusal, shuffled_labels, standing
 
 MARCH = {"name": "Evaluation", "start": date(2027, 3, 1), "end": date(2027, 3, 31), "timezone": "Asia/Kolkata"}
@@ -65,8 +65,8 @@ def test_a_workbook_with_a_date_and_a_time(make_task, send):
     ("time", "question", "answer", "counts"),
     [
         ("03/04/2027 10:00", "03 April 2027 (dmy) or 04 March 2027 (mdy)", {"date_order": "mdy"}, True),
-        ("03/04/2027 10:00", "date_order=", {"date_order": "dmy"}, False),
-        ("2027-03-31 13:00 CST", "timezone=", {"timezone": "Asia/Shanghai"}, True),
+        ("03/04/2027 10:00", "--date-order", {"date_order": "dmy"}, False),
+        ("2027-03-31 13:00 CST", "--timezone", {"timezone": "Asia/Shanghai"}, True),
         ("", "no time of submission for 1 run: 1.csv", {"allow_untimed": True}, True),
         ("10 March", "cannot be read", None, None),
     ],
@@ -89,7 +89,7 @@ def test_a_deadline_is_applied_or_the_command_stops(make_task, send):
     options = {"manifest": listed("2027-03-10", "2027-03-31"), "deadline": "2027-03-31 18:00 UTC"}
     assert "has no hour" in refusal(sharedtask.leaderboard, make_task(), runs, **options)
     options = {"manifest": listed("2027-03-10 10:00", "2027-03-31 17:00"), "deadline": "2027-03-31 18:00 Asia/Kolkata"}
-    assert "timezone=" in refusal(sharedtask.leaderboard, make_task(), runs, **options)
+    assert "--timezone" in refusal(sharedtask.leaderboard, make_task(), runs, **options)
     assert len(sharedtask.leaderboard(make_task(), runs, **options, timezone="Asia/Kolkata").rows) == 2
 
 

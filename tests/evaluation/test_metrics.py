@@ -9,11 +9,16 @@ from hypothesis import strategies as st
 from sklearn import metrics as oracle
 
 import sharedtask
-from sharedtask.tasks.kinds.classification.metrics import METRICS, evaluate
+from sharedtask.tasks.kinds.registry import kind_of
 from tests.making import by_id, refusal, task_of
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning", "ignore::RuntimeWarning")
 AVERAGED = {"f1": oracle.f1_score, "precision": oracle.precision_score, "recall": oracle.recall_score}
+
+
+def evaluate(task, name, gold, run, scores=None):
+    kind = kind_of(task)
+    return kind.metric_named(name).score(kind.statistics(gold, run, scores))
 
 
 def expected(name, gold, run, size):
@@ -45,8 +50,8 @@ def cases(draw):
 @given(cases())
 def test_count_metrics(case):
     task, gold, run = case
-    for name, metric in METRICS.items():
-        if task.kind in metric.kinds and name != "roc_auc":
+    for name in kind_of(task).metrics:
+        if name != "roc_auc":
             assert evaluate(task, name, gold, run) == pytest.approx(
                 expected(name, gold, run, len(task.labels)), abs=1e-12
             ), name
@@ -59,7 +64,8 @@ def test_roc_auc(seed, kind, levels):
     truth, scores = np.eye(size, dtype=bool)[gold], generator.integers(levels, size=(len(gold), size)) - 0.5
     task = task_of(kind=kind, labels=list(range(size)), **{"positive": 0} if kind == "binary" else {})
     columns = slice(1 if kind == "binary" else size)
-    ours = evaluate(task, "roc_auc", truth if kind == "multilabel" else gold, None, scores[:, columns])
+    labels = truth if kind == "multilabel" else gold
+    ours = evaluate(task, "roc_auc", labels, labels, scores[:, columns])
     assert ours == pytest.approx(oracle.roc_auc_score(truth[:, columns], scores[:, columns]), abs=1e-12)
 
 

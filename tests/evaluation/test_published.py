@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import sharedtask
-from sharedtask.tasks.kinds.classification.labels import label_names
+from sharedtask.tasks.kinds.registry import kind_of
 from tests.making import read_rows, refusal, write
 
 
@@ -117,9 +117,9 @@ def test_every_corpus_imports_and_a_perfect_run_is_perfect(imported, name):
     task = imported(name)
     for split_name, expected in COUNTS[name].items():
         split = sharedtask.load_split(task, split_name)
-        counts = (split.labels.sum(axis=0) if task.multilabel else np.bincount(split.labels)).tolist()
+        counts = (split.labels.sum(axis=0) if task.kind == "multilabel" else np.bincount(split.labels)).tolist()
         assert expected == (len(split) if isinstance(expected, int) else counts)
-        run = dict(zip(split.ids[::-1], label_names(task, split.labels)[::-1], strict=True))
+        run = dict(zip(split.ids[::-1], kind_of(task).values(split.labels)[::-1], strict=True))
         result = sharedtask.score(task, run)
         assert (result.split, result.score) == (split_name, 0.8 if (name, split_name) == ("homomex", "heldout") else 1)
         assert (result.place is not None) == (split_name == "test" and name != "sinhala")

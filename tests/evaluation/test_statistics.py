@@ -12,9 +12,12 @@ from sklearn.metrics import f1_score, roc_auc_score
 import sharedtask
 from sharedtask.evaluator.stats import jackknife, pvalues, resampling
 from sharedtask.evaluator.stats.student import t_quantile
-from sharedtask.tasks.kinds.classification.metrics import METRICS
+from sharedtask.tasks.kinds.classification import counts
+from sharedtask.tasks.kinds.registry import kind_named
 from tests.making import by_id, noisy, refusal, task_of
 
+CLASSIFICATION = ("binary", "multiclass", "multilabel")
+METRICS = {name: metric for kind in CLASSIFICATION for name, metric in kind_named(kind).metrics.items()}
 TASK = task_of(labels=[0, 1, 2])
 THREADED = task_of(labels=[0, 1, 2], format={"group": "thread"})
 
@@ -76,7 +79,7 @@ def test_the_interval_follows_its_formula(grouped, monkeypatch):
 def test_the_shortcut_for_many_labels_finds_the_same_cells(monkeypatch):
     gold, (run,) = made(400, [0.6], size=70)
     quick = sharedtask.score(task_of(labels=list(range(70))), by_id(run), gold=by_id(gold)).interval
-    monkeypatch.setattr(jackknife, "EVERY_CELL_UP_TO", 100)
+    monkeypatch.setattr(counts, "EVERY_CELL_UP_TO", 100)
     assert quick == pytest.approx(
         sharedtask.score(task_of(labels=list(range(70))), by_id(run), gold=by_id(gold)).interval
     )
@@ -176,7 +179,8 @@ def test_roc_auc_agrees_with_a_bootstrap_of_scikit_learn():
 @settings(max_examples=120)
 @given(st.sampled_from(list(METRICS)), st.data())
 def test_what_holds_for_every_metric(metric, data):
-    kind, seed = data.draw(st.sampled_from(METRICS[metric].kinds)), data.draw(st.integers(0, 999))
+    kinds = [kind for kind in CLASSIFICATION if metric in kind_named(kind).metrics]
+    kind, seed = data.draw(st.sampled_from(kinds)), data.draw(st.integers(0, 999))
     size, generator = 2 if kind == "binary" else 3, np.random.default_rng(seed)
     gold, runs = made(30, [0.9, 0.5, 0.2], seed, size)
     cell = (lambda label: [label, 2][: 1 + label % 2]) if kind == "multilabel" else int
@@ -194,7 +198,7 @@ def test_what_holds_for_every_metric(metric, data):
     scores = [row.score for row in board.rows]
     assert scores == pytest.approx(sorted(scores, reverse=metric != "hamming_loss"), abs=1e-12)
     for row in board.rows:
-        assert METRICS[metric].lowest <= row.interval[0] <= row.score <= row.interval[1] <= 1
+        assert METRICS[metric].bounds[0] <= row.interval[0] <= row.score <= row.interval[1] <= 1
         assert row.rank_interval[0] <= row.position <= row.rank_interval[1]
     for pair, (a, b) in zip(board.pairs, combinations(board.rows, 2), strict=True):
         assert 0 < pair.p <= pair.p_adjusted <= 1
@@ -215,7 +219,7 @@ def test_groups_that_a_flat_gold_lacks():
     gold, runs = made(40, [0.9, 0.2])
     board = compare(THREADED, gold, runs)
     assert (board.pairs, board.rows[0].interval) == ((), None)
-    assert "--unit item" in " ".join(board.notes)
+    assert "unit='item'" in " ".join(board.notes)
     assert compare(THREADED, gold, runs, unit="item").pairs == compare(TASK, gold, runs).pairs
 
 

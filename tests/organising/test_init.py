@@ -14,7 +14,7 @@ from sklearn.metrics import f1_score
 from sklearn.preprocessing import MultiLabelBinarizer
 
 import sharedtask
-from sharedtask.tasks.kinds.classification.labels import label_names
+from sharedtask.tasks.kinds.registry import kind_of
 from tests.making import ROOT, columns, read_rows, refusal, table, write
 from tests.reading.test_forms import workbook
 
@@ -265,7 +265,7 @@ def test_train_and_dev_files_in_forms_of_their_own(here, cli):
     write("dev.jsonl", "\n".join(json.dumps({"text": text.upper(), "label": "aa"}) for text in OTHERS))
     printed = cli("init", "t", "--gold", "gold.tsv", "--train", "train.csv", "--dev", "dev.jsonl").stdout
     assert "warning: train has 2 items with a repeated id" in printed
-    assert label_names(sharedtask.load_task("t"), sharedtask.load_split("t", "train").labels) == THREE
+    assert kind_of(sharedtask.load_task("t")).values(sharedtask.load_split("t", "train").labels) == THREE
     assert (sharedtask.load_task("t").scored_labels, sharedtask.score("t", "gold.tsv").score) == (("aa", "bb"), 1)
     audit = sharedtask.check_task("t")
     assert audit.usable
@@ -289,7 +289,7 @@ def test_train_and_dev_files_in_forms_of_their_own(here, cli):
 def test_texts_and_labels_in_separate_files(here, texts, labels):
     task = init(labels, texts=write("texts.txt", texts))
     split = sharedtask.load_split(task)
-    assert dict(zip(split.texts, label_names(task, split.labels), strict=True)) == {
+    assert dict(zip(split.texts, kind_of(task).values(split.labels), strict=True)) == {
         f'"{text}, then': label for text, label in zip(TEXTS, TWO, strict=True)
     }
     assert sharedtask.validate(task, "gold.csv", strict=True).items == 24
@@ -332,7 +332,7 @@ def test_vectors_get_places_or_the_organisers_names(here):
     content = columns(id=IDS, label=[[n % 2, n % 3 // 2, 1 - n % 2] for n in N])
     assert init(content).format.flag_order == ("label_1", "label_2", "label_3")
     sharedtask.init_task("u", "gold.csv", labels=["joy", "anger", "fear"])
-    assert label_names(sharedtask.load_task("u"), sharedtask.load_split("u").labels)[:2] == [["fear"], ["joy"]]
+    assert kind_of(sharedtask.load_task("u")).values(sharedtask.load_split("u").labels)[:2] == [["fear"], ["joy"]]
 
 
 def test_a_name_with_a_comma_is_not_cut_unasked(here):

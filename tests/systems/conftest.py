@@ -1,6 +1,7 @@
 import pytest
 
-from sharedtask.tasks.data.sample import FILLERS, TOPICS
+from sharedtask.tasks.kinds.classification.samples import TOPICS
+from sharedtask.tasks.kinds.kind import FILLERS
 
 
 @pytest.fixture(scope="session")

@@ -6,7 +6,8 @@ import pytest
 
 from sharedtask.experiments.baselines import baseline
 from sharedtask.systems.schedule import Schedule
-from sharedtask.tasks.data.sample import FILLERS, TOPICS
+from sharedtask.tasks.kinds.classification.samples import TOPICS
+from sharedtask.tasks.kinds.kind import FILLERS
 from tests.making import refusal, task_of, write
 
 pytest.importorskip("torch")

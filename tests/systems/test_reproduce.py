@@ -34,7 +34,10 @@ figures = [{{ score = 0.9 }}, {{ metric = "accuracy", score = 0.5, rank = 2 }}]
     ],
 )
 def test_the_rule(reported, scores, verdict):
-    assert CheckedFigure("t", "s", "f1", None, reported, None, 0.02, scores=scores, interval=(0, 1)).verdict == verdict
+    assert (
+        CheckedFigure("t", "s", "f1", "F1", None, reported, None, 0.02, scores=scores, interval=(0, 1)).verdict
+        == verdict
+    )
 
 
 @pytest.mark.parametrize("claim", read_claims(), ids=lambda claim: claim.system)

@@ -33,11 +33,17 @@ function enableSearch(ranking) {
   });
 }
 
+function signed(value, decimals) {
+  const sign = value < 0 ? "−" : "+", size = Math.abs(value);
+  const isTooLong = decimals > 10 || size >= 1e12;
+  return sign + (isTooLong ? size.toExponential(3) : size.toFixed(decimals));
+}
+
 function enablePicker(section) {
-  const data = JSON.parse(section.querySelector("script").textContent), size = data.names.length;
+  const script = section.querySelector("script"), data = JSON.parse(script.textContent), size = data.names.length;
+  const rowDecimals = script.dataset.decimals.split(" ").map(Number);
   const form = section.querySelector("form"), {a: first, b: second} = form.elements;
   const mark = section.querySelector(".picked"), svg = section.querySelector("svg");
-  const signed = value => (value < 0 ? "−" : "+") + Math.abs(value).toFixed(4);
   const probability = value => value ? (value / 1e4).toFixed(4) : "<0.0001";
   const write = (name, text) => { form.querySelector(`.${name}`).textContent = text; };
 
@@ -48,12 +54,14 @@ function enablePicker(section) {
     if (a === b) return write("verdict", "Pick two different runs.");
     const pair = high * size - high * (high + 1) / 2 + low - high - 1;
     const ends = a < b ? [data.low[pair], data.high[pair]] : [-data.high[pair], -data.low[pair]];
+    const larger = Math.abs(data.scores[high]) >= Math.abs(data.scores[low]) ? high : low;
+    const decimals = rowDecimals[larger], noise = 1e-12 * Math.abs(data.scores[larger]);
     const lead = (data.scores[high] - data.scores[low]) * (data.lower_is_better ? -1 : 1);
-    const [better, worse] = (lead < -1e-12 ? [low, high] : [high, low]).map(row => `\u2068${data.names[row]}\u2069`);
+    const [better, worse] = (lead < -noise ? [low, high] : [high, low]).map(row => `\u2068${data.names[row]}\u2069`);
     write("verdict", data.significant[pair] === "1"
       ? `${better} is significantly better than ${worse}.` : `This test set cannot tell ${better} from ${worse}.`);
-    write("difference", signed(data.scores[a] - data.scores[b]));
-    write("interval", ends.map(end => signed(end / 1e4)).join(" to "));
+    write("difference", signed(data.scores[a] - data.scores[b], decimals));
+    write("interval", ends.map(end => signed(end / 10 ** decimals, decimals)).join(" to "));
     write("p", probability(data.p[pair]));
     write("adjusted", probability(data.adjusted[pair]));
   }

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from sharedtask.evaluator.secrecy import Disclosure
 from sharedtask.organising.codabench.scorer import VALID
-from sharedtask.tasks.kinds.classification.metrics import METRICS
+from sharedtask.tasks.kinds.registry import kind_of
 from sharedtask.tasks.phases import closes, opens
 from sharedtask.tasks.task import Phase, Task
 
@@ -71,10 +71,11 @@ def _leaderboard(task: Task, stages: Sequence[Stage]) -> dict[str, Any]:
     names = dict.fromkeys([task.metric, *(name for stage in stages for name in stage.shown.metrics(task))])
     columns: list[dict[str, Any]] = []
     for name in names:
+        metric = kind_of(task).metrics[name]
         is_rounded = name == task.metric and task.ranking.decimals is not None
-        sorting = "asc" if METRICS[name].lower_is_better else "desc"
+        sorting = "asc" if metric.lower_is_better else "desc"
         precision = task.ranking.decimals if is_rounded else 4
-        columns.append({"title": METRICS[name].title, "key": name, "sorting": sorting, "precision": precision})
+        columns.append({"title": metric.title, "key": name, "sorting": sorting, "precision": precision})
     if not all(stage.shown.scores for stage in stages):
         columns.append({"title": "valid run", "key": VALID, "sorting": "desc", "precision": 0})
     return {

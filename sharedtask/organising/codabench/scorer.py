@@ -11,8 +11,8 @@ from pathlib import Path
 import numpy as np
 
 from sharedtask.core.errors import SharedTaskError
+from sharedtask.evaluator.measures import measure
 from sharedtask.evaluator.population import population_of
-from sharedtask.evaluator.scoring import measure
 from sharedtask.reading.archives import only_table
 from sharedtask.reading.source import read_file
 from sharedtask.submissions.validation import read_run
@@ -37,7 +37,7 @@ def scores_of(reference: Path, submission: Path) -> tuple[dict[str, float], tupl
     gold = split_from(task, task.split, (reference / "gold.json").read_bytes())
     row_of = {value: row for row, value in enumerate(items.ids)}
     run = run.take(np.array([row_of[value] for value in gold.ids]))
-    return measure(task, run, population_of(task, gold, "all", "item").outcomes(run)).metrics, run.notes
+    return measure(population_of(task, gold, "all", "item"), run)[0].metrics, run.notes
 
 
 def main() -> int:

@@ -17,6 +17,7 @@ from sharedtask.organising.guessing.splits import Files, Found, find_splits
 from sharedtask.reading.cells import fold
 from sharedtask.reading.source import Blob
 from sharedtask.tasks.data.texts import depends_on_code_page
+from sharedtask.tasks.kinds.registry import kind_named, kind_of
 from sharedtask.tasks.task import Format, SplitSpec, Task
 
 
@@ -31,12 +32,13 @@ class Guess:
     warnings: tuple[str, ...]
 
 
-def guess_task(name: str, files: Mapping[str, Files], choices: Choices, metric: str, *, needs_positive: bool) -> Guess:
+def guess_task(name: str, files: Mapping[str, Files], choices: Choices, metric: str) -> Guess:
     found = find_splits(files, choices)
     gold = found["test"].labels
     labels = _labels(found, choices)
     _require_an_encoding(found)
     paths = _paths(found)
+    needs_positive = kind_named(labels.kind).needs_positive(metric)
     task = Task(
         name,
         kind=labels.kind,
@@ -124,8 +126,9 @@ def _official_form(gold: Described, labels: LabelSet, metric: str) -> Format:
     names = {column: gold.name_of(column, labels.names) for column in gold.targets}
     names |= {column: column.name or role for role, column in roles.items()}
     columns = [names[column] for column in gold.sheet.columns if column in names]
-    if metric == "roc_auc":
-        columns += ["score"] if labels.kind == "binary" else [f"score_{name}" for name in labels.names]
+    kind = kind_of(Task("", labels.kind, labels.names, metric))
+    if metric in kind.metrics and kind.needs_scores:
+        columns += kind.score_names(Format())
     keys: dict[str, Any] = {role: names[column] for role, column in roles.items() if names[column] != role}
     if "context" in roles:
         keys["context"] = names[roles["context"]]

@@ -21,13 +21,13 @@ from sharedtask.organising.leaks.features import (
 from sharedtask.organising.leaks.overlap import overlap
 from sharedtask.tasks.data.access import local_split, without_declared_leaks
 from sharedtask.tasks.data.endings import leaked_rows
-from sharedtask.tasks.data.ordering import REVEALING, is_reordered_in_kit, kinds_of, order_tells, rows_by_part
+from sharedtask.tasks.data.ordering import REVEALING, is_reordered_in_kit, order_tells, rows_by_part
+from sharedtask.tasks.kinds.registry import kind_of
 from sharedtask.tasks.split import Split
 from sharedtask.tasks.task import PARTS, Task
 
 SAMPLED = 5_000
 """A pattern in ids or texts is looked for in about this many items of each part."""
-FLAGS_TRIED = 30
 TOY = 100
 """A smaller split whose labels take turns is an example that someone typed, and is let through."""
 NATURAL_COPIES = 0.05
@@ -76,7 +76,7 @@ def leaks_of(task: Task, splits: Sequence[Split]) -> list[Leak]:
     for split in scored:
         found = [*_in_texts(task, split), *_in_names(task, split), *_in_order(task, split)]
         for other in released:
-            found += _in_training(split, other)
+            found += _in_training(task, split, other)
         if split.name == task.split:
             found += _before_a_blind_phase(task, split)
             found += [leak for other in scored if other is not split for leak in _in_feedback(task, split, other)]
@@ -91,7 +91,7 @@ def parts_can_be_told(task: Task, split: Split) -> bool:
     marked = replace(split, labels=(np.array(split.parts) == "private").astype(int), parts=None, texts=None)
     of_parts = replace(task, kind="binary", labels=PARTS, aliases={})
     shown = split.index.order if is_reordered_in_kit(task, split) else np.arange(len(split))
-    if order_tells(marked, shown, REVEALING):
+    if order_tells(of_parts, marked, shown, REVEALING):
         return True
     return any(_in_names(of_parts, marked)) or any(leak.through == "ids" for leak in _in_order(of_parts, marked))
 
@@ -102,12 +102,10 @@ def _samples(split: Split) -> Iterator[Split]:
         yield split.take(generator.choice(rows, SAMPLED, replace=False) if len(rows) > SAMPLED else rows)
 
 
-def _targets(labels: Array) -> list[Array]:
-    """What a feature may tell: the label, or in a multi-label task the whole set or any common one."""
-    if labels.ndim == 1:
-        return [kinds_of(labels)]
-    commonest = np.argsort(-labels.sum(axis=0), kind="stable")[:FLAGS_TRIED]
-    return [kinds_of(labels), *(labels[:, label].astype(int) for label in commonest)]
+def _targets(task: Task, labels: Array) -> list[Array]:
+    """What a feature may tell: the class of an item's answer, or one of its traits."""
+    kind = kind_of(task)
+    return [kind.classes(labels), *kind.traits(labels)]
 
 
 def _in_texts(task: Task, split: Split) -> Iterator[Leak]:
@@ -123,35 +121,37 @@ def _in_texts(task: Task, split: Split) -> Iterator[Leak]:
             continue
         remedy = f"Correct them, or name the right {name} column in the task file"
         parts = [(getattr(sample, column), sample.labels) for sample in samples if sample.labels is not None]
-        if is_renamed_label(getattr(split, column), kinds_of(split.labels), exactly=False):
+        if is_renamed_label(getattr(split, column), kind_of(task).classes(split.labels), exactly=False):
             yield Leak(split.name, "texts", f"its {name} column is the label under another name", remedy)
         elif any(names_its_label(task, values, labels) for values, labels in parts):
             yield Leak(split.name, "texts", f"its {column} spell out their own labels", remedy)
         else:
             for sign, feature in TEXT_FEATURES.items():
-                if any(tells(map(feature, values), _targets(labels), len(task.labels)) for values, labels in parts):
+                if any(
+                    tells(map(feature, values), _targets(task, labels), len(task.labels)) for values, labels in parts
+                ):
                     yield Leak(split.name, "texts", f"its {column} tell the label by {sign}", remedy)
 
 
 def _in_names(task: Task, split: Split) -> Iterator[Leak]:
     assert split.labels is not None
-    independent = _independent_items(split)
+    independent = _independent_items(task, split)
     if not split.numbered and (why := _telling_feature(task, independent, "ids")):
         yield Leak(split.name, "ids", f"its ids {why}", "Shuffle the rows, then give them new ids")
     if not split.groups:
         return
     remedy = f"Give each {task.group} a neutral name, or name the right column in the task file"
-    if is_renamed_label(split.groups, kinds_of(split.labels), exactly=True):
+    if is_renamed_label(split.groups, kind_of(task).classes(split.labels), exactly=True):
         yield Leak(split.name, "groups", f"its {task.group} column is the label under another name", remedy)
     elif why := _telling_feature(task, independent, "groups"):
         yield Leak(split.name, "groups", f"the names in its {task.group} column {why}", remedy)
 
 
-def _independent_items(split: Split) -> Split:
+def _independent_items(task: Task, split: Split) -> Split:
     """Where a group's items mostly share one label, they are one piece of evidence about its name and their ids."""
     if not split.groups or split.labels is None:
         return split
-    pairs = zip(split.groups, kinds_of(split.labels).tolist(), strict=True)
+    pairs = zip(split.groups, kind_of(task).classes(split.labels).tolist(), strict=True)
     rows = {pair: row for row, pair in enumerate(pairs)}
     if 2 * len(rows) > 3 * len(set(split.groups)):
         return split
@@ -162,7 +162,7 @@ def _telling_feature(task: Task, split: Split, column: str) -> str:
     features = NAME_FEATURES if len(split) < TOY else NAME_FEATURES | {"last digit": last_digit}
     for sample in _samples(split):
         assert sample.labels is not None
-        values, targets = getattr(sample, column), _targets(sample.labels)
+        values, targets = getattr(sample, column), _targets(task, sample.labels)
         if names_its_label(task, values, sample.labels):
             return "spell out their own labels"
         for name, feature in features.items():
@@ -174,21 +174,21 @@ def _telling_feature(task: Task, split: Split, column: str) -> str:
 def _in_order(task: Task, split: Split) -> Iterator[Leak]:
     """A kit puts rows that have ids in a neutral order. Nothing can hide the order of the ids themselves."""
     least = REVEALING if len(split) >= TOY else math.inf
-    if not is_reordered_in_kit(task, split) and order_tells(split, np.arange(len(split)), least):
+    if not is_reordered_in_kit(task, split) and order_tells(task, split, np.arange(len(split)), least):
         yield Leak(split.name, "order", "its rows are sorted by label, or the labels take turns", "Shuffle the rows")
     if split.numbered:
         return
-    split = _independent_items(split)
+    split = _independent_items(task, split)
     ids = np.array(list(split.ids))
     by_text = np.argsort(ids, kind="stable")
     by_number = by_text[np.argsort(np.char.str_len(ids[by_text]), kind="stable")]
-    if any(order_tells(split, order, least) for order in (by_text, by_number)):
+    if any(order_tells(task, split, order, least) for order in (by_text, by_number)):
         cause = "sorting by id sorts it by label, or makes the labels take turns"
         yield Leak(split.name, "ids", cause, "Shuffle the rows, then give them new ids")
 
 
-def _in_training(split: Split, training: Split) -> Iterator[Leak]:
-    found = overlap(split, training)
+def _in_training(task: Task, split: Split, training: Split) -> Iterator[Leak]:
+    found = overlap(kind_of(task), split, training)
     rows = set(found.same_items) | set(found.same_ids)
     if len(found.copies) > NATURAL_COPIES * len(split) or 2 * len(found.copies + found.repeats) > len(split):
         rows |= {*found.copies, *found.repeats}
@@ -213,7 +213,7 @@ def _in_feedback(task: Task, split: Split, other: Split) -> Iterator[Leak]:
     if not any(disclosure(task, other, phase).scores for phase in phases):
         return
     deciding = split.take(rows_by_part(split)[-1])
-    found = overlap(deciding, other.take(rows_by_part(other)[0]))
+    found = overlap(kind_of(task), deciding, other.take(rows_by_part(other)[0]))
     rows = {*found.same_items, *found.copies}
     if 2 * len(rows) > len(deciding) or (split.parts and len(rows) > NATURAL_COPIES * len(deciding)):
         cause = f"participants see scores on {other.name}, which has {count(len(rows), 'item')} that decide the ranks"

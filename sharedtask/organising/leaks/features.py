@@ -5,11 +5,13 @@ import re
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from string import digits
+from typing import Any
 
 import numpy as np
 
 from sharedtask.core.arrays import Array
-from sharedtask.tasks.kinds.classification.labels import label_names
+from sharedtask.tasks.kinds.kind import Kind
+from sharedtask.tasks.kinds.registry import kind_of
 from sharedtask.tasks.task import Task
 
 SURPRISE = 14
@@ -19,6 +21,10 @@ FEW_LABELS = 5
 AT_AN_END = 0.1
 ANYWHERE = 0.8
 """The shares of the items that must name their own label there, if it is an ordinary word."""
+END_WINDOW = 200
+WHOLE_WINDOW = 2_000
+"""How many characters are searched at an end of a text, and in all."""
+FAR_ABOVE_CHANCE = 1.5
 PIECE = re.compile(r"\d+|[^\W\d_]+")
 Feature = Callable[[str], Hashable]
 
@@ -78,12 +84,12 @@ def surprise(hits: int, total: int, chance: float) -> float:
     return evidence
 
 
-def is_renamed_label(values: Sequence[str], kinds: Array, *, exactly: bool) -> bool:
+def is_renamed_label(values: Sequence[str], classes: Array, *, exactly: bool) -> bool:
     """Whether a column is the label renamed or, unless `exactly`, a finer label such as another subtask's."""
-    distinct, labels = len(set(values)), len(set(kinds.tolist()))
-    if not 1 < labels <= distinct < len(kinds) or len(set(zip(values, kinds.tolist(), strict=True))) > distinct:
+    distinct, labels = len(set(values)), len(set(classes.tolist()))
+    if not 1 < labels <= distinct < len(classes) or len(set(zip(values, classes.tolist(), strict=True))) > distinct:
         return False
-    return distinct == labels or (not exactly and 10 * distinct <= len(kinds))
+    return distinct == labels or (not exactly and 10 * distinct <= len(classes))
 
 
 def tells(values: Iterable[Hashable], targets: Sequence[Array], labels: int) -> bool:
@@ -98,19 +104,19 @@ def tells(values: Iterable[Hashable], targets: Sequence[Array], labels: int) -> 
         coded.append(codes.setdefault(value, len(codes)))
         if len(codes) > most:
             return False
-    return len(codes) > 1 and any(_singles_out(np.array(coded), kinds) for kinds in targets)
+    return len(codes) > 1 and any(_singles_out(np.array(coded), classes) for classes in targets)
 
 
-def _singles_out(coded: Array, kinds: Array) -> bool:
-    sizes = np.bincount(kinds)
+def _singles_out(coded: Array, classes: Array) -> bool:
+    sizes = np.bincount(classes)
     evidence = 0.0
     told = np.zeros(len(sizes))
     for value in range(coded.max() + 1):
-        counts = np.bincount(kinds[coded == value], minlength=len(sizes))
-        kind = counts.argmax()
-        total, hits, chance = int(counts.sum()), int(counts[kind]), sizes[kind] / len(kinds)
+        counts = np.bincount(classes[coded == value], minlength=len(sizes))
+        commonest = counts.argmax()
+        total, hits, chance = int(counts.sum()), int(counts[commonest]), sizes[commonest] / len(classes)
         if total - hits <= total * (1 - chance) / 10:
-            told[kind] += hits
+            told[commonest] += hits
             evidence += max(0, surprise(hits, total, chance) - 1 + math.log(chance))  # Its first item shows nothing.
     return evidence >= SURPRISE and bool((2 * told > sizes).any())
 
@@ -120,15 +126,17 @@ def names_its_label(task: Task, values: Sequence[str], labels: Array) -> bool:
 
     A word such as "alarm" may be natural in texts of that intent, so a few among many labels prove nothing.
     """
+    if not task.labels:
+        return _shows_its_answer(kind_of(task), values, labels)
     spellings = {spelling: task.aliases.get(spelling, spelling) for spelling in [*task.labels, *task.aliases]}
     folded = {spelling.casefold(): label for spelling, label in spellings.items()}
     word = "|".join(map(re.escape, sorted(spellings, key=len, reverse=True)))
     word = rf"(?<![^\W_])({word})(?![^\W_])"
-    gold = [set(names) if task.multilabel else {names} for names in label_names(task, labels)]
+    gold = _label_sets(kind_of(task), labels)
     places = [
-        (rf"^[\W_]*{word}", slice(200), AT_AN_END),
-        (rf"{word}[\W_]*$", slice(-200, None), AT_AN_END),
-        (word, slice(2000), ANYWHERE),
+        (rf"^[\W_]*{word}", slice(END_WINDOW), AT_AN_END),
+        (rf"{word}[\W_]*$", slice(-END_WINDOW, None), AT_AN_END),
+        (word, slice(WHOLE_WINDOW), ANYWHERE),
     ]
     for pattern, window, least_share in places:
         for flags in (re.NOFLAG, re.IGNORECASE):
@@ -139,6 +147,42 @@ def names_its_label(task: Task, values: Sequence[str], labels: Array) -> bool:
             if _is_its_own(named, gold, 0 if are_codes else least_share, len(task.labels)):
                 return True
     return False
+
+
+def _label_sets(kind: Kind, labels: Array) -> list[set[str]]:
+    sets: list[set[str]] = [set() for _ in labels]
+    for code, label in enumerate(kind.task.labels):
+        for row in np.flatnonzero(kind.has_label(labels, code)).tolist():
+            sets[row].add(label)
+    return sets
+
+
+def _shows_its_answer(kind: Kind, values: Sequence[str], labels: Array) -> bool:
+    """For answers that come from no list. Chance is how often a value shows the answer of another item."""
+    find = re.compile(kind.answer_pattern).findall
+    answers = kind.values(labels)
+    shuffled = kind.values(np.random.default_rng(0).permutation(labels))
+    places = [
+        ([find(value[:END_WINDOW])[:1] for value in values], AT_AN_END),
+        ([find(value[-END_WINDOW:])[-1:] for value in values], AT_AN_END),
+        ([find(value[:WHOLE_WINDOW]) for value in values], ANYWHERE),
+    ]
+    for found, least_share in places:
+        hits = _times_shown(kind, found, answers)
+        if hits < least_share * len(values):
+            continue
+        chance = (_times_shown(kind, found, shuffled) + 1) / len(values)
+        if surprise(hits, len(values), chance) >= SURPRISE and hits >= FAR_ABOVE_CHANCE * chance * len(values):
+            return True
+    return False
+
+
+def _times_shown(kind: Kind, found: list[list[str]], answers: list[Any]) -> int:
+    times = 0
+    for pieces, answer in zip(found, answers, strict=True):
+        if any(kind.spells(piece, answer) for piece in pieces):
+            times += 1
+    return times
 
 
 def _is_its_own(named: list[set[str]], gold: list[set[str]], least_share: float, labels: int) -> bool:

@@ -9,7 +9,8 @@ from typing import NamedTuple
 import numpy as np
 
 from sharedtask.organising.leaks.features import NEARLY_ALWAYS, SURPRISE, surprise
-from sharedtask.tasks.data.ordering import chance_of_agreeing, kinds_of
+from sharedtask.tasks.data.ordering import chance_of_agreeing
+from sharedtask.tasks.kinds.kind import Kind
 from sharedtask.tasks.split import Split
 
 NOISE = re.compile(r"https?://\S+|www\.\S+|@\w+|<(?:user|url)>|\b(?:url|rt)\b")
@@ -43,29 +44,29 @@ def _words(split: Split) -> list[Words]:
     return [tuple(WORD.findall(NOISE.sub(" ", text))) for text in folded]
 
 
-def overlap(secret: Split, other: Split) -> Overlap:
+def overlap(kind: Kind, secret: Split, other: Split) -> Overlap:
     """Both have labels."""
     assert secret.labels is not None and other.labels is not None
-    kinds = kinds_of(np.concatenate([secret.labels, other.labels]))
-    our_kinds, their_kinds = kinds[: len(secret)].tolist(), kinds[len(secret) :].tolist()
+    answers = kind.codes(np.concatenate([secret.labels, other.labels]))
+    our_answers, their_answers = answers[: len(secret)].tolist(), answers[len(secret) :].tolist()
     theirs = _words(other)
-    index = _Index(theirs, their_kinds, altered=not secret.contexts)  # Items may share a long context.
+    index = _Index(theirs, their_answers, altered=not secret.contexts)  # Items may share a long context.
     row_of = {} if secret.numbered or other.numbered else {value: row for row, value in enumerate(other.ids)}
     found = Overlap([], [], [], [])
     shared_ids = shared_texts = 0
-    for row, (value, words, kind) in enumerate(zip(secret.ids, _words(secret), our_kinds, strict=True)):
+    for row, (value, words, answer) in enumerate(zip(secret.ids, _words(secret), our_answers, strict=True)):
         if value in row_of:
             shared_ids += 1
-            if their_kinds[row_of[value]] == kind:
+            if their_answers[row_of[value]] == answer:
                 found.same_ids.append(row)
                 if len(words) >= ANCHOR and theirs[row_of[value]] == words:
                     found.same_items.append(row)
-        if words and (kinds_there := index.kinds_like(words)):
+        if words and (answers_there := index.answers_like(words)):
             shared_texts += 1
-            if kinds_there == {kind}:
+            if answers_there == {answer}:
                 rows = found.copies if len(words) >= ANCHOR else found.repeats
                 rows.append(row)
-    chance = chance_of_agreeing(kinds[: len(secret)])
+    chance = chance_of_agreeing(answers[: len(secret)])
     is_whole = len(found.same_ids) == len(secret) == len(other) and not secret.texts
     is_nearly_all = len(found.same_ids) >= NEARLY_ALWAYS * shared_ids
     if not is_whole and not (is_nearly_all and surprise(len(found.same_ids), shared_ids, chance) >= SURPRISE):
@@ -79,23 +80,23 @@ def overlap(secret: Split, other: Split) -> Overlap:
 class _Index:
     """Texts by their words and, if `altered` ones are looked for, by their first and last words."""
 
-    def __init__(self, texts: list[Words], kinds: list[int], *, altered: bool) -> None:
-        self._kinds: dict[Words, set[int]] = defaultdict(set)
+    def __init__(self, texts: list[Words], answers: list[int], *, altered: bool) -> None:
+        self._answers: dict[Words, set[int]] = defaultdict(set)
         self._by_anchor: dict[Words, list[Words]] = defaultdict(list)
-        for words, kind in zip(texts, kinds, strict=True):
-            self._kinds[words].add(kind)
-        for words in self._kinds if altered else ():
+        for words, answer in zip(texts, answers, strict=True):
+            self._answers[words].add(answer)
+        for words in self._answers if altered else ():
             for anchor in _anchors(words):
                 if len(self._by_anchor[anchor]) < CANDIDATES:
                     self._by_anchor[anchor].append(words)
 
-    def kinds_like(self, words: Words) -> set[int]:
-        if words in self._kinds:
-            return self._kinds[words]
+    def answers_like(self, words: Words) -> set[int]:
+        if words in self._answers:
+            return self._answers[words]
         for anchor in _anchors(words):
             for candidate in self._by_anchor.get(anchor, ()):
                 if _is_altered_copy(words, candidate):
-                    return self._kinds[candidate]
+                    return self._answers[candidate]
         return set()
 
 

@@ -1,6 +1,7 @@
-"""Per-item counts and their sums. Every metric is a function of these sums, so one code path serves all statistics."""
+"""The statistics of labels: true positives, predictions and gold items for each label, and a few for each item."""
 
-from collections.abc import Collection, Iterable
+from abc import abstractmethod
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
@@ -8,30 +9,27 @@ from typing import Self
 import numpy as np
 
 from sharedtask.core.arrays import Array, distinct_keys
-from sharedtask.tasks.kinds.classification.labels import MISSING, same_labels
+from sharedtask.tasks.kinds.statistics import ADDED_ITEMS, Metric, Statistics, Totals, fall_and_rise, ratio
+from sharedtask.tasks.kinds.vocabulary import MISSING
 
-Totals = dict[str, Array]
-"""Sums by field. Axis 0 runs over the labels (or has length 1); any further axes are units, runs or resamples."""
 PER_LABEL = ("tp", "predicted", "gold")
-SHARED = ("gold", "items")
-"""The fields that are the same for every run."""
-FRACTIONAL = ("sample_precision", "sample_recall", "sample_f1", "auc")
-
-
-def ratio(top: Array, bottom: Array) -> Array:
-    """The zero-division rule: 0/0 is 0. `bottom` is a whole number, and `top` is 0 wherever it is."""
-    result: Array = top / np.maximum(bottom, 1)
-    return result
+EVERY_CELL_UP_TO = 64
+"""With more labels, widening crosses only the CROSSED that move the score most each way, to stay quadratic."""
+CROSSED = 8
+WORD_BYTES = 8
 
 
 @dataclass(frozen=True)
-class Outcomes:
-    """What one run did on each item. `auc` holds each item's share of the ROC-AUC, where that is defined."""
+class Counts(Statistics):
+    """What one run did on each item, among `size` labels. `auc` holds each item's share of the ROC-AUC, if any."""
 
     gold: Array
     predicted: Array
     size: int
     auc: Array | None = None
+
+    shared = ("gold", "items")
+    counts = (*PER_LABEL, "exact", "items")
 
     def __len__(self) -> int:
         return len(self.gold)
@@ -41,80 +39,155 @@ class Outcomes:
         return replace(self, gold=self.gold[rows], predicted=self.predicted[rows], auc=auc)
 
     def tally(self, fields: Iterable[str], units: Array | None = None) -> Totals:
-        """Each field for each item, or summed over the items of each unit. `units` counts up from 0 in sorted order."""
-        units = np.arange(len(self)) if units is None else units
+        if units is None:
+            units = np.arange(len(self))
         return {field: self._sum(field, units, int(units[-1]) + 1) for field in fields}
 
-    def totals(self, fields: Collection[str]) -> Totals:
-        if wanted := [field for field in fields if field not in self._totals]:
-            self._totals.update(self.tally(wanted, np.zeros(len(self), dtype=np.intp)))
-        return {field: self._totals[field] for field in fields}
-
-    @cached_property
-    def _totals(self) -> Totals:
-        return {}
-
-    @cached_property
-    def kinds(self) -> tuple[Self, Array]:
-        """One item of each distinct outcome, and which of them each item is."""
-        if self.gold.ndim == 1:
-            cells = self.gold.astype(np.intp) * (self.size + 1) + self.predicted + 1
-            seen = np.bincount(cells) > 0
-            gold, predicted = np.divmod(np.flatnonzero(seen), self.size + 1)
-            return replace(self, gold=gold, predicted=predicted - 1, auc=None), (np.cumsum(seen) - 1)[cells]
-        packed = np.packbits(np.hstack([self.gold, self.predicted]), axis=1)
-        packed = np.ascontiguousarray(np.pad(packed, [(0, 0), (0, -packed.shape[1] % 8)]))
-        keys = packed.view(np.uint64 if packed.shape[1] == 8 else f"V{packed.shape[1]}").ravel()
-        examples, kind = distinct_keys(keys)
-        return self.take(examples), kind
-
     def _sum(self, field: str, units: Array, count: int) -> Array:
-        if count == 1 and self.gold.ndim == 2 and field != "auc" and 4 * len(self.kinds[0]) < len(self):
-            kinds, kind = self.kinds  # Sum each distinct outcome once, where they are few.
-            totals: Array = kinds.tally([field])[field] @ np.bincount(kind)[:, None]
-            return totals
-        if field not in PER_LABEL:
-            return np.bincount(units, self._per_item(field), count)[None].astype(float)
-        if self.gold.ndim == 2:
-            flags: Array = self.gold & self.predicted if field == "tp" else getattr(self, field)
-            if count == len(units):
-                return flags.T.astype(float)
-            sums: Array = np.add.reduceat(flags, np.searchsorted(units, np.arange(count)), dtype=np.int32)
-            return sums.T.astype(float)
-        labels = self.predicted if field == "predicted" else self.gold
-        counted = self.gold == self.predicted if field == "tp" else labels != MISSING
-        cells = labels[counted].astype(np.intp) * count + units[counted]
-        return np.bincount(cells, minlength=self.size * count).reshape(self.size, count).astype(float)
+        if field in PER_LABEL:
+            return self._label_sums(field, units, count).astype(float)
+        return np.bincount(units, self._per_item(field), count)[None].astype(float)
 
     def _per_item(self, field: str) -> Array:
-        if field in ("items", "auc"):
-            return self.auc if field == "auc" and self.auc is not None else np.ones(len(self))
-        if field == "exact":
-            return same_labels(self.gold, self.predicted)
-        hits, gold, predicted = (self.gold & self.predicted).sum(1), self.gold.sum(1), self.predicted.sum(1)
-        if field == "sample_f1":
-            return ratio(2 * hits, gold + predicted)
-        return ratio(hits, predicted if field == "sample_precision" else gold)
+        if field == "items":
+            return np.ones(len(self))
+        if field == "auc":
+            assert self.auc is not None
+            return self.auc
+        return self._agrees_with(self.gold)
+
+    def _agrees_with(self, labels: Array) -> Array:
+        same: Array = (self.predicted == labels).reshape(len(self), -1).all(axis=1)
+        return same
+
+    def differs(self, other: Self, metric: Metric) -> Array:
+        if metric.needs == "scores":  # An item's share depends on the scores of all the others.
+            return np.ones(len(self), dtype=bool)
+        return ~self._agrees_with(other.predicted)
+
+    def distinct(self, metric: Metric) -> tuple[Self, Array | slice]:
+        if metric.needs == "scores":
+            return super().distinct(metric)
+        return self.outcomes
+
+    def widening(self, metric: Metric) -> tuple[float, float]:
+        if metric.needs == "scores":
+            return fall_and_rise(self._auc_moves(metric.score(self)))
+        return fall_and_rise(self._label_moves(metric))
+
+    def _auc_moves(self, score: float) -> Array:
+        """The added items join the rarest class, ranked first or last of all."""
+        sizes = self.totals(["gold"])["gold"]
+        rarest = np.minimum(sizes, len(self) - sizes).min()
+        weight = ADDED_ITEMS / (rarest + ADDED_ITEMS) / self._score_columns
+        return np.array([-score * weight, (1 - score) * weight])
+
+    @property
+    def _score_columns(self) -> int:
+        return self.size
+
+    def _moves_by(self, metric: Metric, gold: Array, predicted: Array) -> Array:
+        return self.moves(metric, type(self)(gold, predicted, self.size))
+
+    @cached_property
+    def outcomes(self) -> tuple[Self, Array]:
+        """One item for each distinct pair of gold and prediction, and which of them each item is."""
+        return self._outcomes()
+
+    @abstractmethod
+    def _outcomes(self) -> tuple[Self, Array]: ...
+
+    @abstractmethod
+    def _label_sums(self, field: str, units: Array, count: int) -> Array:
+        """One of PER_LABEL, with a row for each label and a column for each of `count` units."""
+
+    @abstractmethod
+    def _label_moves(self, metric: Metric) -> Array:
+        """The `moves` by each sort of item that could be added."""
 
 
-def auc_shares(truth: Array, scores: Array) -> Array | None:
-    """Each item's pseudo-value of the ROC-AUC (from DeLong's placements), averaged over the columns.
+class OneLabelCounts(Counts):
+    """An item has one label, coded by its position."""
 
-    Their mean is exactly the AUC and their spread gives DeLong's variance, so ROC-AUC can be treated as a sum over
-    items like any other metric. None if a column lacks positives or negatives.
-    """
-    shares = np.zeros(len(truth))
-    for positive, column in zip(truth.T, scores.T, strict=True):
-        positives, negatives = int(positive.sum()), int((~positive).sum())
-        if not positives or not negatives:
-            return None
-        _, level = np.unique(column, return_inverse=True)
-        above, below = (np.bincount(level, side) for side in (positive, ~positive))
-        beats = (np.cumsum(below) - below / 2) / negatives
-        beaten = 1 - (np.cumsum(above) - above / 2) / positives
-        auc = above @ beats / positives
-        shares += auc + len(truth) * np.where(
-            positive, (beats[level] - auc) / positives, (beaten[level] - auc) / negatives
-        )
-    averaged: Array = shares / truth.shape[1]
-    return averaged
+    def _outcomes(self) -> tuple[Self, Array]:
+        width = self.size + 1  # A prediction may also be MISSING, which is -1.
+        cells = self.gold.astype(np.intp) * width + self.predicted + 1
+        is_seen = np.bincount(cells) > 0
+        gold, shifted = np.divmod(np.flatnonzero(is_seen), width)
+        position_of_cell = np.cumsum(is_seen) - 1
+        return replace(self, gold=gold, predicted=shifted - 1, auc=None), position_of_cell[cells]
+
+    def _label_sums(self, field: str, units: Array, count: int) -> Array:
+        labels = self.predicted if field == "predicted" else self.gold
+        if field == "tp":
+            counted = self.gold == self.predicted
+        else:
+            counted = labels != MISSING
+        cells = labels[counted].astype(np.intp) * count + units[counted]
+        return np.bincount(cells, minlength=self.size * count).reshape(self.size, count)
+
+    def _label_moves(self, metric: Metric) -> Array:
+        """An added item falls in any cell of the confusion matrix."""
+        labels = np.arange(self.size)
+        golds = predictions = labels
+        if self.size > EVERY_CELL_UP_TO:
+            both_ends = np.r_[:CROSSED, -CROSSED:0]
+            if_missed = self._moves_by(metric, labels, np.full_like(labels, MISSING))
+            golds = np.argsort(if_missed)[both_ends]
+            if_mistaken = self._moves_by(metric, np.full_like(labels, golds[CROSSED]), labels)
+            predictions = np.argsort(if_mistaken)[both_ends]
+        right = self._moves_by(metric, labels, labels)
+        crossed = self._moves_by(metric, np.repeat(golds, len(predictions)), np.tile(predictions, len(golds)))
+        return np.concatenate([right, crossed])
+
+    @property
+    def _score_columns(self) -> int:
+        return 1 if self.size == 2 else self.size
+
+
+class LabelSetCounts(Counts):
+    """An item has a flag for each label."""
+
+    def _outcomes(self) -> tuple[Self, Array]:
+        packed = np.packbits(np.hstack([self.gold, self.predicted]), axis=1)
+        padding = -packed.shape[1] % WORD_BYTES
+        packed = np.ascontiguousarray(np.pad(packed, [(0, 0), (0, padding)]))
+        width = packed.shape[1]
+        key_type = "u8" if width == WORD_BYTES else f"V{width}"  # Numbers sort faster than bytes.
+        examples, outcome = distinct_keys(packed.view(key_type).ravel())
+        return self.take(examples), outcome
+
+    def _sum(self, field: str, units: Array, count: int) -> Array:
+        if count == 1 and field != "auc":
+            examples, outcome = self.outcomes
+            if 4 * len(examples) < len(self):  # Where the outcomes are few, each is summed once.
+                totals: Array = examples.tally([field])[field] @ np.bincount(outcome)[:, None]
+                return totals
+        return super()._sum(field, units, count)
+
+    def _label_sums(self, field: str, units: Array, count: int) -> Array:
+        flags: Array = self.gold & self.predicted if field == "tp" else getattr(self, field)
+        if count == len(units):
+            return flags.T
+        starts = np.searchsorted(units, np.arange(count))
+        sums: Array = np.add.reduceat(flags, starts, dtype=np.int32)
+        return sums.T
+
+    def _per_item(self, field: str) -> Array:
+        if not field.startswith("sample_"):
+            return super()._per_item(field)
+        hits = (self.gold & self.predicted).sum(axis=1)
+        gold = self.gold.sum(axis=1)
+        predicted = self.predicted.sum(axis=1)
+        if field == "sample_precision":
+            return ratio(hits, predicted)
+        if field == "sample_recall":
+            return ratio(hits, gold)
+        return ratio(2 * hits, gold + predicted)
+
+    def _label_moves(self, metric: Metric) -> Array:
+        """An added item is a true positive, a false positive or a false negative of one label."""
+        one = np.eye(self.size, dtype=bool)
+        none = np.zeros_like(one)
+        cases = [(one, one), (none, one), (one, none)]
+        return np.concatenate([self._moves_by(metric, gold, predicted) for gold, predicted in cases])

@@ -1,56 +1,55 @@
-"""What to say about cells that are not answers. Advice that is followed must lead to the right score."""
+"""What to say about cells that are not labels. Advice that is followed must lead to the right score."""
 
-from typing import NamedTuple
+from collections.abc import Sequence
 
 from sharedtask.core.errors import listing
+from sharedtask.core.wording import Worded, option
 from sharedtask.reading.cells import are_fractions, fold, is_number
+from sharedtask.tasks.kinds.cells import Complaint
 from sharedtask.tasks.kinds.classification.lists import Fault
-from sharedtask.tasks.layouts.expectation import Expectation
 
 READ_AS_MISSING = {"na", "n/a", "nan", "none", "null"}
+CELLS_JUDGED = 200
+LABELS_LISTED = 20
+NUMBERS_LISTED = 6
+THRESHOLD = "Apply your threshold first"
+PROBABILITIES = Complaint("scores-as-labels", "row", "with a probability or score where a label belongs", THRESHOLD)
+RANKINGS = Complaint("ranked-labels", "row", "listing every label in varying orders, as a ranking does", THRESHOLD)
+ANY_MAPPING = Worded("mapping={THEIRS: OURS}", "--map THEIRS=OURS")
+MAP_TO_NOTHING = Worded("make OURS empty", "leave OURS out")
 
 
-class Complaint(NamedTuple):
-    """A problem's cause is a count of `noun`, then `rest`. A miss is a bad answer, as against another way to answer."""
-
-    noun: str
-    rest: str = ""
-    remedy: str = ""
-    is_miss: bool = False
-
-
-PROBABILITIES = Complaint("row", "with a probability or score where a label belongs", "Apply your threshold first")
-RANKINGS = Complaint("row", "listing every label in varying orders, as a ranking does", "Apply your threshold first")
-
-
-def about_blanks(expectation: Expectation) -> Complaint:
+def about_blanks(labels: Sequence[str], is_run: bool) -> Complaint:
+    """For rows with no label."""
     remedy = "Give every item a label"
-    lost = [name for name in expectation.task.labels if name.casefold() in READ_AS_MISSING]
-    if lost and expectation.is_run:
+    lost = [name for name in labels if name.casefold() in READ_AS_MISSING]
+    if lost and is_run:
         remedy += f". pandas reads the label {listing(lost)} as missing unless keep_default_na=False"
-    return Complaint("blank label", remedy=remedy, is_miss=True)
+    return Complaint("blank-label", "blank label", remedy=remedy, is_miss=True)
 
 
-def about_unknown_labels(unknown: list[str], known: list[str], expectation: Expectation) -> Complaint:
+def about_unknown_labels(unknown: list[str], known: list[str], labels: Sequence[str], is_run: bool) -> Complaint:
     """`unknown` and `known` are the distinct cells of a column."""
-    names = expectation.task.labels
-    unknown = unknown[:200]
+    unknown = unknown[:CELLS_JUDGED]
     if are_fractions(unknown):
         return PROBABILITIES
+    listed = listing(labels, LABELS_LISTED)
     are_numbers = all(map(is_number, unknown))
-    if are_numbers and not any(map(is_number, names)):
-        remedy = f"Say which is which with {_mapping(unknown, expectation)}; the labels are {listing(names, 20)}"
-        return Complaint("row", "with a number where labels are names", remedy, is_miss=bool(known))
-    if not expectation.is_run:
-        remedy = "Correct the file or the task's labels. A header needs a column named label"
-        return Complaint("unknown label", remedy=remedy)
-    if are_numbers and _could_be_renumbered([*unknown, *known], len(names)):
-        remedy = (
-            f"The labels are {listing(names, 20)}. If the run numbers them otherwise, give every number its label "
-            f"with {_mapping([*unknown, *known], expectation)}"
-        )
-        return Complaint("unknown label", remedy=remedy)
-    return Complaint("unknown label", remedy=f"Use {listing(names, 20)}, or give --map THEIRS=OURS", is_miss=True)
+    if are_numbers and not any(map(is_number, labels)):
+        means = _mapping_of(unknown) if is_run else "[aliases] in the task file"
+        remedy = "Say which is which with " + means + f"; the labels are {listed}"
+        return Complaint("numbered-labels", "row", "with a number where labels are names", remedy, is_miss=bool(known))
+    if not is_run:
+        return _unknown("Correct the file or the task's labels. A header needs a column named label")
+    cells = [*unknown, *known]
+    if are_numbers and _could_be_renumbered(cells, len(labels)):
+        advice = "If the run numbers them otherwise, give every number its label with " + _mapping_of(cells)
+        return _unknown(f"The labels are {listed}. " + advice)
+    return _unknown(f"Use {listed}, or give " + ANY_MAPPING, is_miss=True)
+
+
+def _unknown(remedy: str, *, is_miss: bool = False) -> Complaint:
+    return Complaint("unknown-label", "unknown label", remedy=remedy, is_miss=is_miss)
 
 
 def _could_be_renumbered(cells: list[str], size: int) -> bool:
@@ -59,34 +58,36 @@ def _could_be_renumbered(cells: list[str], size: int) -> bool:
     return any(values <= set(map(str, range(first, first + size))) for first in (0, 1))
 
 
-def _mapping(cells: list[str], expectation: Expectation) -> str:
-    if not expectation.is_run:
-        return "[aliases] in the task file"
+def _mapping_of(cells: list[str]) -> Worded:
+    """The option that maps these numbers, with the labels left to fill in."""
     numbers = sorted({int(fold(cell)) for cell in cells})
-    return "--map " + listing((f"{number}=LABEL" for number in numbers), 6).replace(" ", "")
+    entries = listing((f"{number}: LABEL" for number in numbers), NUMBERS_LISTED)
+    pairs = listing((f"{number}=LABEL" for number in numbers), NUMBERS_LISTED).replace(" ", "")
+    return option("mapping") + Worded(f"{{{entries}}}", f" {pairs}")
 
 
 def about_flags(unknown: list[str]) -> Complaint:
-    if are_fractions(unknown[:200]):
+    """For the cells of columns of flags that are not flags."""
+    if are_fractions(unknown[:CELLS_JUDGED]):
         return PROBABILITIES
-    return Complaint("row", "with a flag that is blank or not 0 or 1", "Write 0 or 1 for every label", is_miss=True)
+    rest = "with a flag that is blank or not 0 or 1"
+    return Complaint("bad-flag", "row", rest, "Write 0 or 1 for every label", is_miss=True)
 
 
-def about_lists(fault: Fault, cells: list[str], expectation: Expectation) -> Complaint:
+def about_lists(fault: Fault, cells: list[str], labels: Sequence[str], is_run: bool) -> Complaint:
+    """For the cells of a column of lists that have this fault."""
     if fault is Fault.NULL:
-        return Complaint(
-            "row", "with a null or absent answer", "Answer every item. [] is the answer for no label", is_miss=True
-        )
+        remedy = "Answer every item. [] is the answer for no label"
+        return Complaint("null-answer", "row", "with a null or absent answer", remedy, is_miss=True)
     if fault is Fault.TWO_READINGS:
         rest = "that could be one label with a separator in its name, or several labels"
-        return Complaint("list", rest, 'Quote each name, as in ["a, b", "c"]')
+        return Complaint("ambiguous-list", "list", rest, 'Quote each name, as in ["a, b", "c"]')
     if fault is Fault.VECTOR_LENGTH:
-        rest = f"of flags whose length is not {len(expectation.task.labels)}, the number of labels"
-        return Complaint("list", rest, "Write the labels' names")
-    if are_fractions(cells[:200]):
+        rest = f"of flags whose length is not {len(labels)}, the number of labels"
+        return Complaint("vector-length", "list", rest, "Write the labels' names")
+    if are_fractions(cells[:CELLS_JUDGED]):
         return PROBABILITIES
-    if not expectation.is_run:
-        return Complaint("unknown label", remedy="Correct the file or the task's labels")
-    names = listing(expectation.task.labels, 20)
-    remedy = f"Use {names}, or give --map THEIRS=OURS. For a word that means no label, leave OURS out"
-    return Complaint("unknown label", remedy=remedy, is_miss=True)
+    if not is_run:
+        return _unknown("Correct the file or the task's labels")
+    advice = f"Use {listing(labels, LABELS_LISTED)}, or give " + ANY_MAPPING
+    return _unknown(advice + ". For a word that means no label, " + MAP_TO_NOTHING, is_miss=True)

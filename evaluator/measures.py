@@ -1,0 +1,98 @@
+"""Every figure of one run on one set of items, and the signature that says what they depend on."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from sharedtask.core.document import Sheet
+from sharedtask.core.errors import listing
+from sharedtask.core.version import VERSION
+from sharedtask.core.wording import Note
+from sharedtask.evaluator.population import Population
+from sharedtask.evaluator.settings import Settings
+from sharedtask.submissions.run import Run
+from sharedtask.tasks.kinds.statistics import Statistics
+
+THIN = 5
+THIN_LABELS_NAMED = 8
+
+
+@dataclass(frozen=True)
+class Measures:
+    """`confusion` maps a gold label to its counts by predicted label, without zeros; multi-label runs have none.
+
+    `details` are the tables of a kind that has no labels to break a score down by.
+    """
+
+    score: float
+    metrics: dict[str, float]
+    per_label: dict[str, dict[str, float]]
+    confusion: dict[str, dict[str, int]]
+    details: tuple[Sheet, ...]
+
+    def _fields(self, *first: str) -> dict[str, Any]:
+        """All the fields as plain data, with these `first`."""
+        fields = {name: getattr(self, name) for name in first} | vars(self)
+        del fields["details"]
+        if self.details:
+            fields["details"] = {sheet.title: sheet.records() for sheet in self.details}
+        return fields
+
+
+def measure(population: Population, run: Run) -> tuple[Measures, Statistics]:
+    """The run's figures, and the statistics behind them. It must have no `run_fault` on these items."""
+    population.check_gold()
+    kind = population.kind
+    statistics = population.statistics(run)
+    metrics = {}
+    for name in kind.metric_names:
+        metric = kind.metric_named(name)
+        if population.is_defined(metric, run):
+            metrics[name] = metric.score(statistics)
+    score = metrics[population.task.metric]
+    if run.labels is None:
+        return Measures(score, metrics, {}, {}, ()), statistics
+    details = kind.details(population.gold, run.labels.take(population.rows, axis=0))
+    measures = Measures(score, metrics, kind.label_scores(statistics), kind.confusion(statistics), tuple(details))
+    return measures, statistics
+
+
+def thin_label_notes(population: Population) -> list[Note]:
+    """A note on the labels with so few gold items that an interval may not hold."""
+    sizes = population.kind.support(population.gold).tolist()
+    thin = [f"{label} ({size})" for label, size in zip(population.task.labels, sizes, strict=True) if size < THIN]
+    if not thin:
+        return []
+    text = f"intervals are less sure where a label has under {THIN} gold items: {listing(thin, THIN_LABELS_NAMED)}"
+    return [Note(text, code="thin-labels")]
+
+
+def signature(population: Population, settings: Settings, resamples: int | None = None) -> dict[str, str]:
+    """All that a figure depends on. `resamples` is given where pairs were tested."""
+    task = population.task
+    fields = {"task": f"{task.name}@{task.version}"}
+    if not population.split.given:  # A gold file's name says nothing that its hash does not.
+        fields["split"] = population.split.name
+    if population.part:
+        fields["part"] = population.part
+    fields |= {"gold": population.digest, "metric": task.metric}
+    fields |= population.kind.signature
+    if not population.why_untested:
+        fields |= {"interval": settings.interval, "unit": population.unit}
+        fields |= _method_fields(settings, resamples)
+    return fields | {"sharedtask": VERSION}
+
+
+def _method_fields(settings: Settings, resamples: int | None) -> dict[str, str]:
+    fields = {}
+    is_random = settings.interval == "percentile"
+    if resamples is not None:
+        fields = {"test": settings.test, "correction": settings.correction, "alpha": str(settings.alpha)}
+        is_random = is_random or settings.test != "mcnemar"
+    if is_random:
+        fields |= {"resamples": str(resamples or settings.resamples), "seed": str(settings.seed)}
+    return fields
+
+
+def signature_text(fields: dict[str, str]) -> str:
+    """A signature as it is printed."""
+    return "|".join(f"{key}:{value}" for key, value in fields.items())

@@ -1,0 +1,37 @@
+"""ROC-AUC as a mean over items, so that it has the same intervals and tests as any other metric."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from sharedtask.core.arrays import Array
+
+
+def auc_shares(truths: Sequence[Array], scores: Array) -> Array | None:
+    """Each item's pseudo-value, averaged over the columns of `scores`. None if one lacks positives or negatives.
+
+    Their mean is exactly the AUC, and their spread gives DeLong's variance.
+    """
+    shares = np.zeros(len(scores))
+    for is_positive, column in zip(truths, scores.T, strict=True):
+        if is_positive.all() or not is_positive.any():
+            return None
+        shares += _pseudo_values(is_positive, column)
+    averaged: Array = shares / len(truths)
+    return averaged
+
+
+def _pseudo_values(is_positive: Array, scores: Array) -> Array:
+    positives = int(is_positive.sum())
+    negatives = len(scores) - positives
+    _, level = np.unique(scores, return_inverse=True)
+    positives_at = np.bincount(level, is_positive)
+    negatives_at = np.bincount(level, ~is_positive)
+    # DeLong's placements of each level of score. A tie counts for half.
+    negatives_beaten = (np.cumsum(negatives_at) - negatives_at / 2) / negatives
+    positives_above = 1 - (np.cumsum(positives_at) - positives_at / 2) / positives
+    auc = positives_at @ negatives_beaten / positives
+    if_positive = (negatives_beaten[level] - auc) / positives
+    if_negative = (positives_above[level] - auc) / negatives
+    values: Array = auc + len(scores) * np.where(is_positive, if_positive, if_negative)
+    return values

@@ -1,0 +1,129 @@
+"""What a kind of task must say, and what it may. `docs/contributing.md` shows how to add one."""
+
+import json
+from abc import abstractmethod
+from collections.abc import Iterator, Sequence
+from typing import Any, ClassVar
+
+import numpy as np
+
+from sharedtask.core.arrays import Array
+from sharedtask.core.errors import Problem
+from sharedtask.tasks.kinds.measuring import Measuring
+from sharedtask.tasks.kinds.notation import Notation
+from sharedtask.tasks.task import Task
+
+FILLERS = ("today", "small", "bright", "quiet", "often", "window", "yellow", "morning", "seven", "gentle", "paper")
+WORDS_IN_A_SAMPLE = 5
+
+
+class Kind(Notation, Measuring):
+    """A kind, bound to one task. It gives `answer`, `metrics`, `read`, `sample` and `statistics`.
+
+    All else has a default that suits answers which come from no list. A kind imports nothing heavier than NumPy,
+    so that a Codabench bundle can carry it.
+    """
+
+    has_labels: ClassVar[bool] = False
+    """Whether a task of this kind lists its `labels`."""
+    several: ClassVar[bool] = False
+    """Whether an item has any number of them."""
+
+    def __init__(self, task: Task) -> None:
+        self.task = task
+
+    # The task file.
+
+    def problems(self) -> Iterator[Problem]:
+        """What is wrong with the task's keys, for this kind."""
+        task = self.task
+        of_labels = {
+            "labels": task.labels,
+            "positive": task.positive,
+            "scored_labels": task.scored_labels,
+            "aliases": task.aliases,
+            "format.score": any(form.score for form in task.run_formats),
+            'format.invalid = "miss"': any(form.invalid == "miss" for form in task.run_formats),
+        }
+        for key, is_given in of_labels.items():
+            if is_given:
+                cause = f"{key} is not for a {task.kind} task, whose answer is {self.answer}"
+                yield Problem(cause, "Remove it. format.label names the column of answers", code="key-of-another-kind")
+
+    @property
+    def description(self) -> str:
+        """The kind, in the table of rules."""
+        return f"{self.task.kind}; an answer is {self.answer}"
+
+    # Made-up data.
+
+    @abstractmethod
+    def sample(self, items: int, generator: np.random.Generator) -> Array:
+        """Random answers."""
+
+    def sample_scores(self, items: int, generator: np.random.Generator) -> Array | None:
+        """The scores that go with the `sample` from an equal generator, if a run may have scores."""
+        return None
+
+    def sample_items(self, name: str, items: int) -> tuple[Array, list[str]]:
+        """The gold and the harmless texts of the synthetic split of this name."""
+        generator = np.random.default_rng(list(name.encode()))
+        gold = self.sample(items, generator)
+        words = generator.choice(FILLERS, (items, WORDS_IN_A_SAMPLE))
+        return gold, [" ".join(row) for row in words.tolist()]
+
+    trivial_baseline: ClassVar[str] = "majority"
+
+    def trivial_answer(self, known: Array) -> Array:
+        """An array of the one answer that the `trivial_baseline` always gives, having seen these."""
+        codes = self.codes(known)
+        commonest = np.bincount(codes).argmax()
+        answer: Array = known[codes == commonest][:1]
+        return answer
+
+    def spoken(self, value: Any) -> str:
+        """One of `values`, in a sentence."""
+        return str(value)
+
+    # Comparing answers.
+
+    def fingerprint(self, gold: Array) -> bytes:
+        """What the gold's hash is made from. Once a kind is released, this may never change."""
+        return json.dumps(self.values(gold)).encode()
+
+    def same(self, one: Array, other: Array) -> Array:
+        """For each item, whether both give it the same whole answer."""
+        equal: Array = (one == other).reshape(len(one), -1).all(axis=1)
+        return equal
+
+    def codes(self, answers: Array) -> Array:
+        """A number from 0 for each distinct answer."""
+        return np.unique(answers, return_inverse=True, axis=0)[1].ravel()
+
+    def support(self, answers: Array) -> Array:
+        """How many items have each of the task's labels."""
+        sizes = [self.has_label(answers, code).sum() for code in range(len(self.task.labels))]
+        return np.array(sizes, dtype=int)
+
+    def has_label(self, answers: Array, code: int) -> Array:
+        """For each item, whether it has the label at this position of the task's."""
+        return np.zeros(len(answers), dtype=bool)
+
+    # The leak audit.
+
+    def classes(self, answers: Array) -> Array:
+        """A number from 0 for each class of like answers. Ids, texts and the order of rows must not tell it."""
+        return self.codes(answers)
+
+    def traits(self, answers: Array) -> Sequence[Array]:
+        """Other ways to divide the answers, which they must not tell either."""
+        return ()
+
+    @property
+    def answer_pattern(self) -> str:
+        """A regular expression without groups, for what may spell an answer inside a text or an id."""
+        return r"[^\s,;]+"
+
+    def spells(self, text: str, value: Any) -> bool:
+        """Whether a match of `answer_pattern` gives away this one of `values`."""
+        return self.is_answer(text) and bool(self.read(text) == value)
