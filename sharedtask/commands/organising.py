@@ -39,7 +39,10 @@ column_option = partial(click.option, type=TEXT, metavar="NAME")
     help="The labels, or the names of unnamed flags. Repeat it for names with commas.",
 )
 @click.option("--positive", type=TEXT, metavar="LABEL", default="", help="A binary task's positive label.")
-@click.option("--metric", metavar="NAME", default="macro_f1", show_default=True, help="The official metric.")
+@click.option("--metric", metavar="NAME", default="", help="The official metric.  [default: macro_f1, for labels]")
+@click.option(
+    "--kind", metavar="NAME", default="", help="The kind of task, such as regression.  [default: by the data]"
+)
 @format_option
 def init(folder: str, output_format: str, **options: Any) -> None:
     """Start a new task from a labelled file.

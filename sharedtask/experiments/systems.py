@@ -6,6 +6,7 @@ from typing import Any
 
 from sharedtask.core.arrays import Array
 from sharedtask.core.document import Report, Sheet, Summary
+from sharedtask.core.errors import refuse
 from sharedtask.systems.catalog import SYSTEMS
 from sharedtask.systems.plan import Plan
 from sharedtask.systems.system import System
@@ -45,6 +46,9 @@ def build_system(task: TaskLike, system: str, *, settings: Mapping[str, object] 
 
 
 def plan_for(task: Task, system: str, settings: Mapping[str, object] | None, seed: int) -> Plan:
+    if not kind_of(task).has_labels:
+        cause = f"the systems are classifiers, and an answer to {task.name} is {kind_of(task).answer}"
+        raise refuse(cause, code="system-unfit", usage=True)
     return Plan.of(task, system, settings or {}, partial(_merit, task), seed)
 
 

@@ -5,6 +5,7 @@ from typing import Any
 
 import tomli_w
 
+from sharedtask.tasks.kinds.registry import kind_of
 from sharedtask.tasks.schema import as_table
 from sharedtask.tasks.task import FORMAT_VERSION, Format, Task
 
@@ -14,16 +15,14 @@ DRAFT = """\
 # description = "What the task is. It opens the starting kit and the Codabench page."
 # terms = "What participants agree to."
 
-# "binary", "multiclass" or "multilabel". Every label counts in a macro average, unless scored_labels lists some.
+# {about_kind}
 {labels}
-# Or accuracy, f1 (of the positive label), micro_f1, weighted_f1, mcc, roc_auc, ...
+# {about_metric}
 {metric}
 # Sites show only the official metric, on the public part, until this is true or --final is given.
 ended = false
 
-# [aliases]  # Other spellings of a label.
-# "other spelling" = "label"
-
+{aliases}\
 [format]  # The official form of a run. Other separators, orders and file types are still read.
 {run_format}
 [ranking]
@@ -42,6 +41,12 @@ run = "best"          # or "last", "chosen", "all"
 # max_runs_per_day = 5
 # feedback = "none"   # Teams see only that a run is valid; or "score". With no private part, "none" is the default.
 """
+ABOUT_LABELS = {
+    "about_kind": '"binary", "multiclass" or "multilabel". '
+    "Every label counts in a macro average, unless scored_labels lists some.",
+    "about_metric": "Or accuracy, f1 (of the positive label), micro_f1, weighted_f1, mcc, roc_auc, ...",
+    "aliases": '# [aliases]  # Other spellings of a label.\n# "other spelling" = "label"\n\n',
+}
 
 
 def draft_task(task: Task) -> str:
@@ -61,7 +66,20 @@ def draft_task(task: Task) -> str:
         run_format=tomli_w.dumps(_spelled_out(task.format)),
         splits=toml(splits=splits),
         year=date.today().year + 1,
+        **_comments(task),
     )
+
+
+def _comments(task: Task) -> dict[str, str]:
+    """The comments that depend on what an answer is."""
+    if task.labels:
+        return ABOUT_LABELS
+    kind = kind_of(task)
+    return {
+        "about_kind": f"An answer is {kind.answer}.",
+        "about_metric": f"One of {', '.join(kind.metrics)}.",
+        "aliases": "",
+    }
 
 
 def _spelled_out(layout: Format) -> dict[str, Any]:

@@ -9,9 +9,11 @@ import numpy as np
 from sharedtask.core.document import Report, Summary
 from sharedtask.core.errors import SharedTaskError, count, listing, refuse
 from sharedtask.core.files import PathLike, readable, write_files
+from sharedtask.core.wording import option
 from sharedtask.evaluator.population import population_of
 from sharedtask.organising.drafting import draft_task
 from sharedtask.organising.guessing.guess import Guess, guess_task
+from sharedtask.organising.guessing.kinds import is_open, kind_implied_by
 from sharedtask.organising.guessing.questions import Ask, Choices, stop
 from sharedtask.organising.guessing.splits import Files
 from sharedtask.reading.source import Blob, is_encoding, read_file
@@ -20,7 +22,7 @@ from sharedtask.tasks.catalog import TASK_FILE
 from sharedtask.tasks.data.gold import repeated_ids
 from sharedtask.tasks.data.loaders import build_split
 from sharedtask.tasks.data.shipment import InMemory
-from sharedtask.tasks.kinds.registry import kind_of
+from sharedtask.tasks.kinds.registry import kind_named, kind_of
 from sharedtask.tasks.layouts.expectation import Reading
 from sharedtask.tasks.metrics import check_metric_option
 from sharedtask.tasks.split import Split
@@ -47,7 +49,8 @@ def init_task(
     multilabel: bool | None = None,
     labels: Sequence[str] = (),
     positive: str = "",
-    metric: str = "macro_f1",
+    metric: str = "",
+    kind: str = "",
     ask: Ask | None = None,
 ) -> Report:
     """Write `folder/task.toml` from a labelled file, with a copy of the data beside it. Nothing is overwritten.
@@ -59,7 +62,10 @@ def init_task(
     if encoding and not is_encoding(encoding):
         raise refuse(f"unknown encoding {encoding!r}", "Write it like windows-1252 or gbk", usage=True)
     label_columns = [label_column] if isinstance(label_column, str) else label_column
+    kind = kind or kind_implied_by(metric)
     choices = Choices(
+        kind=kind,
+        metric_needs_labels=bool(metric) and not is_open(kind),
         label_columns=list(filter(None, label_columns)),
         id_column=id_column,
         ids=not no_ids,
@@ -72,6 +78,7 @@ def init_task(
         positive=str(positive),
         ask=ask or stop,
     )
+    choices = _fitted_to_the_kind(choices)
     files = _files({"test": (gold, texts), "train": (train, train_texts), "dev": (dev, dev_texts)})
     root = Path(folder)
     guess = guess_task(_name(root), files, choices, metric)
@@ -83,6 +90,22 @@ def init_task(
     contents = {root / path: blob.data for path, blob in guess.data.items()}
     _write_anew(contents | {root / TASK_FILE: draft_task(task).encode()})
     return _report(task, splits, guess)
+
+
+def _fitted_to_the_kind(choices: Choices) -> Choices:
+    """A named kind settles whether a cell lists labels. Options that contradict it are refused."""
+    if not choices.kind:
+        return choices
+    kind = kind_named(choices.kind)
+    if not kind.has_labels and choices.wants_labels:
+        cause = f"an answer to a {choices.kind} task is {kind.answer}, so it has no labels"
+        raise refuse(cause, "Leave out the options about labels", code="option-needs-labels", usage=True)
+    if not kind.has_labels:
+        return choices
+    if choices.multilabel not in (None, kind.several):
+        cause = option("kind", choices.kind) + " contradicts what was said of whether a cell lists labels"
+        raise refuse(cause, code="contradicting-options", usage=True)
+    return replace(choices, multilabel=kind.several)
 
 
 def _name(root: Path) -> str:

@@ -22,6 +22,8 @@ CELLS_AT_EACH_END = 50
 def sniff_dialect(sample: str, name: str, hints: Hints) -> Dialect:
     """The dialect that fits the first lines of a file best."""
     candidates = _candidates(hints)
+    if hints.is_open:
+        candidates = _others_before_commas(candidates, sample)
     if hints.vocabulary or hints.names:
         best = candidates[0]
         best_fit = WORSE_THAN_ANY_FIT
@@ -49,6 +51,16 @@ def _candidates(hints: Hints) -> list[Dialect]:
     tabs = [dialect for dialect in declared + usual if dialect.delimiter == "\t"]
     others = [dialect for dialect in usual if dialect.delimiter != " "]
     return list(dict.fromkeys(tabs + declared + others))
+
+
+def _others_before_commas(candidates: list[Dialect], sample: str) -> list[Dialect]:
+    """A comma may be a number's own. A tab, semicolon or pipe on most lines is likelier to be the delimiter."""
+    lines = sample.count("\n") + 1
+
+    def is_likelier(dialect: Dialect) -> bool:
+        return dialect.delimiter in "\t;|" and 2 * sample.count(dialect.delimiter) > lines
+
+    return sorted(candidates, key=is_likelier, reverse=True)
 
 
 def _fit(grid: Grid, hints: Hints) -> float:

@@ -19,6 +19,10 @@ def sniff_header(rows: list[Row], total: int, hints: Hints, spaced: bool) -> Sta
 
     With `spaced`, they were cut at spaces, and so was any sentence among them.
     """
+    preamble = _preamble(rows) if hints.is_open else 0
+    if preamble:
+        header, start = sniff_header(rows[preamble:], total - preamble, hints, spaced)
+        return header, preamble + start
     rows = [trimmed(_uncommented(row, hints, spaced)) for row in rows]
     records = [position for position, row in enumerate(rows) if hints.is_record(row)]
     first = _first_record(rows, records)
@@ -30,6 +34,16 @@ def sniff_header(rows: list[Row], total: int, hints: Hints, spaced: bool) -> Sta
     if len(rows) > 1 and is_pandas_header(rows[0]):
         return _header_at(rows, 0)
     return None, 0
+
+
+def _preamble(rows: list[Row]) -> int:
+    """How many lines of one cell stand above a table of several columns. A model's size there is no answer."""
+    widths = [len(row) for row in rows]
+    lines = next((position for position, width in enumerate(widths) if width > 1), 0)
+    table = [width for width in widths[lines:] if width > 1]
+    if len(table) <= len(rows) / 2:
+        return 0
+    return lines
 
 
 def is_pandas_header(row: Row) -> bool:

@@ -49,6 +49,11 @@ class Hints(NamedTuple):
         return self.vocabulary is not None and self.vocabulary.several
 
     @property
+    def is_open(self) -> bool:
+        """Whether the answers come from no list, as numbers do. Many cells that are no answers then look like them."""
+        return self.vocabulary is not None and not self.vocabulary.names
+
+    @property
     def order(self) -> tuple[str, ...]:
         """The roles of the columns in the first declared form."""
         if not self.forms:

@@ -45,4 +45,6 @@ class IdIndex:
         paired_words = other._cells.words.take(rows, axis=0)
         if not np.array_equal(self._cells.words, paired_words):
             return None
+        if not np.array_equal(self._cells.lengths, other._cells.lengths[rows]):  # A word's padding is NULs too.
+            return None
         return rows

@@ -12,6 +12,7 @@ from sharedtask.reading.table import Table
 from sharedtask.tasks.data.skipping import only_records
 from sharedtask.tasks.data.values import read_ids, read_scores
 from sharedtask.tasks.kinds.cells import AnswerCells, Remarks
+from sharedtask.tasks.layouts.commas import refuse_cut_numbers
 from sharedtask.tasks.layouts.declared import declared_layout
 from sharedtask.tasks.layouts.expectation import Expectation
 from sharedtask.tasks.layouts.layout import Layout
@@ -63,6 +64,7 @@ class Records(NamedTuple):
 def read_records(source: Source, expectation: Expectation, name: str) -> Records:
     """`name` is what messages call a source that is not a file."""
     table = read_table(source, expectation.hints, name)
+    refuse_cut_numbers(table, expectation)
     layout = declared_layout(table, expectation)
     if layout is None:
         from sharedtask.tasks.layouts.sniffing import sniff_layout

@@ -24,6 +24,8 @@ def declared_labels(survey: Survey) -> list[int]:
 
 def respells(survey: Survey, column: int, labels: int) -> bool:
     """Whether a column such as label_id only gives the labels other names, one for one, and so says the same."""
+    if survey.expectation.hints.is_open:  # Where no answer recurs, any column of distinct cells is one for one.
+        return survey.table.columns[column] == survey.table.columns[labels]
     if survey.holds_labels(column):
         return _codes(survey, column) == _codes(survey, labels)
     if is_prediction(survey.names[column]) or survey.is_constant(column):
@@ -84,6 +86,9 @@ def last_resort(survey: Survey, scores: tuple[int, ...]) -> int:
     if len(left) == 1 and survey.expectation.is_run:
         return left[0]
     name = survey.expectation.format.label or "label"
+    if not task.labels:
+        remedy = f"It needs a column named {name}, holding {survey.expectation.kind.answer} for each item"
+        raise refuse("has no column of answers", remedy, survey.table.name, code="no-label-column")
     wanted = (
         f"a column for each of {listing(task.labels, 20)}, or one"
         if survey.expectation.kind.flag_columns

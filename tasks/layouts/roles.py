@@ -2,6 +2,7 @@
 
 from sharedtask.reading.forms import Dialect, Form
 from sharedtask.reading.names import key_of, usual_role
+from sharedtask.tasks.kinds.kind import Kind
 from sharedtask.tasks.kinds.registry import kind_of
 from sharedtask.tasks.task import Format, Task
 
@@ -19,9 +20,7 @@ def declared_roles(task: Task, layout: Format) -> dict[str, str]:
     scores = {f"score_{label}" for label in task.labels}
     roles = {}
     for name in listed:
-        role = usual_role(name)
-        if role == "score" and not kind.score_columns:  # Where runs have no scores, that is what an answer is called.
-            role = "label"
+        role = role_in(kind, usual_role(name))
         if name in flags:
             role = "flag"
         elif name in scores:
@@ -31,6 +30,13 @@ def declared_roles(task: Task, layout: Format) -> dict[str, str]:
         roles[key_of(name)] = role
     roles |= {key_of(name): "other" for name in [*layout.ignore, *layout.where]}
     return roles | {key_of(name): role for role, name in reversed(named.items())}
+
+
+def role_in(kind: Kind, role: str) -> str:
+    """Where runs have no scores beside their answers, "score" is what people call the answer."""
+    if role == "score" and not kind.score_columns:
+        return "label"
+    return role
 
 
 def column_roles(task: Task, layout: Format) -> list[str]:

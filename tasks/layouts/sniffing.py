@@ -8,6 +8,7 @@ from sharedtask.tasks.layouts.labels import flag_columns, label_column, last_res
 from sharedtask.tasks.layouts.layout import Layout
 from sharedtask.tasks.layouts.orders import headerless_survey
 from sharedtask.tasks.layouts.rivals import refuse_rivals, refuse_unread_labels, unexplained_columns
+from sharedtask.tasks.layouts.roles import role_in
 from sharedtask.tasks.layouts.scores import score_columns
 from sharedtask.tasks.layouts.survey import Survey
 
@@ -83,7 +84,7 @@ def _role(table: Table, column: int, name: str, expectation: Expectation) -> str
     declared = hints.roles.get(key_of(name), "")
     if hints.several and hints.is_label(name) and declared not in ("id", "label", "text"):
         return "flag"
-    return hints.role_of(name)
+    return role_in(expectation.kind, hints.role_of(name))
 
 
 def _wants_flags(survey: Survey) -> bool:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from sharedtask.core.errors import Problem, SharedTaskError, refuse, suggest
 from sharedtask.reading.cells import are_fractions, flag, is_comment, is_number, is_sentence
-from sharedtask.reading.names import key_of
+from sharedtask.reading.names import is_circumstance, key_of
 from sharedtask.reading.table import Table
 from sharedtask.tasks.layouts.expectation import Expectation
 
@@ -17,6 +17,15 @@ def counts_rows(cells: Sequence[str]) -> bool:
     if first not in ("0", "1"):
         return False
     return all(cell == str(number) for number, cell in enumerate(filled, int(first) + 1))
+
+
+def holds_ids(table: Table, column: int, expectation: Expectation) -> bool:
+    """Whether a run's column has one row for each id of its split."""
+    items = expectation.items
+    if items is None or items.numbered:
+        return False
+    sample = table.sample(column)
+    return len(set(sample)) == len(sample) > 0 and set(items.ids).issuperset(sample)
 
 
 class Survey(NamedTuple):
@@ -49,8 +58,18 @@ class Survey(NamedTuple):
         labels = self.expectation.labels
         if labels is None:
             return False
+        if self.expectation.hints.is_open and self._has_a_plainer_use(column):
+            return False
         sample = [cell for cell in self.table.sample(column) if not is_comment(cell) or labels.is_answer(cell)]
         return 2 * sum(map(labels.is_whole_answer, sample)) > len(sample)
+
+    def _has_a_plainer_use(self, column: int) -> bool:
+        """Ids, row numbers and timings can all be read as answers that come from no list."""
+        if self.roles[column] == "label":
+            return False
+        if self.roles[column] == "id" or is_circumstance(self.names[column]):
+            return True
+        return self.counts_rows(column) or holds_ids(self.table, column, self.expectation)
 
     def holds_flags(self, column: int) -> bool:
         sample = self.table.sample(column)

@@ -3,8 +3,11 @@
 from collections.abc import Iterator, Mapping
 
 from sharedtask.core.errors import count, listing
+from sharedtask.core.wording import option
+from sharedtask.organising.guessing.kinds import kind_recognising, recognised_columns
 from sharedtask.organising.guessing.labels import LabelSet
 from sharedtask.organising.guessing.splits import Found
+from sharedtask.tasks.kinds.registry import kind_of
 from sharedtask.tasks.task import Task
 
 
@@ -32,10 +35,16 @@ def findings(found: Mapping[str, Found], labels: LabelSet, task: Task) -> Iterat
     names = listing((repr(name) if "," in name else name for name in labels.names), 20)
     if len(gold.targets) > 1:
         yield f"a multi-label task, with a column of flags for each of {names}"
+    elif not labels.names:
+        yield f"a {task.kind} task: the column {gold.targets[0].title!r} holds {kind_of(task).answer} for each item"
     elif labels.vectors:
         yield f"a multilabel task: the column {gold.targets[0].title!r} holds a flag for each of {names}, in that order"
     else:
         yield f"a {labels.kind} task: the column {gold.targets[0].title!r} holds the labels {names}"
+    for column in recognised_columns(gold.unused):
+        if labels.names:
+            other = option("kind", kind_recognising(column.sample))
+            yield f"if runs are to predict the column {column.title!r} instead, give " + other
     if task.positive:
         yield f"the positive label is {task.positive}"
     for split, each in found.items():

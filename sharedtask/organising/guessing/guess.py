@@ -36,6 +36,9 @@ def guess_task(name: str, files: Mapping[str, Files], choices: Choices, metric: 
     found = find_splits(files, choices)
     gold = found["test"].labels
     labels = _labels(found, choices)
+    if choices.kind:
+        labels = replace(labels, named_kind=choices.kind)
+    metric = metric or next(iter(kind_named(labels.kind).metrics))
     _require_an_encoding(found)
     paths = _paths(found)
     needs_positive = kind_named(labels.kind).needs_positive(metric)
@@ -72,9 +75,11 @@ def _labels(found: Mapping[str, Found], choices: Choices) -> LabelSet:
         if len(each.labels.targets) == 1:
             cells += each.labels.targets[0].values
     labels = label_set(file, cells, choices)
+    if labels.several or not labels.names:
+        return labels
     for each in found.values():
         theirs = each.labels.targets[0].values
-        if not labels.several and set(map(fold, ours)).isdisjoint(map(fold, theirs)):
+        if set(map(fold, ours)).isdisjoint(map(fold, theirs)):
             raise refuse(f"shares no label with {file}", "Spell the labels alike in both", each.labels.sheet.file)
     return labels
 

@@ -5,27 +5,28 @@ import re
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import Literal
 
 from sharedtask.core import limits
 from sharedtask.core.errors import Problem, SharedTaskError, refuse
+from sharedtask.organising.guessing.kinds import is_open, kind_recognising
 from sharedtask.organising.guessing.questions import Choices, Question
 from sharedtask.reading.cells import flag, fold, is_number, is_whole
 from sharedtask.tasks.kinds.classification.lists import quoted_items, unbracketed
 
-FEW_GRADES = 11
-
 
 @dataclass(frozen=True)
 class LabelSet:
-    """With `vectors`, a cell holds a flag for each label in turn."""
+    """With `vectors`, a cell holds a flag for each label in turn. `named_kind` is one that was given or recognised."""
 
     names: tuple[str, ...]
     several: bool
     vectors: bool = False
+    named_kind: str = ""
 
     @property
-    def kind(self) -> Literal["binary", "multiclass", "multilabel"]:
+    def kind(self) -> str:
+        if self.named_kind:
+            return self.named_kind
         if self.several:
             return "multilabel"
         return "binary" if len(self.names) == 2 else "multiclass"
@@ -33,17 +34,17 @@ class LabelSet:
 
 def label_set(file: str, cells: Counter[str], choices: Choices) -> LabelSet:
     """`cells` counts the values of the label column."""
+    if is_open(choices.kind):
+        return LabelSet((), several=False, named_kind=choices.kind)
     length = _vector_length(cells) if choices.multilabel is not False else 0
     if length:
         return LabelSet(names_of_places(file, length, choices), several=True, vectors=True)
     if choices.labels:
         return _as_named(file, cells, choices)
-    if (
-        len(cells) > FEW_GRADES
-        and all(map(is_number, cells))
-        and any("." in cell and not is_whole(cell) for cell in cells)
-    ):
-        raise refuse("its label column holds scores, not labels", "Apply a threshold first", file)
+    if recognised := kind_recognising(cells):
+        if choices.wants_labels:
+            raise refuse("its label column holds scores, not labels", "Apply a threshold first", file)
+        return LabelSet((), several=False, named_kind=recognised)
     separator = next((mark for mark in "|;," if any(len(_pieces(cell, mark)) > 1 for cell in cells)), " ")
     several = _are_lists(file, cells, separator, choices) if choices.multilabel is None else choices.multilabel
     counts = cells

@@ -36,6 +36,7 @@ def stop(question: Question) -> list[int]:
 class Choices:
     """The options of `init`. None and the empty string leave a matter open."""
 
+    kind: str = ""
     label_columns: Sequence[str] = ()
     id_column: str = ""
     ids: bool = True
@@ -46,11 +47,17 @@ class Choices:
     multilabel: bool | None = None
     labels: Sequence[str] = ()
     positive: str = ""
+    metric_needs_labels: bool = False
     ask: Ask = stop
 
     @property
     def column_names(self) -> list[str]:
         return list(filter(None, [*self.label_columns, self.id_column, self.text_column, self.context_column]))
+
+    @property
+    def wants_labels(self) -> bool:
+        """Whether an option was given that only a task with a list of labels can use."""
+        return any([self.labels, self.positive, self.multilabel is not None, self.metric_needs_labels])
 
     def pick(self, question: Question) -> int:
         return self.ask(question)[0]

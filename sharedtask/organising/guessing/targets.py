@@ -3,6 +3,7 @@
 from sharedtask.core.errors import refuse
 from sharedtask.organising.guessing.columns import Column, Sheet
 from sharedtask.organising.guessing.inputs import is_code, is_group, is_input
+from sharedtask.organising.guessing.kinds import is_open, only_one, open_answer_columns, recognised_columns
 from sharedtask.organising.guessing.questions import Choices, Question
 from sharedtask.reading.names import ALSO_INPUTS, bare_name, is_circumstance, is_prediction, words_of
 
@@ -15,6 +16,8 @@ ADVICE = "Name it with --label-column, or repeat that for each column of flags"
 
 def target_columns(sheet: Sheet, columns: list[Column], choices: Choices) -> list[Column]:
     """`columns` are those that have no other use."""
+    if is_open(choices.kind):
+        return open_answer_columns(sheet, columns, choices)
     named = _without_respellings([column for column in columns if _is_named_as_labels(column)])
     plainly = [column for column in named if bare_name(column.name) not in WEAK_NAMES]
     if len(plainly) == 1:
@@ -27,6 +30,9 @@ def target_columns(sheet: Sheet, columns: list[Column], choices: Choices) -> lis
         if _are_one_set(flags):
             return flags
         candidates = flags
+    recognised = recognised_columns(columns)
+    if recognised and set(candidates) <= set(recognised):
+        return [only_one(sheet, recognised, choices)]
     if len(candidates) == 1:
         return candidates
     if not candidates:
@@ -55,7 +61,9 @@ def _candidates(columns: list[Column], named: list[Column]) -> list[Column]:
     recurring = [column for column in recurring if not _marks_rows(column)]
     recurring = [column for column in recurring if not _is_plainly_no_label(column)] or recurring
     if recurring and not named:
-        recurring += [each for each in columns if each.repeats_words and not each.is_categorical and _is_open(each)]
+        recurring += [
+            each for each in columns if each.repeats_words and not each.is_categorical and _has_no_known_use(each)
+        ]
     return _without_respellings(recurring)
 
 
@@ -69,7 +77,7 @@ def _is_plainly_no_label(column: Column) -> bool:
     return are_keys and (column.role == "id" or is_group(column))
 
 
-def _is_open(column: Column) -> bool:
+def _has_no_known_use(column: Column) -> bool:
     return not column.role and not _has_a_likelier_use(column)
 
 
