@@ -1,7 +1,7 @@
 """Results go to standard output; notes and problems go to standard error. All are worded for a terminal here."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import click
@@ -32,7 +32,7 @@ def _reworded(value: Any) -> Any:
     if isinstance(value, list | tuple):
         return list(map(_reworded, value))
     if isinstance(value, Sheet):
-        return Sheet(_reworded(value.header), _reworded(value.rows), value.title)
+        return replace(value, rows=_reworded(value.rows))
     return value
 
 

@@ -7,11 +7,12 @@ import json
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from sharedtask.core.errors import choose
 from sharedtask.core.escaping import FIGURE, escape_latex, escape_markdown, without_controls
+from sharedtask.core.figures import USUAL_DECIMALS, figure
 from sharedtask.core.files import readable
 
 FORMULA_MARKS = ("=", "+", "-", "@")
@@ -25,11 +26,12 @@ UNICHAR_FALLBACK = (
 
 @dataclass(frozen=True)
 class Sheet:
-    """A table. Floats are shown to four decimals and None as an empty cell."""
+    """A table. Floats are shown to `decimals`, and None as an empty cell."""
 
     header: Sequence[str]
     rows: Sequence[Sequence[object]]
     title: str = ""
+    decimals: int = USUAL_DECIMALS
 
     def records(self) -> list[dict[str, object]]:
         """Each row as a dict, by the names in the header."""
@@ -42,7 +44,7 @@ class Sheet:
         rows = []
         for row in self.rows:
             rows.append([row[column] for column in used])
-        return Sheet(header, rows, self.title)
+        return replace(self, header=header, rows=rows)
 
     def _is_used(self, column: int) -> bool:
         return any(row[column] not in (None, "") for row in self.rows)
@@ -55,12 +57,12 @@ class Verbatim(str):
 Document = Sequence[str | Sheet]
 
 
-def printable(value: object) -> str:
+def printable(value: object, decimals: int = USUAL_DECIMALS) -> str:
     """One line, without the control characters that would move a terminal's cursor or reorder other text."""
     if isinstance(value, bool):
         return "yes" if value else "no"
     if isinstance(value, float):
-        return f"{value:.4f}"
+        return figure(value, decimals)
     if value is None:
         return ""
     return without_controls(readable(str(value)))
@@ -105,7 +107,7 @@ def _table(sheet: Sheet, style: str, escape: Callable[[str], str]) -> str:
     """A sheet in one of tabulate's styles."""
     from tabulate import tabulate
 
-    cells = [list(map(printable, row)) for row in sheet.rows]
+    cells = [[printable(value, sheet.decimals) for value in row] for row in sheet.rows]
     alignments = [_alignment(column) for column in zip(*cells, strict=True)]
     rows = [list(map(escape, row)) for row in cells]
     header = [escape(printable(name)) for name in sheet.header]

@@ -18,6 +18,7 @@ LATEX = {mark: f"\\{mark}" for mark in "&%$#_{}"} | {
     "–": "--",
     "†": r"\dag{}",
     "±": r"$\pm$",
+    "²": r"\textsuperscript{2}",
 }
 OUTSIDE_LATEX_FONTS = r"[^ -~À-ÏÑ-Ýß-ïñ-ýÿ]"
 MARKDOWN_MARKS = (

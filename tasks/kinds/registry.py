@@ -11,6 +11,7 @@ KINDS = {
     "binary": "classification.single:Binary",
     "multiclass": "classification.single:Multiclass",
     "multilabel": "classification.multilabel:Multilabel",
+    "regression": "regression:Regression",
 }
 
 

@@ -251,7 +251,7 @@ def test_columns_without_names_are_shown_by_their_cells(here):
     rows = list(zip(IDS, TWO, TEXTS, [n * n % 7 + 0.5 for n in N], OTHERS, ["a rare remark", *[""] * 23], strict=True))
     message = refusal(init, rows)
     assert "'column3 (The cart 0 stood bes)', 'column5 (Nobody moved rake 0 )'. Name" in message
-    assert "scores, not labels" in refusal(init, columns(id=IDS, label=[n % 12 / 13 for n in N]))
+    assert "scores, not labels" in refusal(init, columns(id=IDS, label=[n % 12 / 13 for n in N]), metric="mcc")
 
 
 def test_rows_in_no_split_are_counted(here):

@@ -1,0 +1,372 @@
+"""Tasks in which an answer is a number. A run need not be on the gold's scale, so it is never clipped."""
+
+import math
+import re
+from collections.abc import Collection, Sequence
+from typing import Any
+
+import numpy as np
+
+from sharedtask.core.arrays import Array
+from sharedtask.core.document import Sheet
+from sharedtask.core.errors import Problem
+from sharedtask.core.figures import decimals_for, figure
+from sharedtask.core.wording import Note
+from sharedtask.reading.cells import is_number, is_whole
+from sharedtask.tasks.kinds.cells import AnswerCells, Complaint, Remarks
+from sharedtask.tasks.kinds.kind import Kind
+from sharedtask.tasks.kinds.statistics import (
+    CORRELATION,
+    DISTANCE,
+    ItemValues,
+    Metric,
+    Totals,
+    mean_of,
+    quotient,
+    ratio,
+)
+
+LARGEST = 1e50
+"""The variance of a squared error is a fourth power, which must not overflow."""
+NOISE = 1e-9
+"""A variance below this share of the sum of squares is rounding, and stands for none."""
+SAME = 1e-6
+"""A copy of a number is this close to it, after float32 or a careless parser."""
+FEW_GRADES = 11
+BANDS = 4
+MOSTLY = 0.9
+"""`init` recognises a column in spite of a few slips, which reading it then points out."""
+
+NUMBER = r"(?<![\d.])(?:(?<!\w)-)?\d+(?:\.\d+)?"
+GROUPED = re.compile(r"[+-]?[1-9]\d{0,2},\d{3}")
+"""A number whose comma could be a decimal one or could mark thousands."""
+TWO_COMMAS = Complaint(
+    "ambiguous-comma",
+    "number",
+    "with a comma that could be a decimal comma or could mark thousands",
+    "Write every number with a decimal point and no other mark",
+)
+PANDAS_HEADER = Complaint(
+    "ambiguous-header",
+    "row",
+    "with a 0 that could be the first answer or the header that pandas writes",
+    "Write the answer as 0.0, or call the column label",
+)
+TOO_LARGE = Complaint(
+    "number-too-large", "number", f"over the limit of {LARGEST:g}", "Write the answers in larger units"
+)
+
+
+# The formulas.
+
+
+def _scatter(totals: Totals, field: str) -> Array:
+    """The sum of a field's squared distances from its mean."""
+    squares = totals[f"{field}_squared"][0]
+    scatter = squares - ratio(totals[field][0] ** 2, totals["items"][0])
+    return np.where(scatter > NOISE * squares, scatter, 0.0)
+
+
+def _pearson(totals: Totals) -> Array:
+    covariance = totals["product"][0] - ratio(totals["gold"][0] * totals["run"][0], totals["items"][0])
+    return quotient(covariance, np.sqrt(_scatter(totals, "gold") * _scatter(totals, "run")))
+
+
+def _rmse(totals: Totals) -> Array:
+    mse = ratio(totals["squared_error"][0], totals["items"][0])
+    root: Array = np.sqrt(np.maximum(mse, 0))
+    return root
+
+
+def _r2(totals: Totals) -> Array:
+    return 1 - quotient(totals["relative_error"][0], _scatter(totals, "gold"))
+
+
+VARYING = "answers that vary, in the run and in the gold"
+OF_THE_GOLD = ("gold", "gold_squared", "items")
+METRICS = {
+    "pearson": Metric(
+        "Pearson's r", _pearson, ("product", "run", "run_squared", *OF_THE_GOLD), CORRELATION, condition=VARYING
+    ),
+    "spearman": Metric("Spearman's rho", mean_of("rho"), ("rho", "items"), CORRELATION, condition=VARYING),
+    "mae": Metric("MAE", mean_of("error"), ("error", "items"), DISTANCE, lower_is_better=True),
+    "mse": Metric("MSE", mean_of("squared_error"), ("squared_error", "items"), DISTANCE, lower_is_better=True),
+    "rmse": Metric("RMSE", _rmse, ("squared_error", "items"), DISTANCE, lower_is_better=True),
+    "r2": Metric("R²", _r2, ("relative_error", *OF_THE_GOLD), (-math.inf, 1.0), condition="gold answers that vary"),
+}
+
+
+# The statistics.
+
+
+def _is_constant(values: Array) -> bool:
+    return bool(values.min() == values.max())
+
+
+class _Scale:
+    """The mean and the standard deviation of some numbers, which may be of any size. Constant ones have 1."""
+
+    def __init__(self, values: Array) -> None:
+        self.mean = values.mean()
+        self.deviation = 1.0
+        if not _is_constant(values):
+            widest = np.abs(values - self.mean).max()
+            self.deviation = widest * ((values - self.mean) / widest).std()
+
+    def standard(self, values: Array) -> Array:
+        standardised: Array = (values - self.mean) / self.deviation
+        return standardised
+
+
+def _fields(gold: Array, run: Array, gold_scale: _Scale, run_scale: _Scale) -> dict[str, Array]:
+    """Pearson's sums are of standardised runs. Swapping raw ones would test their scales, not their correlations."""
+    error = np.abs(run - gold)
+    standard_gold = gold_scale.standard(gold)
+    standard_run = run_scale.standard(run)
+    return {
+        "error": error,
+        "squared_error": error**2,
+        "relative_error": (error / gold_scale.deviation) ** 2,
+        "gold": standard_gold,
+        "gold_squared": standard_gold**2,
+        "run": standard_run,
+        "run_squared": standard_run**2,
+        "product": standard_gold * standard_run,
+    }
+
+
+class _Ranks:
+    """Each number's rank, as a share from -0.5 to 0.5. Ties have the mean of their ranks."""
+
+    def __init__(self, values: Array) -> None:
+        _, self._level = np.unique(values, return_inverse=True)
+        self.shares = 0.5 - self.mean_above(np.ones(len(values)))
+
+    def mean_above(self, weights: Array) -> Array:
+        """For each item, the mean over all items of the weights of those above it. A tie counts for half."""
+        at_level = np.bincount(self._level, weights)
+        above = at_level.sum() - np.cumsum(at_level) + at_level / 2
+        means: Array = above[self._level] / len(weights)
+        return means
+
+
+def _rank_moment(one: _Ranks, other: _Ranks) -> tuple[float, Array]:
+    """The mean product of two sets of ranks, and each item's influence on it.
+
+    An item adds its own product, and also raises the rank of every item above it, on either side.
+    """
+    products = one.shares * other.shares
+    influence = products + one.mean_above(other.shares) + other.mean_above(one.shares)
+    return float(products.mean()), influence - influence.mean()
+
+
+def _rho_shares(gold: Array, run: Array) -> Array:
+    """Spearman's rho is no sum. These pseudo-values have it as their mean, and its variance to first order."""
+    if _is_constant(gold) or _is_constant(run):
+        return np.zeros(len(gold))
+    gold_ranks = _Ranks(gold)
+    run_ranks = _Ranks(run)
+    covariance, on_covariance = _rank_moment(gold_ranks, run_ranks)
+    gold_variance, on_gold = _rank_moment(gold_ranks, gold_ranks)
+    run_variance, on_run = _rank_moment(run_ranks, run_ranks)
+    spread = math.sqrt(gold_variance * run_variance)
+    rho = covariance / spread
+    shares: Array = rho + on_covariance / spread - rho / 2 * (on_gold / gold_variance + on_run / run_variance)
+    return shares
+
+
+def _extremes(gold: Array, run: Array, gold_scale: _Scale, run_scale: _Scale) -> dict[str, Array]:
+    """Two imagined items, for the errors that are too rare to have been seen.
+
+    The first is a perfect answer. The second is off by WORSE times the worst error, or by one step of the gold's
+    scale if that is more.
+    """
+    steps = np.diff(np.unique(gold))
+    step = steps.min() if len(steps) else 0.0
+    errors = np.array([0.0, max(WORSE * np.abs(run - gold).max(), step)])
+    fields = _fields(np.full(2, gold_scale.mean), np.full(2, run_scale.mean), gold_scale, run_scale)
+    standard_step = step / gold_scale.deviation
+    return fields | {
+        "error": errors,
+        "squared_error": errors**2,
+        "relative_error": (errors / gold_scale.deviation) ** 2,
+        "run": np.array([0.0, standard_step]),
+        "run_squared": np.array([0.0, standard_step**2]),
+        "rho": np.array([1.0, 1 - standard_step**2 / 2]),
+    }
+
+
+WORSE = 1.0
+
+
+class Regression(Kind):
+    """One number for each item."""
+
+    answer = "a number"
+    metrics = METRICS
+    widened_for = "errors too rare to be in the sample"
+    trivial_baseline = "mean"
+
+    # Reading.
+
+    def read(self, cell: str) -> float:
+        cell = cell.replace("\N{MINUS SIGN}", "-")
+        if not is_number(cell):
+            raise ValueError(cell)
+        return float(cell.replace(",", "."))
+
+    def parse(self, cells: AnswerCells, remarks: Remarks) -> Array | None:
+        column = list(cells.table.columns[cells.column])
+        numbers = _plain_numbers(column)
+        if numbers is None:
+            numbers = super().parse(cells, remarks)
+            if numbers is None:
+                return None
+            _check_commas(column, cells.column, remarks)
+        remarks.complain(np.abs(numbers) > LARGEST, TOO_LARGE, cells.column)
+        if _may_start_with_a_header(cells, column):
+            remarks.complain(np.arange(len(column)) == 0, PANDAS_HEADER)
+        if remarks.problems:
+            return None
+        return numbers + 0.0  # -0.0 becomes 0.0, so that equal answers have one hash.
+
+    def from_values(self, values: Sequence[Any]) -> Array:
+        return np.array(values, dtype=float)
+
+    @classmethod
+    def recognises(cls, cells: Collection[str]) -> bool:
+        """A few grades, or whole numbers, may as well be labels."""
+        if len(cells) <= FEW_GRADES:
+            return False
+        numbers = [cell for cell in cells if is_number(cell)]
+        if len(numbers) < MOSTLY * len(cells):
+            return False
+        return any(_is_a_fraction(cell) for cell in numbers)
+
+    # Measuring.
+
+    def statistics(self, gold: Array, labels: Array, scores: Array | None) -> ItemValues:
+        scales = _Scale(gold), _Scale(labels)
+        fields = _fields(gold, labels, *scales) | {"rho": _rho_shares(gold, labels)}
+        return ItemValues(fields, _extremes(gold, labels, *scales), shared=OF_THE_GOLD)
+
+    @property
+    def usual_secondary(self) -> Sequence[str]:
+        return ("pearson", "spearman", "mae", "rmse")
+
+    def gold_fault(self, metric: Metric, gold: Array) -> str:
+        if metric.condition and _is_constant(gold):
+            return "has the same number for every item"
+        return ""
+
+    def run_fault(self, metric: Metric, labels: Array) -> Problem | None:
+        if metric.condition == VARYING and _is_constant(labels):
+            cause = f"gives every item the same number, and a constant has no correlation ({metric.title})"
+            return Problem(cause, "Send answers that vary", code="constant-run")
+        return None
+
+    def details(self, gold: Array, labels: Array) -> Sequence[Sheet]:
+        bands = self.classes(gold)
+        decimals = decimals_for(np.abs(gold).max())
+        rows = []
+        for band in range(bands.max() + 1):
+            own = gold[bands == band]
+            answers = labels[bands == band]
+            name = f"{own.min():.4g}" if _is_constant(own) else f"{own.min():.4g} to {own.max():.4g}"
+            rows.append([name, len(own), float(own.mean()), float(answers.mean()), float(np.abs(answers - own).mean())])
+        return [Sheet(["gold", "items", "mean gold", "mean answer", "MAE"], rows, "Answers against gold", decimals)]
+
+    @property
+    def method(self) -> str:
+        if self.task.metric == "pearson":
+            return "; each run is standardised before resampling"
+        if self.task.metric == "spearman":
+            return ", with ties at their mean rank; its pseudo-values are what is resampled"
+        return super().method
+
+    # Made-up data.
+
+    def sample(self, items: int, generator: np.random.Generator) -> Array:
+        return generator.random(items).round(3)
+
+    def trivial_answer(self, known: Array) -> Array:
+        return np.array([known.mean()])
+
+    def spoken(self, value: Any) -> str:
+        return figure(value, decimals_for(value))
+
+    # Comparing answers.
+
+    def fingerprint(self, gold: Array) -> bytes:
+        return gold.astype("<f8").tobytes()
+
+    def same(self, one: Array, other: Array) -> Array:
+        return np.isclose(one, other, rtol=SAME, atol=0)
+
+    def codes(self, answers: Array) -> Array:
+        order = np.argsort(answers)
+        is_new = ~self.same(answers[order][1:], answers[order][:-1])
+        codes = np.zeros(len(answers), dtype=np.intp)
+        codes[order[1:]] = np.cumsum(is_new)
+        return codes
+
+    def classes(self, answers: Array) -> Array:
+        """Each grade if there are few, and otherwise bands of about equal size."""
+        grades, grade = np.unique(answers, return_inverse=True)
+        if len(grades) <= FEW_GRADES:
+            return grade
+        edges = np.quantile(answers, np.arange(1, BANDS) / BANDS)
+        return np.unique(np.searchsorted(edges, answers), return_inverse=True)[1]
+
+    def traits(self, answers: Array) -> Sequence[Array]:
+        return [(answers > np.median(answers)).astype(int)]
+
+    @property
+    def answer_pattern(self) -> str:
+        return NUMBER
+
+    def spells(self, text: str, value: Any) -> bool:
+        """With two decimals or more, it may have been rounded."""
+        decimals = len(text.partition(".")[2])
+        tolerance = 0.5 * 10**-decimals if decimals > 1 else 0
+        return bool(abs(float(text) - value) <= tolerance)
+
+
+def _is_a_fraction(number: str) -> bool:
+    """1,2 may be a list of two labels. Neither -0,5 nor 0,531 nor 1.2 can be."""
+    if "," in number:
+        return bool(re.fullmatch(r"-.*|\d+,\d{3,}", number))
+    return not is_whole(number)
+
+
+def _plain_numbers(cells: list[str]) -> Array | None:
+    """The quick way, for a column in which every cell is a finite number as programs write it."""
+    text = "".join(cells)
+    if not text.isascii() or "_" in text:  # Python would read 1_0 as 10.
+        return None
+    try:
+        numbers = np.fromiter(map(float, cells), dtype=float, count=len(cells))
+    except ValueError:
+        return None
+    return numbers if np.isfinite(numbers).all() else None
+
+
+def _check_commas(cells: list[str], column: int, remarks: Remarks) -> None:
+    """A comma is a decimal one only if no number has a point, and some number's comma cannot mark thousands."""
+    has_comma = np.array(["," in cell for cell in cells])
+    if not has_comma.any():
+        return
+    has_points = any("." in cell for cell in cells)
+    could_be_thousands = all(GROUPED.fullmatch(cell.strip()) for cell in cells if "," in cell)
+    if has_points or could_be_thousands:
+        remarks.complain(has_comma, TWO_COMMAS, column)
+    else:
+        remarks.notes.append(Note("read commas as decimal points", code="decimal-commas"))
+
+
+def _may_start_with_a_header(cells: AnswerCells, column: list[str]) -> bool:
+    """Whether a file of one column starts with a bare 0, above numbers that all have a point."""
+    table = cells.table
+    if table.origin.type != "delimited" or table.header is not None or len(table.columns) > 1:
+        return False
+    return column[0] == "0" and len(column) > 1 and all("." in cell or "e" in cell for cell in column[1:])
