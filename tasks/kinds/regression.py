@@ -32,6 +32,7 @@ NOISE = 1e-9
 """A variance below this share of the sum of squares is rounding, and stands for none."""
 SAME = 1e-6
 """A copy of a number is this close to it, after float32 or a careless parser."""
+LARGER_SAMPLE = 3
 FEW_GRADES = 11
 BANDS = 4
 MOSTLY = 0.9
@@ -103,35 +104,27 @@ def _is_constant(values: Array) -> bool:
     return bool(values.min() == values.max())
 
 
-class _Scale:
-    """The mean and the standard deviation of some numbers, which may be of any size. Constant ones have 1."""
-
-    def __init__(self, values: Array) -> None:
-        self.mean = values.mean()
-        self.deviation = 1.0
-        if not _is_constant(values):
-            widest = np.abs(values - self.mean).max()
-            self.deviation = widest * ((values - self.mean) / widest).std()
-
-    def standard(self, values: Array) -> Array:
-        standardised: Array = (values - self.mean) / self.deviation
-        return standardised
+def _standardised(values: Array) -> tuple[Array, float]:
+    """Numbers of any size with a mean of 0 and a standard deviation of 1, and the deviation that they had."""
+    if _is_constant(values):
+        return np.zeros(len(values)), 1.0
+    centred = values - values.mean()
+    widest = np.abs(centred).max()
+    deviation = float(widest * (centred / widest).std())  # Squaring tiny numbers would give 0.
+    return centred / deviation, deviation
 
 
-def _fields(gold: Array, run: Array, gold_scale: _Scale, run_scale: _Scale) -> dict[str, Array]:
-    """Pearson's sums are of standardised runs. Swapping raw ones would test their scales, not their correlations."""
-    error = np.abs(run - gold)
-    standard_gold = gold_scale.standard(gold)
-    standard_run = run_scale.standard(run)
+def _fields(error: Array, gold: Array, run: Array, gold_deviation: float) -> dict[str, Array]:
+    """`gold` and `run` are standardised. Swapping raw answers would test the runs' scales, not their correlations."""
     return {
         "error": error,
         "squared_error": error**2,
-        "relative_error": (error / gold_scale.deviation) ** 2,
-        "gold": standard_gold,
-        "gold_squared": standard_gold**2,
-        "run": standard_run,
-        "run_squared": standard_run**2,
-        "product": standard_gold * standard_run,
+        "relative_error": (error / gold_deviation) ** 2,
+        "gold": gold,
+        "gold_squared": gold**2,
+        "run": run,
+        "run_squared": run**2,
+        "product": gold * run,
     }
 
 
@@ -141,6 +134,12 @@ class _Ranks:
     def __init__(self, values: Array) -> None:
         _, self._level = np.unique(values, return_inverse=True)
         self.shares = 0.5 - self.mean_above(np.ones(len(values)))
+
+    @property
+    def widest_step(self) -> float:
+        """The most that a move to the next distinct number changes a rank, in standard deviations."""
+        standard, _ = _standardised(self.shares)
+        return float(np.diff(np.unique(standard)).max(initial=0))
 
     def mean_above(self, weights: Array) -> Array:
         """For each item, the mean over all items of the weights of those above it. A tie counts for half."""
@@ -160,43 +159,50 @@ def _rank_moment(one: _Ranks, other: _Ranks) -> tuple[float, Array]:
     return float(products.mean()), influence - influence.mean()
 
 
-def _rho_shares(gold: Array, run: Array) -> Array:
+def _rho_shares(gold: _Ranks, run: _Ranks) -> Array:
     """Spearman's rho is no sum. These pseudo-values have it as their mean, and its variance to first order."""
-    if _is_constant(gold) or _is_constant(run):
-        return np.zeros(len(gold))
-    gold_ranks = _Ranks(gold)
-    run_ranks = _Ranks(run)
-    covariance, on_covariance = _rank_moment(gold_ranks, run_ranks)
-    gold_variance, on_gold = _rank_moment(gold_ranks, gold_ranks)
-    run_variance, on_run = _rank_moment(run_ranks, run_ranks)
+    if _is_constant(gold.shares) or _is_constant(run.shares):
+        return np.zeros(len(gold.shares))
+    covariance, on_covariance = _rank_moment(gold, run)
+    gold_variance, on_gold = _rank_moment(gold, gold)
+    run_variance, on_run = _rank_moment(run, run)
     spread = math.sqrt(gold_variance * run_variance)
     rho = covariance / spread
     shares: Array = rho + on_covariance / spread - rho / 2 * (on_gold / gold_variance + on_run / run_variance)
     return shares
 
 
-def _extremes(gold: Array, run: Array, gold_scale: _Scale, run_scale: _Scale) -> dict[str, Array]:
-    """Two imagined items, for the errors that are too rare to have been seen.
+def _beyond(values: Array) -> float:
+    """How far from 0 the farthest value would be in a sample LARGER_SAMPLE times the size.
 
-    The first is a perfect answer. The second is off by WORSE times the worst error, or by one step of the gold's
-    scale if that is more.
+    The heavier the tail, the further that is past the farthest here. Its weight is Hill's estimate.
     """
-    steps = np.diff(np.unique(gold))
-    step = steps.min() if len(steps) else 0.0
-    errors = np.array([0.0, max(WORSE * np.abs(run - gold).max(), step)])
-    fields = _fields(np.full(2, gold_scale.mean), np.full(2, run_scale.mean), gold_scale, run_scale)
-    standard_step = step / gold_scale.deviation
-    return fields | {
-        "error": errors,
-        "squared_error": errors**2,
-        "relative_error": (errors / gold_scale.deviation) ** 2,
-        "run": np.array([0.0, standard_step]),
-        "run_squared": np.array([0.0, standard_step**2]),
-        "rho": np.array([1.0, 1 - standard_step**2 / 2]),
-    }
+    sizes = np.sort(np.abs(values[values != 0]))
+    if len(sizes) < 2:
+        return float(sizes.sum())
+    tail = sizes[-1 - math.isqrt(len(sizes)) :]
+    weight = np.mean(np.log(tail[1:]) - np.log(tail[0]))
+    return float(sizes[-1] * LARGER_SAMPLE ** min(weight, 1))
 
 
-WORSE = 1.0
+def _smallest_step(values: Array) -> float:
+    steps = np.diff(np.unique(values))
+    return float(steps.min()) if len(steps) else 0.0
+
+
+def _extremes(seen: dict[str, Array], gold_deviation: float, gold_ranks: _Ranks) -> dict[str, Array]:
+    """Two imagined items, for what is too rare to have been seen.
+
+    One has an extreme gold answer, and the run gets it right. The other has an average one, and the run is further
+    off than ever, and by at least one step of the gold's scale.
+    """
+    step = _smallest_step(seen["gold"])
+    error = max(_beyond(seen["error"]), step * gold_deviation)
+    slope = seen["product"].mean()
+    residual = max(_beyond(seen["run"] - slope * seen["gold"]), step)
+    far = _beyond(seen["gold"])
+    fields = _fields(np.array([0, error]), np.array([far, 0]), np.array([slope * far, residual]), gold_deviation)
+    return fields | {"rho": np.array([1, 1 - gold_ranks.widest_step**2 / 2])}
 
 
 class Regression(Kind):
@@ -246,9 +252,12 @@ class Regression(Kind):
     # Measuring.
 
     def statistics(self, gold: Array, labels: Array, scores: Array | None) -> ItemValues:
-        scales = _Scale(gold), _Scale(labels)
-        fields = _fields(gold, labels, *scales) | {"rho": _rho_shares(gold, labels)}
-        return ItemValues(fields, _extremes(gold, labels, *scales), shared=OF_THE_GOLD)
+        standard_gold, deviation = _standardised(gold)
+        standard_run, _ = _standardised(labels)
+        gold_ranks = _Ranks(gold)
+        fields = _fields(np.abs(labels - gold), standard_gold, standard_run, deviation)
+        fields["rho"] = _rho_shares(gold_ranks, _Ranks(labels))
+        return ItemValues(fields, _extremes(fields, deviation, gold_ranks), shared=OF_THE_GOLD)
 
     @property
     def usual_secondary(self) -> Sequence[str]:

@@ -1,0 +1,1 @@
+"""The calibration study: `python -m benchmarks.calibration`."""
