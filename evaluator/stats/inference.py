@@ -20,8 +20,9 @@ from sharedtask.evaluator.stats.intervals import (
     percentile_difference_intervals,
     percentile_intervals,
 )
-from sharedtask.evaluator.stats.jackknife import Jackknife, critical_value, jackknife
-from sharedtask.evaluator.stats.pvalues import Observed, holm, mcnemar, resampled_p
+from sharedtask.evaluator.stats.jackknife import critical_value, jackknife
+from sharedtask.evaluator.stats.pairs import Observed, observed_pairs
+from sharedtask.evaluator.stats.pvalues import holm, mcnemar, resampled_p
 from sharedtask.evaluator.stats.resampling import FEWER_RESAMPLES, bootstrap_scores, swaps
 from sharedtask.tasks.kinds.statistics import Metric, Statistics
 
@@ -57,7 +58,7 @@ def infer(metric: Metric, runs: Sequence[Statistics], groups: Array | None, sett
     first, second = np.triu_indices(len(runs), 1)
     resamples = _resamples_needed(metric, groups, settings, len(first))
     knives = [jackknife(metric, run, groups) for run in track(runs, "Intervals")]
-    observed = _observed(metric, knives, first, second)
+    observed = observed_pairs(metric, knives, long_tails=runs[0].long_tails)
     drawn = np.empty(0)
     if settings.test == "bootstrap" or settings.interval == "percentile":
         drawn = bootstrap_scores(metric, runs, groups, resamples, settings.seed)
@@ -106,28 +107,6 @@ def _check_mcnemar(metric: Metric, groups: Array | None) -> None:
     cause = "McNemar's test compares accuracy or exact match on independent items"
     remedy = "Use the default test, or " + option("metric", "accuracy") + " with " + option("unit", "item")
     raise refuse(cause, remedy, code="mcnemar-unfit", usage=True)
-
-
-def _observed(metric: Metric, knives: Sequence[Jackknife], first: Array, second: Array) -> Observed:
-    scores = np.array([knife.score for knife in knives])
-    sizes = np.maximum(np.abs(scores), metric.own_scale)
-    return Observed(
-        first,
-        second,
-        differences=scores[first] - scores[second],
-        errors=_pair_errors(knives, first, second),
-        scales=np.maximum(sizes[first], sizes[second]),
-    )
-
-
-def _pair_errors(knives: Sequence[Jackknife], first: Array, second: Array) -> Array:
-    """The jackknife standard error of each difference, from the covariances of the runs' leave-out scores."""
-    deviations = np.array([knife.deviations for knife in knives])
-    deviations -= deviations[0]  # What the runs have in common would otherwise cancel, and cost digits.
-    covariance = deviations @ deviations.T
-    variances = covariance[first, first] + covariance[second, second] - 2 * covariance[first, second]
-    errors: Array = np.sqrt(np.maximum(variances, 0))
-    return errors
 
 
 def _bootstrap_tests(drawn: Array, observed: Observed, units: int, settings: Settings) -> _Tests:

@@ -3,12 +3,12 @@
 import os
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from typing import NamedTuple
 
 import numpy as np
 
 from sharedtask.core.arrays import Array
 from sharedtask.core.progress import track
+from sharedtask.evaluator.stats.pairs import Observed
 from sharedtask.tasks.kinds.statistics import Metric, Statistics
 
 TIE = 1e-12
@@ -23,21 +23,11 @@ ForPair = Callable[[int], Array]
 """Gives a value for each resample of the pair at this position."""
 
 
-class Observed(NamedTuple):
-    """Arrays over the pairs of runs. `errors` are the jackknife's, and `scales` the size of each pair's scores."""
-
-    first: Array
-    second: Array
-    differences: Array
-    errors: Array
-    scales: Array
-
-
 def resampled_p(null: ForPair, observed: Observed, resamples: int, *, step_down: bool) -> tuple[Array, Array]:
     """Two-sided p-values that count ties, and the same after the guarded max-T step-down, if that is asked for.
 
-    `null` gives a pair's resampled differences. The guard divides an observed difference by its jackknife standard
-    error where that exceeds the spread of the resampled ones.
+    `null` gives a pair's resampled differences. An observed difference is divided by its guard, where that
+    exceeds the spread of the resampled ones.
     """
     gaps = np.abs(observed.differences)
     ties = TIE * observed.scales
@@ -68,7 +58,7 @@ def resampled_p(null: ForPair, observed: Observed, resamples: int, *, step_down:
 
     varies = spread > ties
     t = np.zeros(len(gaps))
-    t[varies] = gaps[varies] / np.maximum(spread, observed.errors)[varies]
+    t[varies] = gaps[varies] / np.maximum(spread, observed.guards)[varies]
     return raw, _stepped_down(recalled, t, raw, resamples)
 
 

@@ -26,8 +26,8 @@ from sharedtask.tasks.kinds.statistics import (
     ratio,
 )
 
-LARGEST = 1e50
-"""The variance of a squared error is a fourth power, which must not overflow."""
+LARGEST = 1e30
+"""The skew of a squared error is a sixth power, which must not overflow."""
 NOISE = 1e-9
 """A variance below this share of the sum of squares is rounding, and stands for none."""
 SAME = 1e-6

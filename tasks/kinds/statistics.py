@@ -114,6 +114,8 @@ class Statistics(ABC):
     """The fields that are the same for every run, so that swapping answers need not move them."""
     counts: Collection[str] = ("items",)
     """The fields that hold small whole numbers. They are resampled in float32, and all others in float64."""
+    long_tails = False
+    """Whether a few items can outweigh all the others, which the tests must then allow for."""
 
     @abstractmethod
     def __len__(self) -> int: ...
@@ -173,6 +175,8 @@ class ItemValues(Statistics):
     `extremes` has the same fields for imagined items, such as one that is wholly wrong. With them a run that made
     no mistake still has an interval.
     """
+
+    long_tails = True
 
     def __init__(
         self, values: Mapping[str, Array], extremes: Mapping[str, Array] | None = None, shared: Collection[str] = ()
