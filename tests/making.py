@@ -26,8 +26,16 @@ CORPORA = {
 BASE = {"name": "toy", "kind": "multiclass", "labels": ["HOF", "NOT", "NA"], "metric": "macro_f1"}
 
 
+def task_from(keys):
+    return sharedtask.load_task(parse_task(tomli_w.dumps(keys), "toy.toml"))
+
+
 def task_of(**keys):
-    return sharedtask.load_task(parse_task(tomli_w.dumps(BASE | keys), "toy.toml"))
+    return task_from(BASE | keys)
+
+
+def regression_task(**keys):
+    return task_from({"name": "toy", "kind": "regression", "metric": "pearson"} | keys)
 
 
 def task_file(path, **keys):

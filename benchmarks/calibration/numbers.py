@@ -105,6 +105,7 @@ WORLDS = {
 }
 UNLIKE = {
     "Normal against skewed errors, 100 items": NumberWorld(100, other_errors=exponential),
+    "Normal against skewed errors, 300 items": NumberWorld(300, other_errors=exponential),
     "Normal against skewed errors, 1,000 items": NumberWorld(1000, other_errors=exponential),
 }
 """The errors have one variance, so these metrics are equal, though the runs are not exchangeable."""
