@@ -14,10 +14,9 @@ REMEDY = "Write numbers with a decimal point. If these are two columns, name the
 
 def refuse_cut_numbers(table: Table, expectation: Expectation) -> None:
     """Refuse a table whose last two columns could be the halves of one number, unless the first holds the ids."""
-    dialect = table.origin.dialect
     if not expectation.hints.is_open or table.header is not None:
         return
-    if dialect is None or dialect.delimiter != "," or len(table.columns) < 2:
+    if not _is_cut_at_commas(table):
         return
     before = len(table.columns) - 2
     wholes = table.sample(before)
@@ -31,9 +30,17 @@ def refuse_cut_numbers(table: Table, expectation: Expectation) -> None:
     raise refuse(cause, REMEDY, table.name, code="ambiguous-comma")
 
 
+def _is_cut_at_commas(table: Table) -> bool:
+    dialect = table.origin.dialect
+    if dialect is None:
+        return False
+    return dialect.delimiter == "," and len(table.columns) > 1
+
+
 def _is_a_column(table: Table, column: int, expectation: Expectation) -> bool:
     """Whether a column of whole numbers is there in its own right: by declaration, or as ids or row numbers."""
     for form in expectation.hints.forms:
-        if not form.header and form.dialect.delimiter == "," and form.width == len(table.columns):
+        is_headerless_csv = not form.header and form.dialect.delimiter == ","
+        if is_headerless_csv and form.width == len(table.columns):
             return True
     return counts_rows(table.columns[column]) or holds_ids(table, column, expectation)

@@ -17,7 +17,9 @@ from sharedtask.tasks.layouts.survey import Survey
 def declared_layout(table: Table, expectation: Expectation) -> Layout | None:
     """The layout of the first declared form that the table has, if any."""
     reading = expectation.reading
-    if reading.id_column or reading.label_column or (reading.flag_order and table.header is None):
+    if reading.id_column or reading.label_column:
+        return None
+    if reading.flag_order and table.header is None:
         return None
     for form in expectation.hints.forms:
         survey = _fitted(table, expectation, form)
@@ -49,33 +51,40 @@ def _is_complete(survey: Survey) -> bool:
     """Whether the form says where everything is, and says it once."""
     roles = Counter(survey.roles)
     expectation = survey.expectation
-    if any(roles[role] > 1 for role in ("id", "label", "text")) or roles["index"] or roles["gold"]:
+    if any(roles[role] > 1 for role in ("id", "label", "text")):
+        return False
+    if "index" in roles or "gold" in roles:
         return False
     if expectation.needs_scores:
         return roles["score"] > 0
     if expectation.labels is None:
         return True
-    return bool(roles["label"]) != bool(roles["flag"])
+    has_label = "label" in roles
+    has_flags = "flag" in roles
+    return has_label != has_flags
 
 
 def _layout(survey: Survey) -> Layout:
-    def column(role: str) -> int | None:
-        return next(iter(survey.with_role(role)), None)
-
-    expectation = survey.expectation
-    labelled = expectation.labels is not None
-    item = column("id")
-    if item is not None and is_foreign_key(survey, item):
-        item = None
-    scores = score_columns(survey) if expectation.takes_scores else ()
+    id_column = survey.first_with_role("id")
+    if id_column is not None and is_foreign_key(survey, id_column):
+        id_column = None
+    scores = score_columns(survey)
+    label = None
+    flags: tuple[int, ...] = ()
+    if survey.expectation.labels is not None:
+        label = survey.first_with_role("label")
+        flags = flag_columns(survey)
+    unexplained: tuple[int, ...] = ()
+    if survey.table.header is None:  # Then the scores may be predictions.
+        unexplained = scores
     return Layout(
         survey.names,
         survey.roles,
-        id=item,
-        label=column("label") if labelled else None,
-        flags=flag_columns(survey) if labelled else (),
+        id=id_column,
+        label=label,
+        flags=flags,
         scores=scores,
-        text=column("text"),
-        unexplained=scores if survey.table.header is None else (),  # Without a header they may be predictions.
+        text=survey.first_with_role("text"),
+        unexplained=unexplained,
         declared=True,
     )

@@ -10,7 +10,7 @@ from sharedtask.reading.names import bare_name, key_of, usual_role
 from sharedtask.tasks.kinds.kind import Kind
 from sharedtask.tasks.kinds.registry import kind_of
 from sharedtask.tasks.kinds.vocabulary import Vocabulary
-from sharedtask.tasks.layouts.roles import declared_roles, form_of
+from sharedtask.tasks.layouts.roles import columns_with_role, declared_roles, form_of
 from sharedtask.tasks.split import Split
 from sharedtask.tasks.task import Format, SplitSpec, Task
 
@@ -44,53 +44,62 @@ class Expectation(NamedTuple):
 
     @property
     def kind(self) -> Kind:
+        """The kind of the task."""
         return kind_of(self.task)
 
     @property
     def needs_scores(self) -> bool:
+        """Whether the file is a run that cannot be scored without scores."""
         return self.is_run and self.kind.needs_scores
 
     @property
     def takes_scores(self) -> bool:
-        return self.needs_scores or (self.is_run and "score" in self.hints.order)
+        """Whether to look for scores: the metric needs them, or the official form has them."""
+        if not self.is_run:
+            return False
+        return self.needs_scores or "score" in self.hints.order
 
     def is_declared(self, name: str) -> bool:
+        """Whether the task file, or the split's own file, gives this column a role."""
         return key_of(name) in self.hints.roles
 
 
 def expect_items(task: Task, own: Format | None, *, labelled: bool, given: bool = False) -> Expectation:
     """For one of the organisers' files. `own` is its split's format. A `given` file may have either form."""
-    layout = own or task.format
-    roles = declared_roles(task, layout)
-    forms = [form_of(layout, roles)]
+    file_format = own or task.format
+    roles = declared_roles(task, file_format)
+    forms = [form_of(file_format, roles)]
     if given and own:
         official = declared_roles(task, task.format)
         forms.append(form_of(task.format, official))
         roles = official | _without_ignored_usuals(roles)
     roles |= _task_wide_roles(task)
-    labels = kind_of(task).vocabulary(flag_order=layout.flag_order or task.format.flag_order) if labelled else None
+    labels = None
+    if labelled:
+        labels = kind_of(task).vocabulary(flag_order=file_format.flag_order or task.format.flag_order)
     hints = Hints(
         tuple(forms),
         roles,
         vocabulary=labels,
         member=task.format.file,
         topic=task.name,
-        encoding=layout.encoding or task.format.encoding,
+        encoding=file_format.encoding or task.format.encoding,
     )
-    return Expectation(task, layout, labels, hints, where=layout.where)
+    return Expectation(task, file_format, labels, hints, where=file_format.where)
 
 
 def expect_run(task: Task, reading: Reading, name: str, items: Split | None) -> Expectation:
     """For a run on the named split. It may have an official form, or the form of the split's own file."""
     spec = task.splits.get(name, SplitSpec())
     own = spec.layout(gold=True) or Format()
-    carried = declared_roles(task, own) | (items.columns if items else {})
-    has_ids = not (items and items.numbered)
-    forms, official = [], dict[str, str]()
-    for layout in task.run_formats:
-        roles = _without_foreign_keys(declared_roles(task, layout), carried, has_ids)
-        forms.append(form_of(layout, roles))
-        official = roles | official
+    carried = declared_roles(task, own)  # The gold's columns, which a run may carry along.
+    has_ids = True
+    rows = spec.items or 0
+    if items:
+        carried |= items.columns
+        has_ids = not items.numbered
+        rows = len(items)
+    forms, official = _official_forms(task, carried, has_ids)
     own_form = form_of(own, carried)
     if _cannot_be_mistaken(own_form, forms[0]):
         forms.append(own_form)
@@ -102,7 +111,7 @@ def expect_run(task: Task, reading: Reading, name: str, items: Split | None) -> 
         roles,
         names=[bare_name(column) for column in (reading.id_column, reading.label_column) if column],
         vocabulary=labels,
-        rows=len(items) if items else spec.items or 0,
+        rows=rows,
         member=task.format.file_name,
         topic=task.name,
         encoding=task.format.encoding or own.encoding,
@@ -110,8 +119,21 @@ def expect_run(task: Task, reading: Reading, name: str, items: Split | None) -> 
     return Expectation(task, task.format, labels, hints, is_run=True, reading=reading, items=items, where=own.where)
 
 
+def _official_forms(task: Task, carried: Mapping[str, str], has_ids: bool) -> tuple[list[Form], dict[str, str]]:
+    """Every official form of a run, and the roles of their columns. Where they disagree, the earlier one holds."""
+    forms = []
+    all_roles: dict[str, str] = {}
+    for run_format in task.run_formats:
+        roles = _without_foreign_keys(declared_roles(task, run_format), carried, has_ids)
+        forms.append(form_of(run_format, roles))
+        all_roles = roles | all_roles
+    return forms, all_roles
+
+
 def _flag_order(task: Task, own: Format, reading: Reading) -> Sequence[str]:
-    return reading.flag_order or task.format.flag_order or own.flag_order
+    if reading.flag_order:
+        return reading.flag_order
+    return task.format.flag_order or own.flag_order
 
 
 def _task_wide_roles(task: Task) -> dict[str, str]:
@@ -123,7 +145,8 @@ def _without_foreign_keys(roles: dict[str, str], carried: Mapping[str, str], has
     """A column such as body_id is no run's id if the gold has it too, and pairs its rows by position."""
     if has_ids:
         return roles
-    return roles | {name: "other" for name, role in roles.items() if role == "id" and carried.get(name) == "other"}
+    foreign_keys = [name for name, role in roles.items() if role == "id" and carried.get(name) == "other"]
+    return roles | dict.fromkeys(foreign_keys, "other")
 
 
 def _cannot_be_mistaken(own: Form, official: Form) -> bool:
@@ -132,8 +155,11 @@ def _cannot_be_mistaken(own: Form, official: Form) -> bool:
         return False
     if not own.header:
         return own.width != official.width
-    labels = {key_of(name) for name, role in zip(official.columns, official.roles, strict=True) if role == "label"}
-    return all(role == "label" for name, role in zip(own.columns, own.roles, strict=True) if key_of(name) in labels)
+    official_labels = set(map(key_of, columns_with_role(official, "label")))
+    for name, role in zip(own.columns, own.roles, strict=True):
+        if key_of(name) in official_labels and role != "label":
+            return False
+    return True
 
 
 def _without_ignored_usuals(roles: Mapping[str, str]) -> dict[str, str]:
@@ -145,7 +171,8 @@ def _in_a_run(carried: Mapping[str, str], has_ids: bool) -> dict[str, str]:
     """What the names of the gold's columns mean when a run has them."""
     roles = _without_ignored_usuals(carried)
     for name, role in list(roles.items()):
-        if role == "other" and has_ids and usual_role(name) == "id":
+        is_unused_id = role == "other" and usual_role(name) == "id"
+        if has_ids and is_unused_id:
             roles[name] = "id"  # A run that used it should be told so.
         elif role == "label" and usual_role(name) == "gold":
             roles[name] = "gold"

@@ -4,21 +4,27 @@ from sharedtask.core.errors import Problem, SharedTaskError, listing, refuse
 from sharedtask.reading.names import ALSO_INPUTS, bare_name, is_prediction
 from sharedtask.tasks.layouts.survey import Survey
 
+LABELS_NAMED = 20
+
 
 def label_column(survey: Survey) -> int | None:
+    """The column of labels, or None if none holds them. Two that disagree are refused."""
     expectation = survey.expectation
     if expectation.reading.label_column:
         return survey.chosen(expectation.reading.label_column, "label")
     candidates = _in_a_run(survey) if expectation.is_run else _in_the_gold(survey)
     if not candidates:
         return None
-    candidates = sorted(dict.fromkeys(candidates), key=lambda column: not survey.holds_labels(column))
-    first = candidates[0]
-    rivals = [column for column in candidates[1:] if not respells(survey, column, first)]
+    candidates = list(dict.fromkeys(candidates))
+    holding = [column for column in candidates if survey.holds_labels(column)]
+    not_holding = [column for column in candidates if column not in holding]
+    first, *others = holding + not_holding
+    rivals = [column for column in others if not respells(survey, column, first)]
     return survey.one_of([first, *rivals], "label")
 
 
 def declared_labels(survey: Survey) -> list[int]:
+    """The free columns whose names the task declares to be the label's."""
     return [column for column in survey.with_role("label") if survey.expectation.is_declared(survey.names[column])]
 
 
@@ -31,10 +37,13 @@ def respells(survey: Survey, column: int, labels: int) -> bool:
     if is_prediction(survey.names[column]) or survey.is_constant(column):
         return False
     pairs = set(zip(survey.table.columns[column], survey.table.columns[labels], strict=True))
-    return len(pairs) == len({one for one, _ in pairs}) == len({other for _, other in pairs})
+    spellings = {spelling for spelling, _ in pairs}
+    spelled = {label for _, label in pairs}
+    return len(pairs) == len(spellings) == len(spelled)
 
 
 def _codes(survey: Survey, column: int) -> list[object]:
+    """A column in a form in which two spellings of one label are equal. Lists are left as they are."""
     labels = survey.expectation.labels
     cells = survey.table.columns[column]
     if labels is None or labels.several:
@@ -48,17 +57,25 @@ def _holding_labels(survey: Survey, *roles: str) -> list[int]:
 
 def _unnamed(survey: Survey) -> list[int]:
     """The columns of labels whose names say nothing. The first may be an index that happens to look like labels."""
-    return _holding_labels(survey, "") + [column for column in _holding_labels(survey, "index") if column > 0]
+    later_indexes = [column for column in _holding_labels(survey, "index") if column > 0]
+    return _holding_labels(survey, "") + later_indexes
 
 
 def _in_the_gold(survey: Survey) -> list[int]:
+    """The candidates in an organisers' file: by declaration, else by name, else by content."""
     if declared := survey.named(survey.expectation.format.label):
         return declared
     named = [column for column in _holding_labels(survey, "label") if not is_prediction(survey.names[column])]
-    plainly = declared_labels(survey) + _holding_labels(survey, "gold") or named
-    if plainly and survey.expectation.hints.several:  # A list of labels may have been spread over columns.
-        return plainly + _unnamed(survey) + named
-    return plainly or _unnamed(survey) or survey.with_role("label") or _holding_labels(survey, "score")
+    plainest = declared_labels(survey) + _holding_labels(survey, "gold")
+    if not plainest:
+        plainest = named
+    if plainest and survey.expectation.hints.several:  # A list of labels may have been spread over columns.
+        return plainest + _unnamed(survey) + named
+    if plainest:
+        return plainest
+    if unnamed := _unnamed(survey):
+        return unnamed
+    return survey.with_role("label") or _holding_labels(survey, "score")
 
 
 def _in_a_run(survey: Survey) -> list[int]:
@@ -68,7 +85,8 @@ def _in_a_run(survey: Survey) -> list[int]:
     named = []
     for column in by_name:
         is_explicit = column in declared or bare_name(survey.names[column]) not in ALSO_INPUTS
-        if survey.holds_labels(column) or (is_explicit and survey.table.sample(column)):
+        is_filled_prediction = is_explicit and len(survey.table.sample(column)) > 0
+        if is_filled_prediction or survey.holds_labels(column):
             named.append(column)
     if found := named + _unnamed(survey):
         return found
@@ -81,21 +99,25 @@ def _in_a_run(survey: Survey) -> list[int]:
 
 def last_resort(survey: Survey, scores: tuple[int, ...]) -> int:
     """With no column that holds labels, the one column left is read as labels, so that its values get explained."""
-    task = survey.expectation.task
     left = survey.with_role("", "score") or list(scores)
     if len(left) == 1 and survey.expectation.is_run:
         return left[0]
+    raise _no_label_column(survey)
+
+
+def _no_label_column(survey: Survey) -> SharedTaskError:
+    task = survey.expectation.task
+    kind = survey.expectation.kind
     name = survey.expectation.format.label or "label"
     if not task.labels:
-        remedy = f"It needs a column named {name}, holding {survey.expectation.kind.answer} for each item"
-        raise refuse("has no column of answers", remedy, survey.table.name, code="no-label-column")
-    wanted = (
-        f"a column for each of {listing(task.labels, 20)}, or one"
-        if survey.expectation.kind.flag_columns
-        else "a column"
-    )
-    remedy = f"It needs {wanted} named {name}, holding the task's labels: {listing(task.labels, 20)}"
-    raise refuse("has no column of labels", remedy, survey.table.name)
+        remedy = f"It needs a column named {name}, holding {kind.answer} for each item"
+        return refuse("has no column of answers", remedy, survey.table.name, code="no-label-column")
+    labels = listing(task.labels, LABELS_NAMED)
+    wanted = "a column"
+    if kind.flag_columns:
+        wanted = f"a column for each of {labels}, or one"
+    remedy = f"It needs {wanted} named {name}, holding the task's labels: {labels}"
+    return refuse("has no column of labels", remedy, survey.table.name, code="no-label-column")
 
 
 def flag_columns(survey: Survey) -> tuple[int, ...]:
@@ -107,9 +129,18 @@ def flag_columns(survey: Survey) -> tuple[int, ...]:
     by_label: dict[int, list[int]] = {code: [] for code in range(len(labels.names))}
     for column in found:
         by_label[labels.code(survey.names[column])].append(column)
-    if absent := [labels.names[code] for code, columns in by_label.items() if not columns]:
-        raise SharedTaskError(Problem("has no column for some labels", "Add them", survey.table.name, (), absent))
-    if twice := [column for columns in by_label.values() if len(columns) > 1 for column in columns]:
+    absent = []
+    repeated = []
+    for code, columns in by_label.items():
+        if not columns:
+            absent.append(labels.names[code])
+        elif len(columns) > 1:
+            repeated += survey.titles(columns)
+    file = survey.table.name
+    if absent:
+        cause = "has no column for some labels"
+        raise SharedTaskError(Problem(cause, "Add them", file, examples=absent, code="missing-flag-columns"))
+    if repeated:
         cause = "has several columns for one label"
-        raise SharedTaskError(Problem(cause, "Keep one each", survey.table.name, (), survey.titles(twice)))
+        raise SharedTaskError(Problem(cause, "Keep one each", file, examples=repeated, code="ambiguous-column"))
     return tuple(columns[0] for columns in by_label.values())

@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+from sharedtask.core.wording import Note
+
 
 class Layout(NamedTuple):
     """Columns by position. `names` and `roles` cover them all, with the declared names where there is no header.
@@ -19,7 +21,7 @@ class Layout(NamedTuple):
     text: int | None = None
     unexplained: tuple[int, ...] = ()
     declared: bool = False
-    notes: tuple[str, ...] = ()
+    notes: tuple[Note, ...] = ()
 
     @property
     def answers(self) -> tuple[int, ...]:
@@ -29,4 +31,7 @@ class Layout(NamedTuple):
         return (self.label,)
 
     def role_of(self, column: int | None) -> str:
-        return "" if column is None else self.roles[column]
+        """The role that a column's name gives it; empty if there is no such column."""
+        if column is None:
+            return ""
+        return self.roles[column]

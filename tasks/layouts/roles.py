@@ -10,10 +10,10 @@ NAMED_ROLES = ("id", "label", "score", "text", "context", "group", "part")
 """The keys of a format that name a column."""
 
 
-def declared_roles(task: Task, layout: Format) -> dict[str, str]:
+def declared_roles(task: Task, file_format: Format) -> dict[str, str]:
     """The role of each column that the format mentions, by its `key_of`. One with nothing to read is "other"."""
-    listed = [*layout.columns, *layout.extra]
-    named = {role: getattr(layout, role) for role in NAMED_ROLES if getattr(layout, role)}
+    listed = [*file_format.columns, *file_format.extra]
+    named = {role: getattr(file_format, role) for role in NAMED_ROLES if getattr(file_format, role)}
     filled = {role for role, name in named.items() if key_of(name) in map(key_of, listed)}
     kind = kind_of(task)
     flags = set(kind.flag_columns)
@@ -28,8 +28,11 @@ def declared_roles(task: Task, layout: Format) -> dict[str, str]:
         elif not role or role in filled:
             role = "other"
         roles[key_of(name)] = role
-    roles |= {key_of(name): "other" for name in [*layout.ignore, *layout.where]}
-    return roles | {key_of(name): role for role, name in reversed(named.items())}
+    for name in [*file_format.ignore, *file_format.where]:
+        roles[key_of(name)] = "other"
+    for role, name in reversed(named.items()):  # A column that two keys name gets the role of the first.
+        roles[key_of(name)] = role
+    return roles
 
 
 def role_in(kind: Kind, role: str) -> str:
@@ -39,14 +42,22 @@ def role_in(kind: Kind, role: str) -> str:
     return role
 
 
-def column_roles(task: Task, layout: Format) -> list[str]:
+def column_roles(task: Task, file_format: Format) -> list[str]:
     """The role of each of the format's `columns`."""
-    roles = declared_roles(task, layout)
-    return [roles[key_of(name)] for name in layout.columns]
+    roles = declared_roles(task, file_format)
+    return [roles[key_of(name)] for name in file_format.columns]
 
 
-def form_of(layout: Format, roles: dict[str, str]) -> Form:
-    columns = (*layout.columns, *layout.extra) if layout.columns else ()
+def form_of(file_format: Format, roles: dict[str, str]) -> Form:
+    """The format as the reader of tables takes it. Its `extra` columns are optional."""
+    columns: tuple[str, ...] = ()
+    if file_format.columns:
+        columns = (*file_format.columns, *file_format.extra)
     in_order = tuple(roles[key_of(name)] for name in columns)
-    dialect = Dialect(layout.delimiter, layout.quoting)
-    return Form(dialect, layout.header, columns, in_order, optional=len(columns) - len(layout.columns))
+    dialect = Dialect(file_format.delimiter, file_format.quoting)
+    return Form(dialect, file_format.header, columns, in_order, optional=len(columns) - len(file_format.columns))
+
+
+def columns_with_role(form: Form, wanted: str) -> list[str]:
+    """The names of the form's columns that have this role."""
+    return [name for name, role in zip(form.columns, form.roles, strict=True) if role == wanted]

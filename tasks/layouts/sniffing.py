@@ -1,5 +1,8 @@
 """Working out a layout where no declared form fits: by the header, else by a declared order, else by content."""
 
+from collections.abc import Sequence
+
+from sharedtask.core.wording import Note
 from sharedtask.reading.names import best_text, is_circumstance, key_of
 from sharedtask.reading.table import Table
 from sharedtask.tasks.layouts.expectation import Expectation
@@ -14,34 +17,59 @@ from sharedtask.tasks.layouts.survey import Survey
 
 
 def sniff_layout(table: Table, expectation: Expectation) -> Layout:
-    """Each step takes its columns from those that the steps before it left."""
-    survey = _survey(table, expectation)
+    """The layout that names and contents suggest, with a note on each guess. A run with two readings is refused."""
+    layout, rest = _assign_columns(_survey(table, expectation))
+    if expectation.is_run:
+        layout = layout._replace(unexplained=_check_the_rest(rest, layout))
+    return layout._replace(notes=_guesses(layout))
+
+
+def _assign_columns(survey: Survey) -> tuple[Layout, Survey]:
+    """The layout, and the columns left over. Each step takes its own from those that the steps before it left."""
+    expectation = survey.expectation
     flags = flag_columns(survey) if _wants_flags(survey) else ()
     survey = survey.without(*flags)
-    scores = score_columns(survey) if expectation.takes_scores else ()
+
+    scores = score_columns(survey)
     survey = survey.without(*scores)
+
     needs_label = expectation.labels is not None and not flags
     label = label_column(survey) if needs_label else None
     survey = survey.without(label)
+
     text = _text_column(survey)
     item = id_column(survey.without(text))
     survey = survey.without(item)
-    if needs_label and label is None and not expectation.needs_scores:
+
+    lacks_label = needs_label and label is None
+    if lacks_label and not expectation.needs_scores:
         label, text = _label_of_last_resort(survey, scores, text)
         survey = survey.without(label)
-    if expectation.labels is None and len(table.columns) == 1 and survey.roles[0] != "id":
-        item, text = None, 0
+    if _is_bare_texts(survey):
+        item = None
+        text = 0
+    return Layout(survey.names, survey.roles, id=item, label=label, flags=flags, scores=scores, text=text), survey
 
-    answers = flags if label is None else (label,)
-    unexplained = []
-    if expectation.is_run and not answers and scores:
-        refuse_unread_labels(survey, unexplained_columns(survey, ()))
-    elif expectation.is_run and answers and not expectation.reading.label_column:
-        unexplained = unexplained_columns(survey, answers)
-        refuse_rivals(survey, answers, unexplained)
-        unexplained += [column for column in scores if column != label]
-    notes = _guesses(survey, {"label": label, "score": scores[0] if len(scores) == 1 else None, "id": item})
-    return Layout(survey.names, survey.roles, item, label, flags, scores, text, tuple(unexplained), notes=notes)
+
+def _is_bare_texts(survey: Survey) -> bool:
+    """The only column of a file without labels is its texts, whatever they look like, unless it is named as ids."""
+    if survey.expectation.labels is not None:
+        return False
+    return len(survey.table.columns) == 1 and survey.roles[0] != "id"
+
+
+def _check_the_rest(rest: Survey, layout: Layout) -> tuple[int, ...]:
+    """Refuse a run whose other columns could be its answers. Returns those left to be compared with the gold."""
+    if not layout.answers:
+        if layout.scores:
+            refuse_unread_labels(rest, unexplained_columns(rest, ()))
+        return ()
+    if rest.expectation.reading.label_column:
+        return ()
+    unexplained = unexplained_columns(rest, layout.answers)
+    refuse_rivals(rest, layout.answers, unexplained)
+    scores = [column for column in layout.scores if column != layout.label]
+    return (*unexplained, *scores)
 
 
 def _survey(table: Table, expectation: Expectation) -> Survey:
@@ -56,9 +84,12 @@ def _survey(table: Table, expectation: Expectation) -> Survey:
 def _only_numbers_flags(header: tuple[str, ...], expectation: Expectation) -> bool:
     """Whether it is pandas' 0, 1, 2... above flags whose order is declared."""
     labels = expectation.labels
-    if labels is None or not labels.flag_order or labels.is_label("0"):
+    if labels is None or not labels.flag_order:
         return False
-    return list(filter(None, header)) == list(map(str, range(len(labels.names))))
+    if labels.is_label("0"):
+        return False
+    numbers = [str(number) for number in range(len(labels.names))]
+    return [name for name in header if name] == numbers
 
 
 def _names(header: tuple[str, ...], expectation: Expectation) -> tuple[str, ...]:
@@ -66,23 +97,42 @@ def _names(header: tuple[str, ...], expectation: Expectation) -> tuple[str, ...]
     labels = expectation.labels
     if labels is None or not labels.several:
         return header
-    chosen = key_of(expectation.reading.label_column)
-    keys = list(map(key_of, header))
-    for label in labels.names:
-        before, found, after = chosen.partition(key_of(label))
-        wanted = {before + key_of(name) + after: name for name in labels.names}
-        if found and (before or after) and wanted.keys() <= set(keys):
-            others = ["" if labels.is_label(name) else name for name in header]
-            return tuple(wanted.get(key, other) for key, other in zip(keys, others, strict=True))
-    return header
+    chosen = _chosen_flags(header, expectation.reading.label_column, labels.names)
+    if not chosen:
+        return header
+    names = []
+    for name in header:
+        if key_of(name) in chosen:
+            names.append(chosen[key_of(name)])
+        elif labels.is_label(name):
+            names.append("")  # It is of the set that was not chosen.
+        else:
+            names.append(name)
+    return tuple(names)
+
+
+def _chosen_flags(header: tuple[str, ...], chosen: str, labels: Sequence[str]) -> dict[str, str]:
+    """The label of each column that is named as the chosen one is, such as pred_LABEL, if every label has one."""
+    keys = set(map(key_of, header))
+    for label in labels:
+        before, found, after = key_of(chosen).partition(key_of(label))
+        has_affix = bool(before or after)
+        if not found or not has_affix:
+            continue
+        label_by_key = {before + key_of(name) + after: name for name in labels}
+        if keys.issuperset(label_by_key):
+            return label_by_key
+    return {}
 
 
 def _role(table: Table, column: int, name: str, expectation: Expectation) -> str:
+    """What a column's name says it is. A task file may call a nameless one of its own by a title such as column3."""
     hints = expectation.hints
-    if not name.strip() and not expectation.is_run and expectation.is_declared(table.title(column)):
+    answers_to_title = not name.strip() and not expectation.is_run
+    if answers_to_title and expectation.is_declared(table.title(column)):
         name = table.title(column)
-    declared = hints.roles.get(key_of(name), "")
-    if hints.several and hints.is_label(name) and declared not in ("id", "label", "text"):
+    is_named_as_flag = hints.several and hints.is_label(name)
+    if is_named_as_flag and hints.roles.get(key_of(name)) not in ("id", "label", "text"):
         return "flag"
     return role_in(expectation.kind, hints.role_of(name))
 
@@ -101,27 +151,39 @@ def _text_column(survey: Survey) -> int | None:
     """The column named as the text, else the longest one that holds sentences."""
     if declared := survey.named(survey.expectation.format.text):
         return declared[0]
-    named = {survey.names[column]: column for column in reversed(survey.with_role("text"))}
-    declared_names = [name for name in named if survey.expectation.is_declared(name)]
-    if named:
-        return named[best_text(sorted(declared_names or named, key=named.__getitem__))[0]]
+    if named := survey.with_role("text"):
+        return _best_named_text(survey, named)
     wordy = [column for column in survey.with_role("") if survey.is_wordy(column)]
     wordy = [column for column in wordy if not is_circumstance(survey.names[column])]
     return max(wordy, key=lambda column: sum(map(len, survey.table.sample(column))), default=None)
 
 
+def _best_named_text(survey: Survey, columns: list[int]) -> int:
+    """The column with the likeliest name for a text. A name that the task declares comes before any other."""
+    first_by_name: dict[str, int] = {}
+    for column in columns:
+        first_by_name.setdefault(survey.names[column], column)
+    names = list(first_by_name)
+    declared = [name for name in names if survey.expectation.is_declared(name)]
+    best = best_text(declared or names)[0]
+    return first_by_name[best]
+
+
 def _label_of_last_resort(survey: Survey, scores: tuple[int, ...], text: int | None) -> tuple[int, int | None]:
     """The label and the text. Labels of several words, such as "not hateful", may have been taken for texts."""
     others = survey.without(text)
-    if text is not None and not survey.roles[text] and not others.with_role("", "score") and not scores:
+    text_was_guessed = text is not None and not survey.roles[text]
+    nothing_else_left = not others.with_role("", "score") and not scores
+    if text_was_guessed and nothing_else_left:
         return last_resort(survey, scores), None
     return last_resort(others, scores), text
 
 
-def _guesses(survey: Survey, columns: dict[str, int | None]) -> tuple[str, ...]:
+def _guesses(layout: Layout) -> tuple[Note, ...]:
     """A note for each column that was told by its content."""
-    return tuple(
-        f"took column {column + 1} for the {role}s"
-        for role, column in columns.items()
-        if column is not None and survey.roles[column] != role
-    )
+    score = layout.scores[0] if len(layout.scores) == 1 else None
+    notes = []
+    for role, column in [("label", layout.label), ("score", score), ("id", layout.id)]:
+        if column is not None and layout.roles[column] != role:
+            notes.append(Note(f"took column {column + 1} for the {role}s", code="guessed-column"))
+    return tuple(notes)

@@ -10,12 +10,16 @@ from typing import NamedTuple, Protocol
 from sharedtask.reading.cells import NULL, flag
 
 SEPARATOR = re.compile(r"[,;|]")
+PUNCTUATION = re.compile(r"""[,;|'"\[\](){}]""")
+"""What a bare list of names could not hold in a name."""
 BRACKETS = ("[]", "()", "{}")
 QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
 QUOTED_ITEMS = rf"(?:\s*(?:np\.str_\()?(?:{QUOTED})\)?,?)+\s*"
 
 
 class Fault(Enum):
+    """Why a cell cannot be read as labels."""
+
     UNKNOWN = auto()
     NULL = auto()
     TWO_READINGS = auto()
@@ -31,6 +35,8 @@ class Listed(NamedTuple):
 
 
 class Names(Protocol):
+    """What reading a list needs to know of a task's labels."""
+
     names: tuple[str, ...]
     most_pieces: int
 
@@ -46,12 +52,13 @@ def most_pieces(names: Iterable[str]) -> int:
 
 def list_text(names: Sequence[str], labels: Sequence[str]) -> str:
     """A cell that reads back as these names: joined by commas, or as JSON if any of the `labels` has punctuation."""
-    if any(re.search(r"""[,;|'"\[\](){}]""", label) for label in labels):
+    if any(PUNCTUATION.search(label) for label in labels):
         return json.dumps(list(names), ensure_ascii=False)
     return ",".join(names)
 
 
 def unbracketed(text: str) -> str:
+    """The text without one pair of brackets around it."""
     if len(text) > 1 and text[0] + text[-1] in BRACKETS:
         return text[1:-1]
     return text
@@ -76,6 +83,7 @@ def _unquoted(item: str) -> str:
 
 
 def read_list_cell(cell: str, labels: Names) -> Listed:
+    """The labels in a cell, in whichever way it lists them, or why it cannot be read."""
     text = cell.strip()
     if text == NULL:
         return Listed(fault=Fault.NULL)
@@ -96,20 +104,22 @@ def read_list_cell(cell: str, labels: Names) -> Listed:
 def _groupings(text: str, labels: Names) -> list[list[str]]:
     """Up to two ways to cut the text at separators so that every piece is a label."""
     marks = [match.start() for match in SEPARATOR.finditer(text)]
-    if len(marks) > 2 * len(labels.names) * labels.most_pieces:
+    most_marks = 2 * len(labels.names) * labels.most_pieces
+    if len(marks) > most_marks:
         return []  # No real list is so long, and the search is quadratic.
     starts = [0, *(mark + 1 for mark in marks)]
     ends = [*marks, len(text)]
     ways_to: list[list[list[str]]] = [[[]]]  # For each number of pieces, the ways to read that many.
     for last, end in enumerate(ends):
         ways: list[list[str]] = []
-        for first in range(max(0, last + 1 - labels.most_pieces), last + 1):
+        earliest = max(0, last + 1 - labels.most_pieces)
+        for first in range(earliest, last + 1):
             name = text[starts[first] : end]
             if labels.is_label(name):
                 ways += [[*before, name] for before in ways_to[first]]
             elif not name.strip():
                 ways += ways_to[first]
-        ways_to.append(ways[:2])
+        ways_to.append(ways[:2])  # Two are enough to show that the cell is ambiguous.
     return ways_to[-1]
 
 
@@ -126,13 +136,17 @@ def _words(text: str, labels: Names) -> list[str]:
 
 
 def _of_words(words: list[str], labels: Names) -> Listed:
+    """Read the words as a vector of flags if they can only be that, and otherwise as names."""
     codes = [labels.code(word) for word in words if labels.is_label(word)]
     flags = [flag(word) for word in words]
     all_known = len(codes) == len(words)
     if words and None not in flags:
         could_be_names = all_known and len(set(codes)) == len(codes)
         if len(flags) == len(labels.names) and not could_be_names:
-            return Listed(tuple(place for place, is_set in enumerate(flags) if is_set), vector=True)
+            places = tuple(place for place, is_set in enumerate(flags) if is_set)
+            return Listed(places, vector=True)
         if len(set(flags)) < len(flags):
             return Listed(fault=Fault.VECTOR_LENGTH)
-    return Listed(tuple(codes), fault=None if all_known else Fault.UNKNOWN)
+    if all_known:
+        return Listed(tuple(codes))
+    return Listed(tuple(codes), fault=Fault.UNKNOWN)
