@@ -1,41 +1,48 @@
 """Getting a split by name, from wherever it is: made up, beside the task file, stored, or still to be fetched."""
 
 from dataclasses import replace
-from pathlib import Path
 
 from sharedtask.core.errors import SharedTaskError, refuse, suggest
+from sharedtask.core.wording import Worded, option
 from sharedtask.tasks.data.endings import without_leaks
 from sharedtask.tasks.data.sample import SAMPLE_SIZES, sample_split
 from sharedtask.tasks.data.store import stored_split
 from sharedtask.tasks.split import Split
 from sharedtask.tasks.task import Task
 
+GOLD_OPTION = option("gold", placeholder="FILE")
+
 
 def split_names(task: Task) -> list[str]:
+    """The task's own splits, and then the synthetic ones."""
     return list(dict.fromkeys([*task.splits, *SAMPLE_SIZES]))
 
 
 def local_split(task: Task, name: str) -> Split | None:
     """The split as it was shipped, if it is on this machine."""
     if name not in task.splits:
-        return sample_split(task, name) if name in SAMPLE_SIZES else None
-    split = (task.path and _beside(task, name, task.path.parent)) or stored_split(task, name)
-    return split and replace(split, caveat=task.splits[name].note)
+        if name in SAMPLE_SIZES:
+            return sample_split(task, name)
+        return None
+    split = _beside_task_file(task, name) or stored_split(task, name)
+    if not split:
+        return split
+    return replace(split, caveat=task.splits[name].note)
 
 
-def _beside(task: Task, name: str, folder: Path) -> Split | None:
+def _beside_task_file(task: Task, name: str) -> Split | None:
+    if task.path is None:
+        return None
     from sharedtask.tasks.data.loaders import build_split
     from sharedtask.tasks.data.shipment import TaskFolder
 
-    return build_split(task, name, TaskFolder(folder))
+    return build_split(task, name, TaskFolder(task.path.parent))
 
 
 def load_split(task: Task, name: str) -> Split:
     """The split, fetched if need be, without any labels that the organisers leaked into its texts."""
     if name not in split_names(task):
-        if name == task.split:
-            raise refuse(f"the task {task.name} names no {name} data", "Give --gold FILE, or add it under [splits]")
-        raise refuse(f"{task.name} has no split {name!r}", suggest(name, split_names(task)), usage=True)
+        raise _undeclared(task, name)
     split = local_split(task, name)
     if split is None and task.data.url:
         from sharedtask.tasks.data.fetching import fetch_data
@@ -45,30 +52,49 @@ def load_split(task: Task, name: str) -> Split:
     if split is None:
         raise _missing(task, name)
     split = without_declared_leaks(task, split.confirmed())
-    return replace(split, ids=list(split.ids), texts=split.texts and list(split.texts))
+    texts = list(split.texts) if split.texts else split.texts
+    return replace(split, ids=list(split.ids), texts=texts)
 
 
 def without_declared_leaks(task: Task, split: Split) -> Split:
-    if split.texts and split.name in task.splits and task.splits[split.name].leaks_labels:
-        return replace(split, texts=without_leaks(task, split.texts))
-    return split
+    """The split without labels at the ends of its texts, if the task file says that it has them."""
+    spec = task.splits.get(split.name)
+    if spec is None or not spec.leaks_labels:
+        return split
+    if not split.texts:
+        return split
+    return replace(split, texts=without_leaks(task, split.texts))
+
+
+def _undeclared(task: Task, name: str) -> SharedTaskError:
+    """The error for a split that the task file does not have."""
+    if name == task.split:
+        remedy = "Give " + GOLD_OPTION + ", or add it under [splits]"
+        return refuse(f"the task {task.name} names no {name} data", remedy, code="no-data")
+    cause = f"{task.name} has no split {name!r}"
+    return refuse(cause, suggest(name, split_names(task)), code="unknown-split", usage=True)
 
 
 def _missing(task: Task, name: str) -> SharedTaskError:
+    """The error for a split that is declared, and is not on this machine."""
     spec = task.splits[name]
     if task.path and not task.data.obtain:
         expected = task.path.parent / (spec.file or spec.gold)
-        return refuse(f"the {name} split's file is not there", "Correct its path in the task file", str(expected))
+        cause = f"the {name} split's file is not there"
+        return refuse(cause, "Correct its path in the task file", str(expected), code="no-such-file")
     cause = f"the {name} split of {task.name} is not on this machine"
     if spec.file_names:
         cause += f": it needs {' and '.join(spec.file_names)}"
-    return refuse(cause, task.how_to_obtain)
+    return refuse(cause, task.how_to_obtain, code="no-data")
 
 
 def no_gold(task: Task, name: str) -> SharedTaskError:
     """The error for a split that has no labels here."""
     if name in task.splits and not task.splits[name].labelled:
         cause = f"this run is for the {name} set of {task.name}, whose gold labels are not public"
-        return refuse(cause, "`validate` can still check it, and with the labels at hand --gold FILE scores it")
-    remedy = f"Import {task.splits[name].gold or 'them'} with `sharedtask data import`, or give --gold FILE"
-    return refuse(f"the {name} split of {task.name} is here without its gold labels", remedy)
+        remedy = "`validate` can still check it, and with the labels at hand " + GOLD_OPTION + " scores it"
+        return refuse(cause, remedy, code="gold-not-public")
+    wanted = task.splits[name].gold or "them"
+    importing = Worded("`sharedtask.import_data(...)`", "`sharedtask data import`")
+    remedy = f"Import {wanted} with " + importing + ", or give " + GOLD_OPTION
+    return refuse(f"the {name} split of {task.name} is here without its gold labels", remedy, code="no-gold")

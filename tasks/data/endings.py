@@ -2,44 +2,80 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from sharedtask.tasks.kinds.registry import kind_of
 from sharedtask.tasks.split import Split
 from sharedtask.tasks.task import Task
 
 LONGEST_ANSWER = 30
+LONGEST_PADDING = 50
+"""Room for the delimiters and spaces on both sides of a label."""
+SHORTEST_WORD = 3
+CODE_SPELLING = re.compile(r"\w_\w|\w-[A-Z]")
 
 
-def _endings(task: Task, texts: Sequence[str]) -> Iterator[tuple[int, re.Match[str], bool]]:
-    """Each text that ends in a label's spelling, and whether that cannot be ordinary language: the label is spelled
-    like a code, or is joined on by a delimiter as in a file's row."""
+class _Ending(NamedTuple):
+    """A label's spelling at the end of a text. `start` is where it begins, with any `delimiters` before it."""
+
+    row: int
+    start: int
+    delimiters: str
+    spelling: str
+    character_before: str
+
+    @property
+    def is_foreign(self) -> bool:
+        """Whether it cannot be ordinary language: it is spelled like a code, or joined on as in a file's row."""
+        if CODE_SPELLING.search(self.spelling):
+            return True
+        is_between_digits = self.character_before.isdigit() and self.spelling.isdigit()
+        if is_between_digits and self.delimiters == ",":  # It is part of a number.
+            return False
+        return bool(self.delimiters)
+
+    @property
+    def is_whole_word(self) -> bool:
+        return len(self.spelling) >= SHORTEST_WORD and not self.character_before.isalpha()
+
+
+def _endings(task: Task, texts: Sequence[str]) -> Iterator[_Ending]:
     pattern = re.compile(rf"([,;\t]{{0,9}})({kind_of(task).answer_pattern})[,;\s]{{0,40}}$")
-    longest = 50 + max(map(len, [*task.labels, *task.aliases]), default=LONGEST_ANSWER)
+    longest_label = max(map(len, [*task.labels, *task.aliases]), default=LONGEST_ANSWER)
+    reach = longest_label + LONGEST_PADDING
     for row, text in enumerate(texts):
-        if match := pattern.search(text, max(0, len(text) - longest)):
-            in_a_number = text[: match.start()][-1:].isdigit() and match[1] == "," and match[2].isdigit()
-            yield row, match, bool(re.search(r"\w_\w|\w-[A-Z]", match[2]) or (match[1] and not in_a_number))
+        if match := pattern.search(text, max(0, len(text) - reach)):
+            before = text[: match.start()]
+            yield _Ending(row, match.start(), match[1], match[2], before[-1:])
 
 
 def without_leaks(task: Task, texts: Sequence[str]) -> list[str]:
     """The texts without the labels at their ends. The gold plays no part, so the result cannot reveal it."""
-    ends = {row: match.start() for row, match, foreign in _endings(task, texts) if foreign}
-    return [text[: ends.get(row)] for row, text in enumerate(texts)]
+    cleaned = list(texts)
+    for ending in _endings(task, texts):
+        if ending.is_foreign:
+            cleaned[ending.row] = cleaned[ending.row][: ending.start]
+    return cleaned
 
 
 def leaked_rows(task: Task, split: Split) -> tuple[list[int], list[int]]:
     """The rows whose text ends in their own label: where that cannot be language, and where it might be.
 
-    The second kind is reported only if such a word is the item's own label every time.
+    The latter are reported only if such a word is the item's own label every time.
     """
     if split.texts is None or split.labels is None:
         return [], []
     kind = kind_of(task)
-    gold, certain, words = kind.values(split.labels), [], {}
-    for row, match, foreign in _endings(task, split.texts):
-        own = kind.spells(match[2], gold[row])
-        if foreign and own:
-            certain.append(row)
-        elif not foreign and len(match[2]) > 2 and not match.string[: match.start()][-1:].isalpha():
-            words[row] = own
-    return certain, list(words) if all(words.values()) else []
+    gold = kind.values(split.labels)
+    certain = []
+    word_is_own_label = {}
+    for ending in _endings(task, split.texts):
+        is_own_label = kind.spells(ending.spelling, gold[ending.row])
+        if ending.is_foreign:
+            if is_own_label:
+                certain.append(ending.row)
+        elif ending.is_whole_word:
+            word_is_own_label[ending.row] = is_own_label
+    if all(word_is_own_label.values()):
+        return certain, list(word_is_own_label)
+    return certain, []

@@ -14,12 +14,14 @@ from sharedtask.tasks.task import Task
 PAUSES = (0.5, 1, 2)
 """The seconds to wait before each further attempt."""
 PASSING_STATUSES = (408, 429, 500, 502, 503, 504)
+TIMEOUT_SECONDS = 30
 
 
 def fetch_data(task: Task) -> None:
     """Download the files that are missing or fail their SHA-256, and import them."""
     if not task.data.url:
-        raise refuse(f"the data of {task.name} is not open, so it is never downloaded", task.how_to_obtain)
+        cause = f"the data of {task.name} is not open, so it is never downloaded"
+        raise refuse(cause, task.how_to_obtain, code="data-not-open")
     base = task.data.url.rstrip("/")
     if mirror := os.environ.get("SHAREDTASK_MIRROR"):
         base = mirror.rstrip("/") + urlsplit(base).path
@@ -29,12 +31,15 @@ def fetch_data(task: Task) -> None:
         try:
             _download_patiently(url, digest, folder / path)
         except (OSError, ValueError) as error:
-            remedy = f"Nothing stored was changed. {task.how_to_obtain}. SHAREDTASK_MIRROR names another server"
-            raise refuse(_cause(error), remedy, url) from error
+            remedy = "Nothing stored was changed. " + task.how_to_obtain + ". SHAREDTASK_MIRROR names another server"
+            if isinstance(error, OSError):
+                raise refuse(_cause(error), remedy, url, code="download-failed") from error
+            raise refuse("wrong SHA-256", remedy, url, code="wrong-checksum") from error
     import_data(task, folder)
 
 
 def _download_patiently(url: str, digest: str, target: Path) -> None:
+    """Try again after each pause, for as long as the failure may pass."""
     for pause in PAUSES:
         try:
             return _download(url, digest, target)
@@ -50,11 +55,12 @@ def _download(url: str, digest: str, target: Path) -> None:
 
     pooch.get_logger().disabled = True
     target.parent.mkdir(parents=True, exist_ok=True)
-    downloader = pooch.HTTPDownloader(progressbar=showing.get(), timeout=30)
+    downloader = pooch.HTTPDownloader(progressbar=showing.get(), timeout=TIMEOUT_SECONDS)
     pooch.retrieve(url, f"sha256:{digest}", target.name, target.parent, downloader=downloader)
 
 
 def _may_pass(error: OSError) -> bool:
+    """Whether the failure is one that a later attempt may not meet."""
     from requests import exceptions
 
     if isinstance(error, exceptions.HTTPError) and error.response is not None:
@@ -62,11 +68,9 @@ def _may_pass(error: OSError) -> bool:
     return isinstance(error, exceptions.ConnectionError | exceptions.Timeout | exceptions.ChunkedEncodingError)
 
 
-def _cause(error: Exception) -> str:
+def _cause(error: OSError) -> str:
     from requests import HTTPError
 
-    if not isinstance(error, OSError):
-        return "wrong SHA-256"
     failure = type(error).__name__
     if isinstance(error, HTTPError) and error.response is not None:
         failure = f"HTTP {error.response.status_code} {error.response.reason}"

@@ -13,8 +13,9 @@ from sharedtask.tasks.data.doubts import doubts_of, part_doubt, text_doubt
 from sharedtask.tasks.data.parts import part_named, parts_by_value
 from sharedtask.tasks.data.records import Records, read_records
 from sharedtask.tasks.data.skipping import rows_elsewhere
-from sharedtask.tasks.data.texts import displaced_rows
+from sharedtask.tasks.kinds.cells import LINES_KEPT
 from sharedtask.tasks.layouts.expectation import Expectation, expect_items
+from sharedtask.tasks.layouts.survey import mostly
 from sharedtask.tasks.split import Split
 from sharedtask.tasks.task import PARTS, Format, Task
 
@@ -42,8 +43,10 @@ def read_split(
         records = read_records(source, expectation, what)
         if layout is not None and not given:
             _check_names(records, layout, labelled)
-        split = _split(records, expectation, name or re.split(r"[/\\]", records.table.name)[-1], given)
-        problems = [*records.problems, *records.misses, *_faults(task, records, split, training)]
+        if not name:
+            name = re.split(r"[/\\]", records.table.name)[-1]
+        split = _split(records, expectation, name, given)
+        problems = [*records.problems, *records.misses, *_row_problems(task, records, split, training)]
         if problems:
             raise SharedTaskError(*problems)
     except SharedTaskError as error:
@@ -52,76 +55,105 @@ def read_split(
     return split
 
 
-def _check_names(records: Records, layout: Format, labelled: bool) -> None:
+def _check_names(records: Records, file_format: Format, labelled: bool) -> None:
     """A column that a split's own format names must be there, or another would silently take its place."""
     table = records.table
-    titles = [name or table.title(column) for column, name in enumerate(records.layout.names)]
-    needed = [("text", layout.text), ("context", layout.context), *(("where", name) for name in layout.where)]
+    titles = [records.name_of(column) for column in range(len(records.layout.names))]
+    needed = [("text", file_format.text), ("context", file_format.context)]
+    needed += [("where", name) for name in file_format.where]
     if labelled:
-        needed.append(("label", layout.label))
+        needed.append(("label", file_format.label))
     for key, name in needed:
         if name and key_of(name) not in map(key_of, titles):
             remedy = f"Correct format.{key} in the task file. {suggest(name, titles)}"
-            raise refuse(f"has no column {name!r}", remedy, table.name)
-    if rows_elsewhere(table, records.layout, layout.where):
-        raise refuse("has no row that format.where asks for", "Correct it in the task file", table.name)
+            raise refuse(f"has no column {name!r}", remedy, table.name, code="missing-column")
+    if rows_elsewhere(table, records.layout, file_format.where):
+        cause = "has no row that format.where asks for"
+        raise refuse(cause, "Correct it in the task file", table.name, code="no-rows")
 
 
 def _split(records: Records, expectation: Expectation, name: str, given: bool) -> Split:
-    table, layout = records.table, records.layout
-    other_ids = [column for column, role in enumerate(layout.roles) if role == "id" and column != layout.id]
-    is_training = not given and expectation.task.is_training(name)  # No part of it is private.
-    parts = _parts(records, expectation.task)
-    if is_training and not all(parts or ()):
+    task = expectation.task
+    is_training = not given and task.is_training(name)  # No part of it is private.
+    parts = _parts(records, task)
+    if is_training and "" in (parts or ()):
         parts = None
     roles = _column_roles(records, expectation, given)
-    keys = map(key_of, table.header or ())
-    unused = {key: cells for key, cells in zip(keys, table.columns, strict=False) if roles.get(key) == "other"}
     split = Split(
         name,
-        records.ids or list(map(str, range(1, len(table) + 1))),
+        records.ids or _row_numbers(records),
         records.labels,
         texts=records.texts,
         contexts=records.column(expectation.format.context),
-        groups=records.column(expectation.task.group),
+        groups=records.column(task.group),
         parts=parts,
-        other_ids={layout.names[column]: list(table.columns[column]) for column in other_ids},
+        other_ids=_other_ids(records),
         numbered=records.ids is None,
         given=given,
-        notes=tuple(Note(f"in {name}, {note}", code=note.code) for note in records.skipped),
+        notes=tuple(Note(f"in {name}, " + note, code=note.code) for note in records.skipped),
         columns=roles,
-        unused=unused,
+        unused=_unused_columns(records, roles),
         unordered_flags=records.unordered_flags,
     )
     split = replace(split, doubts=tuple(doubts_of(records, split)), text_doubt=text_doubt(records, expectation))
     if split.parts or is_training:
         return split
-    return replace(split, part_doubt=part_doubt(records, expectation.task.split if given else name))
+    declared_name = task.split if given else name
+    return replace(split, part_doubt=part_doubt(records, declared_name))
+
+
+def _row_numbers(records: Records) -> list[str]:
+    return list(map(str, range(1, len(records.table) + 1)))
+
+
+def _other_ids(records: Records) -> dict[str, list[str]]:
+    """The columns that are named like ids and were not taken for them."""
+    layout = records.layout
+    columns = [column for column, role in enumerate(layout.roles) if role == "id" and column != layout.id]
+    return {layout.names[column]: list(records.table.columns[column]) for column in columns}
+
+
+def _unused_columns(records: Records, roles: dict[str, str]) -> dict[str, Sequence[str]]:
+    unused = {}
+    for name, cells in zip(records.table.header or (), records.table.columns, strict=False):
+        if roles.get(key_of(name)) == "other":
+            unused[key_of(name)] = cells
+    return unused
 
 
 def _parts(records: Records, task: Task) -> list[str] | None:
     """The declared column, or else one with a usual name for it that says nothing but public and private."""
-    name = task.part_column or "part"
-    if task.deciding_part and (cells := records.column(name)):
-        return list(map(parts_by_value(name, set(cells)).__getitem__, cells))
+    if task.deciding_part:
+        name = task.part_column or "part"
+        if cells := records.column(name):
+            part_of = parts_by_value(name, set(cells))
+            return [part_of[cell] for cell in cells]
     for column, role in enumerate(records.layout.roles):
         if role != "part" or not any(map(part_named, records.table.sample(column))):
             continue
         cells = list(records.table.columns[column])
-        parts = parts_by_value("", set(cells))
-        named = {part for cell, part in parts.items() if cell.strip()}
-        if set(parts.values()) == set(PARTS) or (task.deciding_part and "" not in named):
-            return list(map(parts.__getitem__, cells))
+        part_of = parts_by_value("", set(cells))
+        if _are_parts(part_of, task):
+            return [part_of[cell] for cell in cells]
     return None
+
+
+def _are_parts(part_of: dict[str, str], task: Task) -> bool:
+    """Whether a column's values are just the two parts. If the task has parts, one may be absent, or a cell blank."""
+    if set(part_of.values()) == set(PARTS):
+        return True
+    if not task.deciding_part:
+        return False
+    return all(part for cell, part in part_of.items() if cell.strip())
 
 
 def _column_roles(records: Records, expectation: Expectation, given: bool) -> dict[str, str]:
     """What each named column is, so that a run which carries it along is not asked about it."""
-    table, layout = records.table, records.layout
+    layout = records.layout
     used = {layout.text: "text", layout.id: "id", layout.label: "label"}
     is_declared = bool(expectation.format.label) and not given
     roles = {}
-    for column, name in enumerate(table.header or ()):
+    for column, name in enumerate(records.table.header or ()):
         if not name.strip() or column in layout.flags:
             continue
         if column in used:
@@ -137,24 +169,30 @@ def _could_be_predictions(records: Records, column: int, expectation: Expectatio
     """A file with predictions in it may serve as its own gold, and must not excuse them."""
     if is_prediction(records.layout.names[column]) or records.layout.roles[column] == "score":
         return True
-    sample = records.table.sample(column)
-    return records.layout.label is not None and 2 * sum(map(expectation.hints.is_answer, sample)) > len(sample)
+    if records.layout.label is None:
+        return False
+    return mostly(expectation.hints.is_answer, records.table.sample(column))
 
 
-def _faults(task: Task, records: Records, split: Split, training: bool) -> Iterator[Problem]:
-    def problem(rows: list[int], fault: str, remedy: str = "Correct it") -> Problem:
-        lines = records.table.lines[rows[:50]].tolist()
-        return Problem(f"{count(len(rows), 'row')} with {fault}", remedy, records.table.name, lines)
+def _row_problems(task: Task, records: Records, split: Split, training: bool) -> Iterator[Problem]:
+    """A problem for the rows that repeat an id, for those without a group, and for those without a part."""
 
-    item = records.layout.id
-    if item is not None and not training and (rows := repeated_ids(split)):
-        remedy = 'Correct them. If the rows have no ids, set align = "position" and list that column under ignore'
-        yield problem(rows, f"a repeated id in the column {records.table.title(item)!r}", remedy)
+    def problem(rows: list[int], fault: str, remedy: str = "Correct it", *, code: str) -> Problem:
+        lines = records.table.lines[rows[:LINES_KEPT]].tolist()
+        return Problem(f"{count(len(rows), 'row')} with {fault}", remedy, records.table.name, lines, code=code)
+
+    id_column = records.layout.id
+    if id_column is not None and not training:
+        rows = repeated_ids(split)
+        if rows:
+            fault = f"a repeated id in the column {records.table.title(id_column)!r}"
+            remedy = 'Correct them. If the rows have no ids, set align = "position" and list that column under ignore'
+            yield problem(rows, fault, remedy, code="repeated-ids")
     if split.groups and not all(split.groups):
         rows = [row for row, group in enumerate(split.groups) if not group]
-        yield problem(rows, f"no {task.group}")
+        yield problem(rows, f"no {task.group}", code="blank-group")
     if rows := [row for row, part in enumerate(split.parts or ()) if part not in PARTS]:
-        yield problem(rows, "a part other than public or private")
+        yield problem(rows, "a part other than public or private", code="unknown-part")
 
 
 def repeated_rows(ids: Sequence[str]) -> list[int]:
@@ -168,36 +206,3 @@ def repeated_ids(split: Split) -> list[int]:
     if not split.index.may_repeat:
         return []
     return repeated_rows(split.ids)
-
-
-def join(items: Split, gold: Split) -> Split:
-    """`items` with the labels and whatever else `gold` adds: by id, or by row where one of them has no ids."""
-    both = f"the texts and the labels of the {items.name} split"
-    if items.numbered or gold.numbered:
-        moved = displaced_rows(items.texts, gold.texts) if items.texts and gold.texts else []
-        if len(items) != len(gold):
-            raise refuse(f"{both} are paired by row, and have {len(items):,} and {len(gold):,} rows")
-        if len(moved) > 1:
-            raise refuse(f"{both} are not the same rows in the same order")
-    elif list(items.ids) != list(gold.ids):
-        rows = items.index.rows_in(gold.index)
-        if rows is None:
-            ours, theirs = set(items.ids), set(gold.ids)
-            apart = f"{len(ours - theirs):,} have only a text, and {len(theirs - ours):,} only a label"
-            raise refuse(f"{both} do not have the same ids: {apart}", "Give both files one row for each item")
-        if repeated_ids(items):
-            raise refuse(f"{both} repeat an id, and are not in the same order")
-        gold = gold.take(rows)
-    if items.texts:
-        gold = replace(gold, text_doubt=None)
-    return replace(
-        gold if items.numbered else items,
-        labels=gold.labels,
-        columns=items.columns | gold.columns,
-        unused=items.unused | gold.unused,
-        unordered_flags=gold.unordered_flags,
-        doubts=items.doubts + gold.doubts,
-        text_doubt=items.text_doubt or gold.text_doubt,
-        part_doubt=None if items.parts or gold.parts else items.part_doubt or gold.part_doubt,
-        **{name: getattr(items, name) or getattr(gold, name) for name in ("texts", "contexts", "groups", "parts")},
-    )

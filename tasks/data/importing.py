@@ -4,29 +4,45 @@ import csv
 import io
 from pathlib import Path
 
-from sharedtask.core.errors import listing, refuse
+from sharedtask.core.errors import SharedTaskError, listing, refuse
 from sharedtask.core.files import PathLike
 from sharedtask.core.locks import locked
 from sharedtask.tasks.data import store
-from sharedtask.tasks.data.gold import join
+from sharedtask.tasks.data.joining import join
 from sharedtask.tasks.data.loaders import build_split
 from sharedtask.tasks.data.shipment import Shipment
 from sharedtask.tasks.split import Split
 from sharedtask.tasks.task import Task
 
+FILES_NAMED = 10
+
 
 def import_data(task: Task, path: PathLike) -> None:
     """Store the splits found under `path` beside those stored earlier."""
     shipment = Shipment(Path(path))
-    found = {name: split.confirmed() for name in task.splits if (split := build_split(task, name, shipment))}
+    found = {}
+    for name in task.splits:
+        if split := build_split(task, name, shipment):
+            found[name] = split.confirmed()
     if not found:
-        wanted = dict.fromkeys(file for spec in task.splits.values() for file in spec.file_names)
-        remedy = f"It looks for {listing(wanted, 10)}" if wanted else "The task file names none under [splits]"
-        raise refuse(f"holds none of the files of {task.name}", remedy, str(path))
+        raise _nothing_found(task, path)
     runs = _runs(task, shipment)
     with locked(store.task_folder(task) / "import.lock"):  # Or two imports would each drop what the other adds.
-        splits = {name: _merged(store.stored_split(task, name), found.get(name)) for name in task.splits}
-        store.save(task, {name: split for name, split in splits.items() if split}, runs)
+        splits = {}
+        for name in task.splits:
+            if split := _merged(store.stored_split(task, name), found.get(name)):
+                splits[name] = split
+        store.save(task, splits, runs)
+
+
+def _nothing_found(task: Task, path: PathLike) -> SharedTaskError:
+    wanted = []
+    for spec in task.splits.values():
+        wanted += spec.file_names
+    remedy = "The task file names none under [splits]"
+    if wanted:
+        remedy = f"It looks for {listing(dict.fromkeys(wanted), FILES_NAMED)}"
+    return refuse(f"holds none of the files of {task.name}", remedy, str(path), code="no-task-files")
 
 
 def _merged(old: Split | None, new: Split | None) -> Split | None:
@@ -35,15 +51,23 @@ def _merged(old: Split | None, new: Split | None) -> Split | None:
         return new or old
     if new.labels is None and old.labels is not None:
         return join(new, old)
-    return join(old, new) if new.texts is None and old.texts is not None else new
+    if new.texts is None and old.texts is not None:
+        return join(old, new)
+    return new
 
 
 def _runs(task: Task, shipment: Shipment) -> dict[str, bytes]:
     """The runs behind the published board that the shipment holds, with their manifest."""
     blobs = {row: shipment.file(row.file) for row in task.published.rows if row.file}
-    runs = {row: blob.data for row, blob in blobs.items() if blob}
-    if not runs:
-        return {}
+    files = {}
     manifest = io.StringIO()
-    csv.writer(manifest).writerows([("file", "team", "status"), *((Path(r.file).name, r.team, r.status) for r in runs)])
-    return {Path(row.file).name: data for row, data in runs.items()} | {"manifest.csv": manifest.getvalue().encode()}
+    writer = csv.writer(manifest)
+    writer.writerow(["file", "team", "status"])
+    for row, blob in blobs.items():
+        if blob:
+            name = Path(row.file).name
+            files[name] = blob.data
+            writer.writerow([name, row.team, row.status])
+    if files:
+        files["manifest.csv"] = manifest.getvalue().encode()
+    return files

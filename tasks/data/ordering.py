@@ -13,7 +13,12 @@ WORTH_HIDING = 0.4
 REVEALING = 0.8
 """Values of `regularity`."""
 LONGEST_CYCLE = 64
+FEWEST_CYCLES = 3
 STANDARD_ERRORS = 6
+FEWEST_EXPECTED_CHANGES = 10
+"""Where a shuffled file would change label less often than this, a sorted one cannot be told from it."""
+NEARLY_SORTED = 10
+"""A file that changes label this many times less often than a shuffled one counts as sorted."""
 
 
 def rows_by_part(split: Split) -> list[Array]:
@@ -26,7 +31,8 @@ def rows_by_part(split: Split) -> list[Array]:
 
 def chance_of_agreeing(classes: Array) -> float:
     """How often two items that are drawn at random are of one class."""
-    return float(((np.bincount(classes) / len(classes)) ** 2).sum())
+    shares = np.bincount(classes) / len(classes)
+    return float((shares**2).sum())
 
 
 def _chance_of_change(classes: Array) -> float:
@@ -36,19 +42,27 @@ def _chance_of_change(classes: Array) -> float:
 def sorted_by_label(classes: Array) -> bool:
     """Whether the label changes from row to row far less often than in a shuffled file."""
     expected = (len(classes) - 1) * _chance_of_change(classes)
+    if expected < FEWEST_EXPECTED_CHANGES:
+        return False
+    changes_if_sorted = classes.max()
+    allowed = max(changes_if_sorted, expected / NEARLY_SORTED)
+    is_far_from_chance = allowed < expected / 2
     changes = np.count_nonzero(np.diff(classes))
-    return bool(expected >= 10 and changes <= max(classes.max(), expected / 10) < expected / 2)
+    return bool(is_far_from_chance and changes <= allowed)
 
 
 def regularity(classes: Array) -> float:
     """How well a label follows from the one a fixed number of rows above: 0 by chance, and 1 in blocks or a cycle."""
     chance = _chance_of_change(classes)
+    longest_lag = min(LONGEST_CYCLE, len(classes) // FEWEST_CYCLES)
     strongest = 0.0
-    for lag in range(1, min(LONGEST_CYCLE, len(classes) // 3) + 1):
-        pairs = len(classes) - lag
-        missing_changes = pairs * chance - np.count_nonzero(classes[lag:] != classes[:-lag])
-        if abs(missing_changes) > STANDARD_ERRORS * math.sqrt(pairs * chance * (1 - chance)):
-            strongest = max(strongest, abs(missing_changes) / (pairs * chance))
+    for lag in range(1, longest_lag + 1):
+        expected = (len(classes) - lag) * chance
+        changes = np.count_nonzero(classes[lag:] != classes[:-lag])
+        departure = abs(expected - changes)
+        standard_error = math.sqrt(expected * (1 - chance))
+        if departure > STANDARD_ERRORS * standard_error:
+            strongest = max(strongest, departure / expected)
     return strongest
 
 
@@ -63,7 +77,8 @@ def order_tells(task: Task, split: Split, order: Array, least: float) -> bool:
         inside = order[np.isin(order, rows)]
         if split.groups:  # A thread's items may share a label, and participants are told the threads.
             groups = np.array(split.groups)[inside]
-            inside = inside[np.append(True, groups[1:] != groups[:-1])]
+            starts_a_group = np.append(True, groups[1:] != groups[:-1])
+            inside = inside[starts_a_group]
         if regularity(classes[inside]) >= least:
             return True
     return False
@@ -71,6 +86,9 @@ def order_tells(task: Task, split: Split, order: Array, least: float) -> bool:
 
 def is_reordered_in_kit(task: Task, split: Split) -> bool:
     """Whether a kit lists the items in another order than their file, since that order would give the labels away."""
-    if split.numbered or split.given or task.format.align == "position" or task.is_training(split.name):
+    is_by_position = split.numbered or task.format.align == "position"
+    if is_by_position:
+        return False
+    if split.given or task.is_training(split.name):
         return False
     return order_tells(task, split, np.arange(len(split)), WORTH_HIDING)

@@ -7,27 +7,33 @@ from sharedtask.reading.names import words_of
 from sharedtask.tasks.task import PARTS
 
 PART_WORDS = {"public": "public", "pub": "public", "private": "private", "priv": "private", "hidden": "private"}
+OPPOSITE = {"public": "private", "private": "public"}
 OTHER_WORDS = {"test", "set", "part", "lb", "leaderboard", "is", "in"}
 
 
 def part_named(text: str) -> str:
     """The part that a cell such as Public or private_test names, or ""."""
     words = [word for word in words_of(text) if word not in OTHER_WORDS]
-    return PART_WORDS.get(words[0], "") if len(words) == 1 else ""
+    if len(words) != 1:
+        return ""
+    return PART_WORDS.get(words[0], "")
 
 
 def parts_by_value(name: str, values: Iterable[str]) -> dict[str, str]:
     """The part that each value of a column stands for, or "". A column called is_private may hold flags."""
-    flagged = part_named(name)
-    parts = {}
-    for value in values:
-        is_set = flag(value) if flagged else None
-        if is_set is None:
-            parts[value] = part_named(value)
-        else:
-            parts[value] = flagged if is_set else next(part for part in PARTS if part != flagged)
-    return parts
+    flagged_part = part_named(name)
+    return {value: _part_of(value, flagged_part) for value in values}
+
+
+def _part_of(value: str, flagged_part: str) -> str:
+    is_set = flag(value)
+    if not flagged_part or is_set is None:
+        return part_named(value)
+    if is_set:
+        return flagged_part
+    return OPPOSITE[flagged_part]
 
 
 def has_both_parts(name: str, values: Iterable[str]) -> bool:
+    """Whether the values of a column of this name say both public and private."""
     return set(parts_by_value(name, values).values()) >= set(PARTS)

@@ -23,7 +23,7 @@ class Records(NamedTuple):
     """`misses` are the problems that a task with `invalid = "miss"` forgives.
 
     With `unordered_flags`, the labels were vectors in no declared order, and are coded by their places.
-    `skipped` says what was left out of the table or mended, and `notes` what else was read loosely.
+    `skipped` says what was left out of the table or repaired, and `notes` what else was read loosely.
     """
 
     table: Table
@@ -35,16 +35,18 @@ class Records(NamedTuple):
     problems: tuple[Problem, ...]
     misses: tuple[Problem, ...]
     skipped: tuple[Note, ...]
-    notes: tuple[str, ...]
+    notes: tuple[Note, ...]
 
     @property
     def texts(self) -> Sequence[str] | None:
+        """The column of texts, if there is one."""
         if self.layout.text is None:
             return None
         return self.table.columns[self.layout.text]
 
     @property
     def contexts(self) -> Sequence[str] | None:
+        """The column of contexts, if there is one."""
         if "context" not in self.layout.roles:
             return None
         return self.table.columns[self.layout.roles.index("context")]
@@ -54,36 +56,49 @@ class Records(NamedTuple):
         """Whether the texts were told by their column's name, and not by their looks alone."""
         return self.layout.role_of(self.layout.text) == "text"
 
+    def name_of(self, column: int) -> str:
+        """The column's name, or a title such as column3 if it has none."""
+        return self.layout.names[column] or self.table.title(column)
+
     def column(self, name: str) -> list[str] | None:
+        """The trimmed cells of the first column of this name."""
+        if not name:
+            return None
         for column, title in enumerate(self.layout.names):
-            if name and bare_name(title) == bare_name(name):
+            if bare_name(title) == bare_name(name):
                 return list(map(str.strip, self.table.columns[column]))
         return None
 
 
 def read_records(source: Source, expectation: Expectation, name: str) -> Records:
-    """`name` is what messages call a source that is not a file."""
+    """Read a table, settle its layout, and parse its cells. `name` is what messages call a source that is no file."""
     table = read_table(source, expectation.hints, name)
     refuse_cut_numbers(table, expectation)
-    layout = declared_layout(table, expectation)
-    if layout is None:
-        from sharedtask.tasks.layouts.sniffing import sniff_layout
-
-        layout = sniff_layout(table, expectation)
+    layout = _settle_layout(table, expectation)
     table, skipped = only_records(table, layout, expectation)
-    if not len(table):
-        raise refuse("has no rows", file=table.name)
+    if len(table) == 0:
+        raise refuse("has no rows", file=table.name, code="no-rows")
     _refuse_a_last_blank_line(table, layout, expectation)
+    return _parse_cells(table, layout, expectation, skipped)
+
+
+def _settle_layout(table: Table, expectation: Expectation) -> Layout:
+    """A declared form if one fits. The code that guesses is not even imported otherwise."""
+    layout = declared_layout(table, expectation)
+    if layout is not None:
+        return layout
+    from sharedtask.tasks.layouts.sniffing import sniff_layout
+
+    return sniff_layout(table, expectation)
+
+
+def _parse_cells(table: Table, layout: Layout, expectation: Expectation, skipped: list[Note]) -> Records:
+    """Bad cells stop nothing here: they are gathered, so that a user hears of them all at once."""
     remarks = Remarks(table, expectation.is_run)
     remarks.problems += _overlong_rows(table)
-    ids = labels = scores = None
-    if layout.id is not None:
-        ids = read_ids(table, layout.id, remarks)
-    if layout.scores:
-        scores = read_scores(table, layout.scores, remarks)
-    if layout.answers and expectation.labels is not None:
-        cells = AnswerCells(table, expectation.labels, layout.label, layout.flags)
-        labels = expectation.kind.parse(cells, remarks)
+    ids = _ids(table, layout, remarks)
+    scores = _scores(table, layout, remarks)
+    labels = _labels(table, layout, expectation, remarks)
     return Records(
         table,
         layout,
@@ -94,8 +109,27 @@ def read_records(source: Source, expectation: Expectation, name: str) -> Records
         problems=tuple(remarks.problems),
         misses=tuple(remarks.misses),
         skipped=(*table.notes, *skipped),
-        notes=(*layout.notes, *_order_of_flags(table, layout, expectation), *remarks.notes),
+        notes=(*layout.notes, *_flag_order_notes(table, layout, expectation), *remarks.notes),
     )
+
+
+def _ids(table: Table, layout: Layout, remarks: Remarks) -> Sequence[str] | None:
+    if layout.id is None:
+        return None
+    return read_ids(table, layout.id, remarks)
+
+
+def _scores(table: Table, layout: Layout, remarks: Remarks) -> Array | None:
+    if not layout.scores:
+        return None
+    return read_scores(table, layout.scores, remarks)
+
+
+def _labels(table: Table, layout: Layout, expectation: Expectation, remarks: Remarks) -> Array | None:
+    if not layout.answers or expectation.labels is None:
+        return None
+    cells = AnswerCells(table, expectation.labels, layout.label, layout.flags)
+    return expectation.kind.parse(cells, remarks)
 
 
 def _overlong_rows(table: Table) -> list[Problem]:
@@ -106,18 +140,25 @@ def _overlong_rows(table: Table) -> list[Problem]:
 
 
 def _refuse_a_last_blank_line(table: Table, layout: Layout, expectation: Expectation) -> None:
-    is_list_by_position = expectation.hints.several and layout.id is None and layout.label is not None
-    if is_list_by_position and not expectation.is_run and table.is_blank(-1):
-        remedy = "Remove it, or write [] for such an item"
-        raise refuse("ends in a blank line, which may be an item with no label", remedy, table.name)
+    """In the organisers' lists of labels without ids, nothing says whether such a line is an item."""
+    if expectation.is_run or not expectation.hints.several:
+        return
+    is_list_by_position = layout.id is None and layout.label is not None
+    if is_list_by_position and table.is_blank(-1):
+        cause = "ends in a blank line, which may be an item with no label"
+        raise refuse(cause, "Remove it, or write [] for such an item", table.name, code="ambiguous-blank-line")
 
 
 def _are_flags_unordered(table: Table, layout: Layout, expectation: Expectation) -> bool:
-    return table.header is None and len(layout.flags) > 1 and not order_of_flags(expectation)
+    has_unnamed_flags = table.header is None and len(layout.flags) > 1
+    return has_unnamed_flags and not order_of_flags(expectation)
 
 
-def _order_of_flags(table: Table, layout: Layout, expectation: Expectation) -> list[str]:
-    if table.header is not None or not layout.flags or (layout.declared and not expectation.format.header):
+def _flag_order_notes(table: Table, layout: Layout, expectation: Expectation) -> list[Note]:
+    """Say in which order flags without a header were read, unless the task declares that very form."""
+    if table.header is not None or not layout.flags:
+        return []
+    if layout.declared and not expectation.format.header:
         return []
     order = ", ".join(layout.names[column] for column in sorted(layout.flags))
-    return [f"no header, so took the flags to be in the order {order}"]
+    return [Note(f"no header, so took the flags to be in the order {order}", code="assumed-flag-order")]

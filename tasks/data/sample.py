@@ -12,7 +12,9 @@ SAMPLE_NOTE = "sample data: it is synthetic, and the score says nothing about th
 
 
 def sample_ids(name: str) -> list[str]:
-    return [f"synthetic{name.removeprefix('sample')}_{n}" for n in range(1, SAMPLE_SIZES[name] + 1)]
+    """The ids of a synthetic split, by which a run for it is recognised."""
+    prefix = "synthetic" + name.removeprefix("sample")
+    return [f"{prefix}_{number}" for number in range(1, SAMPLE_SIZES[name] + 1)]
 
 
 def sample_split(task: Task, name: str) -> Split:

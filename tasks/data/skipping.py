@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
+from sharedtask.core.arrays import Array
 from sharedtask.core.errors import count
 from sharedtask.core.wording import Note
 from sharedtask.reading.cells import fold, is_comment
@@ -15,13 +16,18 @@ from sharedtask.tasks.layouts.layout import Layout
 
 
 def only_records(table: Table, layout: Layout, expectation: Expectation) -> tuple[Table, list[Note]]:
-    """The table without those rows, and a note on each kind that a clean file would not have."""
+    """The table without those rows, and a note on each sort that a clean file would not have."""
     if layout.id is None:
         skipped = {"empty row": _blank_rows_without_ids(table, layout, expectation)}
     else:
         skipped = _rows_without_items(table, layout, layout.id, expectation)
-    notes = [Note(f"skipped {count(len(rows), kind)}", code="skipped-rows") for kind, rows in skipped.items() if rows]
-    table = table.without(sorted({row for rows in skipped.values() for row in rows}))
+    notes = []
+    dropped: set[int] = set()
+    for noun, rows in skipped.items():
+        if rows:
+            notes.append(Note(f"skipped {count(len(rows), noun)}", code="skipped-rows"))
+            dropped.update(rows)
+    table = table.without(sorted(dropped))
     others = rows_elsewhere(table, layout, expectation.where)
     if len(others) == len(table):
         return table, notes  # It is all of another split, which its ids will show.
@@ -37,55 +43,64 @@ def rows_elsewhere(table: Table, layout: Layout, where: Mapping[str, Sequence[st
     for name, values in where.items():
         if key_of(name) in names:
             wanted = set(map(fold, values))
-            cells, rows = distinct_cells(table.columns[names.index(key_of(name))])
-            outside |= np.array([fold(cell) not in wanted for cell in cells])[rows]
+            column = names.index(key_of(name))
+            cells, cell_of_row = distinct_cells(table.columns[column])
+            is_unwanted = np.array([fold(cell) not in wanted for cell in cells])
+            outside |= is_unwanted[cell_of_row]
     return list(np.flatnonzero(outside).tolist())
 
 
 def _blank_rows_without_ids(table: Table, layout: Layout, expectation: Expectation) -> list[int]:
     """A blank line keeps its place, unless it is past the end, or every other row has a text to be placed by."""
     expected = expectation.hints.rows or 0
-    if not expected and expectation.hints.several and len(table.columns) == 1:
+    is_bare_lists = expectation.hints.several and len(table.columns) == 1
+    if is_bare_lists and not expected:
         return []  # Even the last may be an item with no label.
     has_texts = layout.text is not None and len(table.columns) > 1
     if has_texts and len(table) != expected:
-        cells, rows = distinct_cells(table.columns[layout.answers[0] if layout.answers else 0])
-        has_a_blank = np.array([not cell.strip() for cell in cells])[rows]
-        return [row for row in np.flatnonzero(has_a_blank).tolist() if table.is_blank(row)]
+        return _all_blank_rows(table, layout)
     end = len(table)
     while end > expected and table.is_blank(end - 1):
         end -= 1
     return list(range(end, len(table)))
 
 
-def _rows_without_items(table: Table, layout: Layout, item: int, expectation: Expectation) -> dict[str, list[int]]:
-    ids = compact(table.columns[item])
-    odd = unusual_rows(ids).tolist()  # A row with a plain id is neither blank nor a comment.
-    blank = [row for row, value in zip(odd, cells_at(ids, unusual_rows(ids)), strict=True) if not value.strip()]
-    repeated = []
-    if table.header:
-        repeated = [row for row in rows_with(ids, table.header[item]) if tuple(table.row(row)) == table.header]
-    return {
-        "empty row": [row for row in blank if table.is_blank(row)],
-        "comment": [] if layout.text == 0 else _comments(table, ids, expectation),
-        "repeated header": repeated,
-    }
+def _all_blank_rows(table: Table, layout: Layout) -> list[int]:
+    """Only rows without an answer are looked at whole, since a column of answers has few distinct cells to test."""
+    column = layout.answers[0] if layout.answers else 0
+    cells, cell_of_row = distinct_cells(table.columns[column])
+    is_blank_cell = np.array([not cell.strip() for cell in cells])
+    candidates = np.flatnonzero(is_blank_cell[cell_of_row]).tolist()
+    return [row for row in candidates if table.is_blank(row)]
 
 
-def _comments(table: Table, ids: Sequence[str], expectation: Expectation) -> list[int]:
-    """The rows that start with a comment mark, unless that is an id such as #7 on a row with an answer."""
+def _rows_without_items(table: Table, layout: Layout, id_column: int, expectation: Expectation) -> dict[str, list[int]]:
+    """The rows to skip in a table with ids, by what a note calls them."""
+    ids = compact(table.columns[id_column])
+    unusual = unusual_rows(ids)  # A row with a plain id is neither blank nor a comment.
+    without_id = [row for row, cell in zip(unusual.tolist(), cells_at(ids, unusual), strict=True) if not cell.strip()]
+    empty = [row for row in without_id if table.is_blank(row)]
     comments = []
-    first_cells = cells_at(table.columns[0], unusual_rows(ids))
-    known: set[str] | None = None
-    for row, cell in zip(unusual_rows(ids).tolist(), map(str.strip, first_cells), strict=True):
-        if not is_comment(cell):
-            continue
-        could_be_id = len(cell) > 1 and " " not in cell
-        if could_be_id and expectation.items is not None:
-            known = known or set(expectation.items.ids)
-            could_be_id = cell in known
-        elif could_be_id:
-            could_be_id = expectation.labels is None or expectation.hints.is_record(table.row(row))
-        if not could_be_id:
-            comments.append(row)
-    return comments
+    if layout.text != 0:  # A text may start with a comment mark.
+        comments = _comments(table, unusual, expectation)
+    headers = []
+    if table.header:
+        headers = [row for row in rows_with(ids, table.header[id_column]) if tuple(table.row(row)) == table.header]
+    return {"empty row": empty, "comment": comments, "repeated header": headers}
+
+
+def _comments(table: Table, candidates: Array, expectation: Expectation) -> list[int]:
+    """The rows that start with a comment mark, unless that is an id such as #7 on a row with an answer."""
+    first_cells = map(str.strip, cells_at(table.columns[0], candidates))
+    marked = {row: cell for row, cell in zip(candidates.tolist(), first_cells, strict=True) if is_comment(cell)}
+    like_ids = [row for row, cell in marked.items() if len(cell) > 1 and " " not in cell]
+    if not like_ids:
+        return list(marked)
+    if expectation.items is not None:
+        known = set(expectation.items.ids)
+        records = {row for row in like_ids if marked[row] in known}
+    elif expectation.labels is None:
+        records = set(like_ids)
+    else:
+        records = {row for row in like_ids if expectation.hints.is_record(table.row(row))}
+    return [row for row in marked if row not in records]

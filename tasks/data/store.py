@@ -13,10 +13,13 @@ from sharedtask.tasks.split import Split
 from sharedtask.tasks.task import Task
 
 STORE_VERSION = 1
+SPLITS_FILE = "splits.zip"
+DIGEST_CHARACTERS = 12
 COLUMNS = ("ids", "texts", "contexts", "groups", "parts", "other_ids", "numbered")
 
 
 def data_home() -> Path:
+    """The folder that holds every task's data."""
     if folder := os.environ.get("SHAREDTASK_DATA"):
         return Path(folder).expanduser()
     from platformdirs import user_data_path
@@ -28,7 +31,7 @@ def task_folder(task: Task) -> Path:
     """A user's task is kept by the place of its file, so that two tasks of one name never share gold."""
     if task.path is None:
         return data_home() / task.name
-    place = hashlib.sha256(os.fsencode(task.path.resolve())).hexdigest()[:12]
+    place = hashlib.sha256(os.fsencode(task.path.resolve())).hexdigest()[:DIGEST_CHARACTERS]
     return data_home() / f"{task.name}-{place}"
 
 
@@ -38,17 +41,22 @@ def runs_folder(task: Task) -> Path:
 
 
 def split_bytes(task: Task, split: Split) -> bytes:
-    """Labels are stored by name, so that reordering a task's labels cannot change them."""
-    labels = None if split.labels is None else kind_of(task).values(split.labels)
-    content = {"format_version": STORE_VERSION, "labels": labels} | {name: getattr(split, name) for name in COLUMNS}
+    """The split as JSON. Labels are stored by name, so that reordering a task's labels cannot change them."""
+    content: dict[str, object] = {"format_version": STORE_VERSION, "labels": None}
+    if split.labels is not None:
+        content["labels"] = kind_of(task).values(split.labels)
+    for column in COLUMNS:
+        content[column] = getattr(split, column)
     content["columns"] = split.columns
     return json.dumps(content, default=list, ensure_ascii=False).encode(errors="surrogatepass")
 
 
 def split_from(task: Task, name: str, data: bytes) -> Split:
+    """The inverse of `split_bytes`."""
     content = json.loads(data)
     if content["format_version"] > STORE_VERSION:
-        raise refuse(f"the stored {name} split was written by a newer release", "Upgrade sharedtask")
+        cause = f"the stored {name} split was written by a newer release"
+        raise refuse(cause, "Upgrade sharedtask", code="newer-format")
     labels = content["labels"]
     if labels is not None:
         labels = kind_of(task).from_values(labels)
@@ -57,23 +65,28 @@ def split_from(task: Task, name: str, data: bytes) -> Split:
 
 
 def stored_split(task: Task, name: str) -> Split | None:
-    path = task_folder(task) / "splits.zip"
+    """The split, if it has been fetched or imported."""
+    path = task_folder(task) / SPLITS_FILE
     if not path.exists():
         return None
     import zipfile
     import zlib
 
+    member = f"{name}.json"
     try:
         with zipfile.ZipFile(path) as archive:
-            return (
-                split_from(task, name, archive.read(f"{name}.json")) if f"{name}.json" in archive.namelist() else None
-            )
+            if member not in archive.namelist():
+                return None
+            return split_from(task, name, archive.read(member))
     except (OSError, ValueError, KeyError, TypeError, zipfile.BadZipFile, zlib.error) as error:
         cause = "the stored data is damaged, or has labels that the task no longer has"
-        raise refuse(cause, "Delete this file, then fetch or import the data again", str(path)) from error
+        remedy = "Delete this file, then fetch or import the data again"
+        raise refuse(cause, remedy, str(path), code="damaged-store") from error
 
 
 def save(task: Task, splits: Mapping[str, Split], runs: Mapping[str, bytes]) -> None:
+    """Replace all of the task's stored splits with these, and add the files of its runs."""
     members = {f"{name}.json": split_bytes(task, split) for name, split in splits.items()}
     files = {runs_folder(task) / name: content for name, content in runs.items()}
-    write_files(files | {task_folder(task) / "splits.zip": zipped(members)})
+    files[task_folder(task) / SPLITS_FILE] = zipped(members)
+    write_files(files)

@@ -13,6 +13,8 @@ from sharedtask.reading.columns import compact, unusual_rows
 from sharedtask.reading.table import Table
 from sharedtask.tasks.kinds.cells import Complaint, Remarks
 
+INVISIBLE = "\ufeff\u200b "
+"""A byte order mark, a zero-width space, and the spaces that they may hide."""
 NO_ID = Complaint("blank-id", "row", "without an id", "Give every row its id")
 LONG_ID = Complaint("long-id", "id", f"over the limit of {limits.ID_CHARACTERS} characters", "Is this the id column?")
 NO_NUMBER = Complaint("unreadable-score", "score", "that cannot be read as a number")
@@ -22,11 +24,11 @@ def read_ids(table: Table, column: int, remarks: Remarks) -> Sequence[str]:
     """The ids, without the spaces and invisible marks around them."""
     cells = table.columns[column]
     compacted = compact(cells)
-    if not len(unusual_rows(compacted)):
+    if len(unusual_rows(compacted)) == 0:
         return compacted
     ids = list(map(str.strip, cells))
     if not "".join(ids).isascii():
-        ids = [unicodedata.normalize("NFC", value).strip("\ufeff\u200b ") for value in ids]
+        ids = [unicodedata.normalize("NFC", value).strip(INVISIBLE) for value in ids]
     if ids != cells:
         remarks.notes.append(Note("trimmed the ids", code="trimmed-ids"))
     lengths = np.fromiter(map(len, ids), dtype=np.intp, count=len(ids))
@@ -41,7 +43,8 @@ def read_ids(table: Table, column: int, remarks: Remarks) -> Sequence[str]:
 def read_scores(table: Table, columns: Sequence[int], remarks: Remarks) -> Array:
     """A row of scores for each item."""
     scores = np.array([numbers_of(table.columns[column]) for column in columns], dtype=float).T
-    remarks.complain(~np.isfinite(scores).all(axis=1), NO_NUMBER, columns[0])
+    is_readable = np.isfinite(scores).all(axis=1)
+    remarks.complain(~is_readable, NO_NUMBER, columns[0])
     return scores
 
 
