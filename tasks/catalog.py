@@ -18,22 +18,33 @@ TaskLike = Task | PathLike
 
 def load_task(task: TaskLike, *, metric: str | None = None) -> Task:
     """A built-in task by name, or a task file. `metric` replaces the official one."""
-    loaded = task if isinstance(task, Task) else find_task(task)
-    if problems := metric_problems(loaded):
+    if not isinstance(task, Task):
+        task = find_task(task)
+    if problems := metric_problems(task):
         raise SharedTaskError(*problems)
     if metric:
-        return with_metric(loaded, metric)
-    return loaded
+        return with_metric(task, metric)
+    return task
 
 
 def find_task(name: PathLike) -> Task:
     """A built-in task, a task file, or a folder that holds `task.toml`."""
-    typed = os.fspath(name)
-    short = SHORT_NAMES.get(typed.casefold(), typed.casefold())
-    path = builtin_file(short) if short in task_names() else Path(typed)
-    if path.is_dir():
-        path /= TASK_FILE
-    elif not path.exists() and path.suffix != ".toml":
-        raise refuse(f"unknown task {typed!r}", suggest(typed, [*task_names(), *SHORT_NAMES]), usage=True)
+    path = _task_file(os.fspath(name))
     text = decode(read_file(path)).text
-    return parse_task(text, str(path), None if path.resolve().parent == BUILTIN else path)
+    if path.resolve().parent == BUILTIN:
+        return parse_task(text, str(path))
+    return parse_task(text, str(path), path)
+
+
+def _task_file(typed: str) -> Path:
+    folded = typed.casefold()
+    name = SHORT_NAMES.get(folded, folded)
+    if name in task_names():
+        return builtin_file(name)
+    path = Path(typed)
+    if path.is_dir():
+        return path / TASK_FILE
+    if not path.exists() and path.suffix != ".toml":
+        remedy = suggest(typed, [*task_names(), *SHORT_NAMES])
+        raise refuse(f"unknown task {typed!r}", remedy, code="unknown-task", usage=True)
+    return path

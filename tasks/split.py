@@ -54,6 +54,7 @@ class Split:
 
     @cached_property
     def index(self) -> IdIndex:
+        """The ids, hashed for joining."""
         return IdIndex(self.ids)
 
     def take(self, rows: Sequence[int] | Array) -> Self:
@@ -61,18 +62,26 @@ class Split:
         chosen: list[int] = np.asarray(rows, dtype=np.intp).tolist()
 
         def pick(values: Sequence[str] | None) -> Any:
-            return None if values is None else list(map(list(values).__getitem__, chosen))
+            if values is None:
+                return None
+            return list(map(list(values).__getitem__, chosen))  # A hot path: a split may have millions of rows.
 
+        labels = None if self.labels is None else self.labels[chosen]
         return replace(
             self,
-            labels=None if self.labels is None else self.labels[chosen],
-            unused={},
+            ids=pick(self.ids),
+            labels=labels,
+            texts=pick(self.texts),
+            contexts=pick(self.contexts),
+            groups=pick(self.groups),
+            parts=pick(self.parts),
             other_ids={name: pick(values) for name, values in self.other_ids.items()},
-            **{name: pick(getattr(self, name)) for name in ("ids", "texts", "contexts", "groups", "parts")},
+            unused={},
         )
 
     @property
     def all_doubts(self) -> list[Problem]:
+        """Everything in the split that rests on a guess."""
         return [doubt for doubt in (*self.doubts, self.text_doubt, self.part_doubt) if doubt]
 
     def confirmed(self) -> Self:
@@ -82,4 +91,5 @@ class Split:
         return self
 
     def unlabelled(self) -> Self:
+        """The same items without their gold."""
         return replace(self, labels=None)

@@ -6,11 +6,14 @@ from datetime import date, datetime
 from pathlib import Path
 from typing import Literal, get_args
 
+from sharedtask.core.wording import Worded
+
 FORMAT_VERSION = 1
 PLAIN_NAME = re.compile(r'(?![. ])[^\x00-\x1f/\\:*?"<>|]{1,60}')
 Part = Literal["public", "private"]
 PARTS = get_args(Part)
 TRAINING = ("train", "dev")
+SUFFIX_BY_DELIMITER = {",": "csv", ";": "csv", "\t": "tsv"}
 
 
 @dataclass(frozen=True)
@@ -52,15 +55,18 @@ class Format:
         """What a run in this form is called inside its zip."""
         if self.file:
             return self.file
+        if self.type == "jsonl":
+            return "predictions.jsonl"
         if self.type != "delimited":
-            return "predictions.jsonl" if self.type == "jsonl" else "predictions.json"
-        return {",": "predictions.csv", ";": "predictions.csv", "\t": "predictions.tsv"}.get(
-            self.delimiter, "predictions.txt"
-        )
+            return "predictions.json"
+        suffix = SUFFIX_BY_DELIMITER.get(self.delimiter, "txt")
+        return f"predictions.{suffix}"
 
 
 @dataclass(frozen=True)
 class RankingRules:
+    """Which of a team's runs counts, and how scores become ranks."""
+
     ties: Literal["competition", "dense", "ordinal"] = "competition"
     run: Literal["best", "last", "chosen", "all"] = "best"
     decimals: int | None = None
@@ -91,8 +97,12 @@ class SplitSpec:
 
     def layout(self, *, gold: bool = False) -> Format | None:
         """The form of `file`, or of `gold`, where it is not the task's. A gold file's defaults to that of `file`."""
-        layouts = (self.gold_format, self.format) if gold else (self.format,)
-        return next((layout for layout in layouts if layout != Format()), None)
+        undeclared = Format()
+        if gold and self.gold_format != undeclared:
+            return self.gold_format
+        if self.format != undeclared:
+            return self.format
+        return None
 
     @property
     def file_names(self) -> list[str]:
@@ -112,6 +122,8 @@ class Data:
 
 @dataclass(frozen=True)
 class PublishedRow:
+    """One entry of the competition's own board. `file` is its run, where that comes with the data."""
+
     team: str
     rank: int | None = None
     score: float | None = None
@@ -132,6 +144,8 @@ class Published:
 
 @dataclass(frozen=True)
 class Phase:
+    """A period in which teams send runs for one split."""
+
     name: str
     start: datetime | date
     end: datetime | date | None = None
@@ -144,6 +158,8 @@ class Phase:
 
 @dataclass(frozen=True)
 class Task:
+    """All that a task file declares."""
+
     name: str
     kind: str
     labels: tuple[str, ...] = ()
@@ -174,16 +190,25 @@ class Task:
     @property
     def group(self) -> str:
         """What the task calls a group of items that are not independent, such as "thread"; empty if it has none."""
-        return self.format.group or next((spec.group for spec in self.splits.values() if spec.group), "")
+        if self.format.group:
+            return self.format.group
+        return next((spec.group for spec in self.splits.values() if spec.group), "")
 
     @property
     def part_column(self) -> str:
-        return self.format.part or next((spec.part for spec in self.splits.values() if spec.part), "")
+        """The name of the column that says public or private; empty if the task declares none."""
+        if self.format.part:
+            return self.format.part
+        return next((spec.part for spec in self.splits.values() if spec.part), "")
 
     @property
     def deciding_part(self) -> Part | None:
         """The part whose score decides the ranks, or None for a task without parts."""
-        return self.ranking.part or ("private" if self.part_column else None)
+        if self.ranking.part:
+            return self.ranking.part
+        if self.part_column:
+            return "private"
+        return None
 
     @property
     def run_formats(self) -> list[Format]:
@@ -214,26 +239,40 @@ class Task:
     @property
     def files(self) -> list[Path]:
         """A user's task file and the data files that it names."""
-        named = [file for spec in self.splits.values() for file in (spec.file, spec.gold) if file]
-        return [self.path, *(self.path.parent / file for file in named)] if self.path else []
+        if self.path is None:
+            return []
+        files = [self.path]
+        for spec in self.splits.values():
+            files += [self.path.parent / file for file in (spec.file, spec.gold) if file]
+        return files
 
     @property
     def gold_files(self) -> list[Path]:
         """Those of `files` that hold labels which participants must not get."""
+        if self.path is None:
+            return []
         secret = [spec for name, spec in self.splits.items() if spec.labelled and not self.is_training(name)]
         named = [spec.gold or spec.file for spec in secret]
-        return [self.path.parent / file for file in named if file] if self.path else []
+        return [self.path.parent / file for file in named if file]
 
     @property
     def handle(self) -> str:
         """What to type after `--task`."""
         from shlex import quote
 
-        return quote(str(self.path)) if self.path else self.name
+        if self.path is None:
+            return self.name
+        return quote(str(self.path))
 
     @property
-    def how_to_obtain(self) -> str:
-        importing = f"sharedtask data import --task {self.handle} PATH"
+    def how_to_obtain(self) -> Worded:
+        """Advice for a user who lacks the task's data."""
+        argument = repr(str(self.path or self.name))
+        importing = Worded(
+            f"`sharedtask.import_data({argument}, PATH)`", f"`sharedtask data import --task {self.handle} PATH`"
+        )
         if self.data.url:
-            return f"Run `sharedtask data fetch --task {self.handle}`, or, with a copy at hand, `{importing}`"
-        return f"{self.data.obtain or 'Get the files from the organisers'}. Then run `{importing}`"
+            fetching = Worded(f"`sharedtask.fetch_data({argument})`", f"`sharedtask data fetch --task {self.handle}`")
+            return "Run " + fetching + ", or, with a copy at hand, " + importing
+        first_step = self.data.obtain or "Get the files from the organisers"
+        return f"{first_step}. Then run " + importing

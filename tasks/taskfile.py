@@ -15,23 +15,34 @@ from sharedtask.tasks.phases import phase_problems
 from sharedtask.tasks.schema import convert, keys_of, missing_key
 from sharedtask.tasks.task import FORMAT_VERSION, PLAIN_NAME, Format, SplitSpec, Task
 
+DELIMITER = re.compile(r"[\t !#-/:-@\\^|~]")
+MOST_DECIMALS = 12
+
 
 def parse_task(text: str, file: str, path: Path | None = None) -> Task:
-    try:
-        table = tomllib.loads(text)
-    except (ValueError, RecursionError) as error:
-        raise refuse(f"not valid TOML: {error}", file=file) from error
-    if isinstance(version := table.get("format_version"), int) and version > FORMAT_VERSION:
-        raise refuse(f"written in task format {version}, which is newer than this release", "Upgrade sharedtask", file)
+    """The task that the text declares. `file` is what messages call it, and `path` is None for a built-in task."""
+    table = _read_toml(text, file)
     problems = list(_kind_problems(table))
     task: Task = convert(table, Task, "", problems)
     if not problems:
         splits = {name: _with_run_columns(task, spec) for name, spec in task.splits.items()}
         task = replace(task, path=path, format=_with_columns(task, task.format), splits=splits)
-        problems += [*kind_of(task).problems(), *_formats(task), *_rest(task, "split" in table), *phase_problems(task)]
+        problems += _broken_rules(task, names_split="split" in table)
     if problems:
         raise SharedTaskError(*(replace(problem, file=file) for problem in problems))
     return task
+
+
+def _read_toml(text: str, file: str) -> dict[str, Any]:
+    try:
+        table = tomllib.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise refuse(f"not valid TOML: {error}", file=file, code="invalid-toml") from error
+    version = table.get("format_version")
+    if isinstance(version, int) and version > FORMAT_VERSION:
+        cause = f"written in task format {version}, which is newer than this release"
+        raise refuse(cause, "Upgrade sharedtask", file, code="newer-format")
+    return table
 
 
 def _with_run_columns(task: Task, spec: SplitSpec) -> SplitSpec:
@@ -40,8 +51,8 @@ def _with_run_columns(task: Task, spec: SplitSpec) -> SplitSpec:
     return replace(spec, run_format=_with_columns(task, spec.run_format))
 
 
-def _with_columns(task: Task, layout: Format) -> Format:
-    return replace(layout, columns=kind_of(task).official_columns(layout))
+def _with_columns(task: Task, file_format: Format) -> Format:
+    return replace(file_format, columns=kind_of(task).official_columns(file_format))
 
 
 def _kind_problems(table: dict[str, Any]) -> Iterator[Problem]:
@@ -55,78 +66,122 @@ def _kind_problems(table: dict[str, Any]) -> Iterator[Problem]:
         yield missing_key("labels")
 
 
-def _formats(task: Task) -> Iterator[Problem]:
+def _broken_rules(task: Task, *, names_split: bool) -> Iterator[Problem]:
+    """What is wrong with a task whose keys all have the right types. `names_split`: its file has the key `split`."""
+    yield from kind_of(task).problems()
+    yield from _format_problems(task)
+    yield from _name_problems(task)
+    if names_split:
+        yield from _official_split_problems(task)
+    yield from _number_problems(task)
+    yield from _id_pattern_problems(task)
+    yield from _data_file_problems(task)
+    yield from _inferred_problems(task)
+    yield from phase_problems(task)
+
+
+def _format_problems(task: Task) -> Iterator[Problem]:
     of_runs = {"format": task.format}
     of_files: dict[str, Format] = {}
     for name, spec in task.splits.items():
-        of_files |= {f"splits.{name}.format": spec.format, f"splits.{name}.gold_format": spec.gold_format}
+        of_files[f"splits.{name}.format"] = spec.format
+        of_files[f"splits.{name}.gold_format"] = spec.gold_format
         if spec.run_format:
             of_runs[f"splits.{name}.run_format"] = spec.run_format
-    for key, layout in (of_runs | of_files).items():
-        yield from _any_format(task, key, layout)
-    for key, layout in of_runs.items():
-        yield from _run_format(task, key, layout)
+    for key, file_format in (of_runs | of_files).items():
+        yield from _any_format_problems(task, key, file_format)
+    for key, file_format in of_runs.items():
+        yield from _run_format_problems(task, key, file_format)
 
 
-def _any_format(task: Task, key: str, layout: Format) -> Iterator[Problem]:
-    if not re.fullmatch(r"[\t !#-/:-@\\^|~]", layout.delimiter):
-        yield Problem(f"{key}.delimiter must be one punctuation mark, a space or a tab", r'Write a tab as "\t"')
-    if len(set(layout.columns)) < len(layout.columns):
-        yield Problem(f"{key}.columns holds a name twice")
-    if layout.flag_order and sorted(layout.flag_order) != sorted(kind_of(task).flag_columns):
-        yield Problem(f"{key}.flag_order must name every label of a multi-label task once")
-    if layout.encoding and not is_encoding(layout.encoding):
-        yield Problem(f"{key}.encoding cannot be {layout.encoding!r}", 'Write it like "windows-1252" or "gbk"')
+def _any_format_problems(task: Task, key: str, file_format: Format) -> Iterator[Problem]:
+    if not DELIMITER.fullmatch(file_format.delimiter):
+        cause = f"{key}.delimiter must be one punctuation mark, a space or a tab"
+        yield Problem(cause, r'Write a tab as "\t"', code="bad-delimiter")
+    if len(set(file_format.columns)) < len(file_format.columns):
+        yield Problem(f"{key}.columns holds a name twice", code="repeated-column")
+    if file_format.flag_order and sorted(file_format.flag_order) != sorted(kind_of(task).flag_columns):
+        yield Problem(f"{key}.flag_order must name every label of a multi-label task once", code="bad-flag-order")
+    if file_format.encoding and not is_encoding(file_format.encoding):
+        cause = f"{key}.encoding cannot be {file_format.encoding!r}"
+        yield Problem(cause, 'Write it like "windows-1252" or "gbk"', code="unknown-encoding")
 
 
-def _run_format(task: Task, key: str, layout: Format) -> Iterator[Problem]:
-    roles = set(column_roles(task, layout))
-    if "id" not in roles and (layout.align == "id" or layout.type == "json-by-id"):
-        yield Problem(f"{key}.columns has no id column", f'Add "id", name it in {key}.id, or set align = "position"')
-    if not _has_answers(task, layout, roles):
-        yield Problem(f"{key}.columns has no label column", f'Add "label", or name it in {key}.label')
-    if layout.file and not PLAIN_NAME.fullmatch(layout.file):
-        yield Problem(f"{key}.file must be a plain file name, without a folder")
-    for label, spelling in layout.spellings.items():
+def _run_format_problems(task: Task, key: str, file_format: Format) -> Iterator[Problem]:
+    roles = set(column_roles(task, file_format))
+    needs_ids = file_format.align == "id" or file_format.type == "json-by-id"
+    if needs_ids and "id" not in roles:
+        remedy = f'Add "id", name it in {key}.id, or set align = "position"'
+        yield Problem(f"{key}.columns has no id column", remedy, code="no-id-column")
+    if not _has_answers(task, file_format, roles):
+        remedy = f'Add "label", or name it in {key}.label'
+        yield Problem(f"{key}.columns has no label column", remedy, code="no-label-column")
+    if file_format.file and not PLAIN_NAME.fullmatch(file_format.file):
+        yield Problem(f"{key}.file must be a plain file name, without a folder", code="bad-file-name")
+    for label, spelling in file_format.spellings.items():
         if task.aliases.get(spelling) != label:
-            yield Problem(f"{key}.spellings.{label} must be one of that label's aliases", "Add it under [aliases]")
+            cause = f"{key}.spellings.{label} must be one of that label's aliases"
+            yield Problem(cause, "Add it under [aliases]", code="spelling-not-an-alias")
 
 
-def _has_answers(task: Task, layout: Format, roles: set[str]) -> bool:
+def _has_answers(task: Task, file_format: Format, roles: set[str]) -> bool:
     if roles & {"label", "score"}:
         return True
     flags = kind_of(task).flag_columns
-    return bool(flags) and set(flags) <= set(layout.columns)
+    return bool(flags) and set(flags) <= set(file_format.columns)
 
 
-def _rest(task: Task, names_split: bool) -> Iterator[Problem]:
-    for key, name in [("name", task.name), *((f"splits.{name}", name) for name in task.splits)]:
+def _name_problems(task: Task) -> Iterator[Problem]:
+    names = {"name": task.name}
+    names |= {f"splits.{name}": name for name in task.splits}
+    for key, name in names.items():
         if not PLAIN_NAME.fullmatch(name):
-            yield Problem(
-                f"{key} must be usable as a file's name", r'Use up to 60 characters, and none of / \ : * ? " < > |'
-            )
-    if names_split and task.splits and task.split not in task.splits:
-        yield Problem(f"split is {task.split!r}, which is not under [splits]", suggest(task.split, task.splits))
+            remedy = r'Use up to 60 characters, and none of / \ : * ? " < > |'
+            yield Problem(f"{key} must be usable as a file's name", remedy, code="bad-file-name")
+
+
+def _official_split_problems(task: Task) -> Iterator[Problem]:
+    if task.splits and task.split not in task.splits:
+        cause = f"split is {task.split!r}, which is not under [splits]"
+        yield Problem(cause, suggest(task.split, task.splits), code="unknown-split")
+
+
+def _number_problems(task: Task) -> Iterator[Problem]:
     for key, decimals in [("ranking", task.ranking.decimals), ("published", task.published.decimals)]:
-        if decimals is not None and not 0 <= decimals <= 12:
-            yield Problem(f"{key}.decimals must be from 0 to 12")
+        if decimals is not None and not 0 <= decimals <= MOST_DECIMALS:
+            yield Problem(f"{key}.decimals must be from 0 to {MOST_DECIMALS}", code="bad-decimals")
     if task.ranking.max_runs is not None and task.ranking.max_runs < 1:
-        yield Problem("ranking.max_runs must be 1 or more")
+        yield Problem("ranking.max_runs must be 1 or more", code="bad-max-runs")
+
+
+def _id_pattern_problems(task: Task) -> Iterator[Problem]:
     for name, spec in task.splits.items():
         try:
             re.compile(spec.id_pattern)
         except re.error as error:
-            yield Problem(f"splits.{name}.id_pattern is not a regular expression: {error}")
+            yield Problem(f"splits.{name}.id_pattern is not a regular expression: {error}", code="bad-id-pattern")
+
+
+def _data_file_problems(task: Task) -> Iterator[Problem]:
     for path in task.data.files:
         if Path(path).is_absolute() or ".." in Path(path).parts:
-            yield Problem(f"data.files holds {path!r}, which leaves the data folder")
-    known = set(_keys(task)) if task.inferred else set()
+            yield Problem(f"data.files holds {path!r}, which leaves the data folder", code="path-leaves-folder")
+
+
+def _inferred_problems(task: Task) -> Iterator[Problem]:
+    if not task.inferred:
+        return
+    known = set(_dotted_keys(task))
     for key in task.inferred.keys() - known:
-        yield Problem(f"inferred names {key!r}, which is not a key", suggest(key, sorted(known)))
+        yield Problem(f"inferred names {key!r}, which is not a key", suggest(key, sorted(known)), code="unknown-key")
 
 
-def _keys(value: Any, prefix: str = "") -> Iterator[str]:
-    table = {key: getattr(value, key) for key in keys_of(value)} if is_dataclass(value) else value
-    for key, inner in table.items() if isinstance(table, dict) else ():
+def _dotted_keys(value: Any, prefix: str = "") -> Iterator[str]:
+    """Every key in a table and in the tables inside it, such as splits.test.file."""
+    if is_dataclass(value):
+        value = {key: getattr(value, key) for key in keys_of(value)}
+    if not isinstance(value, dict):
+        return
+    for key, inner in value.items():
         yield prefix + key
-        yield from _keys(inner, f"{prefix}{key}.")
+        yield from _dotted_keys(inner, f"{prefix}{key}.")
