@@ -7,7 +7,7 @@ import tomli_w
 
 from sharedtask.tasks.kinds.registry import kind_of
 from sharedtask.tasks.schema import as_table
-from sharedtask.tasks.task import FORMAT_VERSION, Format, Task
+from sharedtask.tasks.task import FORMAT_VERSION, Format, SplitSpec, Task
 
 DRAFT = """\
 # Drafted from the data by `sharedtask init`. Check each guess, then run `sharedtask check`.
@@ -41,54 +41,64 @@ run = "best"          # or "last", "chosen", "all"
 # max_runs_per_day = 5
 # feedback = "none"   # Teams see only that a run is valid; or "score". With no private part, "none" is the default.
 """
-ABOUT_LABELS = {
-    "about_kind": '"binary", "multiclass" or "multilabel". '
-    "Every label counts in a macro average, unless scored_labels lists some.",
-    "about_metric": "Or accuracy, f1 (of the positive label), micro_f1, weighted_f1, mcc, roc_auc, ...",
-    "aliases": '# [aliases]  # Other spellings of a label.\n# "other spelling" = "label"\n\n',
-}
+ABOUT_KINDS_WITH_LABELS = (
+    '"binary", "multiclass" or "multilabel". Every label counts in a macro average, unless scored_labels lists some.'
+)
+ABOUT_METRICS_OF_LABELS = "Or accuracy, f1 (of the positive label), micro_f1, weighted_f1, mcc, roc_auc, ..."
+ALIASES = """\
+# [aliases]  # Other spellings of a label.
+# "other spelling" = "label"
+
+"""
 
 
 def draft_task(task: Task) -> str:
     """The text of a new task's file."""
-
-    def toml(**table: Any) -> str:
-        return tomli_w.dumps({key: value for key, value in table.items() if value})
-
-    splits = {}
-    for name, spec in task.splits.items():
-        formats = {"format": spec.format, "gold_format": spec.gold_format} if spec.gold else {"format": spec.format}
-        splits[name] = as_table(spec) | {key: _spelled_out(layout) for key, layout in formats.items()}
+    splits = {name: _split_table(spec) for name, spec in task.splits.items()}
     return DRAFT.format(
-        identity=toml(format_version=FORMAT_VERSION, name=task.name, title=task.name),
-        labels=toml(kind=task.kind, labels=task.labels, positive=task.positive, scored_labels=task.scored_labels),
-        metric=toml(metric=task.metric),
-        run_format=tomli_w.dumps(_spelled_out(task.format)),
-        splits=toml(splits=splits),
+        identity=_toml(format_version=FORMAT_VERSION, name=task.name, title=task.name),
+        labels=_toml(kind=task.kind, labels=task.labels, positive=task.positive, scored_labels=task.scored_labels),
+        metric=_toml(metric=task.metric),
+        run_format=tomli_w.dumps(_format_table(task.format)),
+        splits=_toml(splits=splits),
         year=date.today().year + 1,
         **_comments(task),
     )
 
 
+def _toml(**keys: Any) -> str:
+    """The keys that have a value, as TOML."""
+    return tomli_w.dumps({key: value for key, value in keys.items() if value})
+
+
 def _comments(task: Task) -> dict[str, str]:
     """The comments that depend on what an answer is."""
     if task.labels:
-        return ABOUT_LABELS
+        return {"about_kind": ABOUT_KINDS_WITH_LABELS, "about_metric": ABOUT_METRICS_OF_LABELS, "aliases": ALIASES}
     kind = kind_of(task)
-    return {
-        "about_kind": f"An answer is {kind.answer}.",
-        "about_metric": f"One of {', '.join(kind.metrics)}.",
-        "aliases": "",
-    }
+    metrics = ", ".join(kind.metrics)
+    return {"about_kind": f"An answer is {kind.answer}.", "about_metric": f"One of {metrics}.", "aliases": ""}
 
 
-def _spelled_out(layout: Format) -> dict[str, Any]:
+def _split_table(spec: SplitSpec) -> dict[str, Any]:
+    """A split's keys, with the format of each of its files."""
+    table = dict(as_table(spec))
+    table["format"] = _format_table(spec.format)
+    if spec.gold:
+        table["gold_format"] = _format_table(spec.gold_format)
+    return table
+
+
+def _format_table(file_format: Format) -> dict[str, Any]:
     """A format's keys, with the ones that were found out written even where they have their default."""
-    found: dict[str, Any] = {"align": layout.align}
-    if layout.type == "delimited":
-        found |= {"header": layout.header, "delimiter": layout.delimiter}
-    return found | dict(as_table(layout))
+    table: dict[str, Any] = {"align": file_format.align}
+    if file_format.type == "delimited":
+        table["header"] = file_format.header
+        table["delimiter"] = file_format.delimiter
+    table.update(as_table(file_format))
+    return table
 
 
 def task_text(task: Task) -> str:
+    """A task's file with no comments, as kits and bundles carry it."""
     return tomli_w.dumps({"format_version": FORMAT_VERSION} | as_table(task))
