@@ -113,7 +113,7 @@ def tried(seed):
         sharedtask.init_task(task, gold)
     except sharedtask.SharedTaskError as error:
         assert not Path(task).exists()
-        return "asked" if "--" in str(error) else str(error)
+        return "asked" if "--" in error.message.terminal else str(error)
     perfect = sharedtask.score(task, gold)
     assert (perfect.score, perfect.items) == (1, len(made.gold)), seed
     assert sharedtask.score(task, run).score == pytest.approx(made.macro_f1()), seed

@@ -7,142 +7,157 @@ from pathlib import PurePath
 from typing import Any
 
 from sharedtask.core.errors import refuse
-from sharedtask.organising.guessing.columns import encoding_question
-from sharedtask.organising.guessing.files import Described
-from sharedtask.organising.guessing.findings import findings, left_out
-from sharedtask.organising.guessing.labels import LabelSet, label_set, names_of_places
+from sharedtask.core.wording import Note, option
+from sharedtask.organising.guessing.data_files import encoding_question
+from sharedtask.organising.guessing.explaining import explain_guesses, notes_on_left_out_rows
+from sharedtask.organising.guessing.files import ROLES_OF_THE_SPLIT, SplitFile
+from sharedtask.organising.guessing.labels import LabelSet, label_set, names_of_flags
 from sharedtask.organising.guessing.positive import positive_label
-from sharedtask.organising.guessing.questions import Choices, stop
-from sharedtask.organising.guessing.splits import Files, Found, find_splits
+from sharedtask.organising.guessing.questions import InitOptions, stop
+from sharedtask.organising.guessing.run_format import official_format
+from sharedtask.organising.guessing.splits import GivenFiles, GuessedSplit, guess_splits
 from sharedtask.reading.cells import fold
 from sharedtask.reading.source import Blob
 from sharedtask.tasks.data.texts import depends_on_code_page
-from sharedtask.tasks.kinds.registry import kind_named, kind_of
-from sharedtask.tasks.task import Format, SplitSpec, Task
+from sharedtask.tasks.kinds.registry import kind_named
+from sharedtask.tasks.task import SplitSpec, Task
 
 
 @dataclass(frozen=True)
 class Guess:
-    """`data` holds the files at the paths that the task names, `rows` each split's size, and `said` each finding."""
+    """A task that has yet to be proved and written.
+
+    `files` holds the data at the paths that the task names, `sizes` the rows of each split, and `explanations` a line
+    for each thing that was guessed.
+    """
 
     task: Task
-    data: dict[str, Blob]
-    rows: dict[str, int]
-    said: tuple[str, ...]
-    warnings: tuple[str, ...]
+    files: dict[str, Blob]
+    sizes: dict[str, int]
+    explanations: tuple[str, ...]
+    warnings: tuple[Note, ...]
 
 
-def guess_task(name: str, files: Mapping[str, Files], choices: Choices, metric: str) -> Guess:
-    found = find_splits(files, choices)
-    gold = found["test"].labels
-    labels = _labels(found, choices)
-    if choices.kind:
-        labels = replace(labels, named_kind=choices.kind)
-    metric = metric or next(iter(kind_named(labels.kind).metrics))
-    _require_an_encoding(found)
-    paths = _paths(found)
-    needs_positive = kind_named(labels.kind).needs_positive(metric)
+def guess_task(name: str, given: Mapping[str, GivenFiles], options: InitOptions, metric: str) -> Guess:
+    """Work out a task from the files of its splits. Without a `metric`, it gets the first that its kind has."""
+    splits = guess_splits(given, options)
+    gold = splits["test"].labels
+    labels = _labels(splits, options)
+    if options.kind:
+        labels = replace(labels, named_kind=options.kind)
+    kind = kind_named(labels.kind)
+    if not metric:
+        metric = next(iter(kind.metrics))
+    _require_encodings(splits)
+    paths = _paths_of_copies(splits)
     task = Task(
         name,
         kind=labels.kind,
         labels=labels.names,
         metric=metric,
-        positive=positive_label(gold.sheet.file, labels, choices, needed=needs_positive),
-        format=_official_form(gold, labels, metric),
-        splits={split: _spec(split, each, labels, paths) for split, each in found.items()},
+        positive=positive_label(gold.data.name, labels, options, needed=kind.needs_positive(metric)),
+        format=official_format(gold, labels, metric),
+        splits={split_name: _spec(split_name, split, labels, paths) for split_name, split in splits.items()},
     )
-    data = {paths[blob.name]: blob for each in found.values() for blob in each.files.blobs}
-    rows = {split: len(each.labels.targets[0].cells) for split, each in found.items()}
-    return Guess(task, data, rows, tuple(findings(found, labels, task)), tuple(left_out(found)))
+
+    files = {}
+    sizes = {}
+    for split_name, split in splits.items():
+        sizes[split_name] = len(split.labels.targets[0].cells)
+        for blob in split.given.blobs:
+            files[paths[blob.name]] = blob
+    explanations = tuple(explain_guesses(splits, labels, task))
+    return Guess(task, files, sizes, explanations, tuple(notes_on_left_out_rows(splits)))
 
 
-def _labels(found: Mapping[str, Found], choices: Choices) -> LabelSet:
-    gold = found["test"].labels
-    file = gold.sheet.file
+def _labels(splits: Mapping[str, GuessedSplit], options: InitOptions) -> LabelSet:
+    """The gold's columns of flags, or else the labels in the label columns of all the splits."""
+    gold = splits["test"].labels
     if len(gold.targets) > 1:
-        if choices.multilabel is False:
-            raise refuse("has a column of flags for each label", "For one of them, give --label-column", file)
-        if gold.sheet.has_header:
-            return LabelSet(tuple(column.title for column in gold.targets), several=True)
-        return LabelSet(names_of_places(file, len(gold.targets), choices), several=True)
-    ours = gold.targets[0].values
-    if len(ours) < 2:
-        raise refuse(
-            f"has one value or none in its column {gold.targets[0].title!r}", "Give a table with the real labels", file
-        )
+        return _labels_of_flags(gold, options)
+    [gold_column] = gold.targets
+    if len(gold_column.values) < 2:
+        cause = f"has one value or none in its column {gold_column.title!r}"
+        raise refuse(cause, "Give a table with the real labels", gold.data.name, code="constant-gold")
     cells: Counter[str] = Counter()
-    for each in found.values():
-        if len(each.labels.targets) == 1:
-            cells += each.labels.targets[0].values
-    labels = label_set(file, cells, choices)
-    if labels.several or not labels.names:
-        return labels
-    for each in found.values():
-        theirs = each.labels.targets[0].values
-        if set(map(fold, ours)).isdisjoint(map(fold, theirs)):
-            raise refuse(f"shares no label with {file}", "Spell the labels alike in both", each.labels.sheet.file)
+    for split in splits.values():
+        if len(split.labels.targets) == 1:
+            cells += split.labels.targets[0].values
+    labels = label_set(gold.data.name, cells, options)
+    if labels.names and not labels.several:
+        for split in splits.values():
+            _require_a_shared_label(split.labels, gold)
     return labels
 
 
-def _require_an_encoding(found: Mapping[str, Found]) -> None:
+def _labels_of_flags(gold: SplitFile, options: InitOptions) -> LabelSet:
+    if options.multilabel is False:
+        remedy = "For one of them, give " + option("label_column")
+        raise refuse("has a column of flags for each label", remedy, gold.data.name, code="several-label-columns")
+    if gold.data.has_header:
+        names = tuple(column.title for column in gold.targets)
+    else:
+        names = names_of_flags(gold.data.name, len(gold.targets), options)
+    return LabelSet(names, several=True)
+
+
+def _require_a_shared_label(split_file: SplitFile, gold: SplitFile) -> None:
+    """A split that has none of the gold's labels most likely spells them another way, such as by numbers."""
+    gold_labels = set(map(fold, gold.targets[0].values))
+    if gold_labels.isdisjoint(map(fold, split_file.targets[0].values)):
+        cause = f"shares no label with {gold.data.name}"
+        raise refuse(cause, "Spell the labels alike in both", split_file.data.name, code="no-shared-label")
+
+
+def _require_encodings(splits: Mapping[str, GuessedSplit]) -> None:
     """Texts can wait until a kit needs them. Labels and names go into the task file now."""
-    for each in found.values():
-        for described, blob in zip(each.described, each.files.blobs, strict=True):
-            names = [column.name for column in described.sheet.columns]
-            spellings = [cell for column in described.targets for cell in column.values]
-            if described.sheet.origin.encoding_guessed and depends_on_code_page(names + spellings):
+    for split in splits.values():
+        for split_file, blob in zip(split.files, split.given.blobs, strict=True):
+            if not split_file.data.origin.encoding_guessed:
+                continue
+            spellings = [column.name for column in split_file.data.columns]
+            for column in split_file.targets:
+                spellings.extend(column.values)
+            if depends_on_code_page(spellings):
                 stop(encoding_question(blob, optional=False))
 
 
-def _paths(found: Mapping[str, Found]) -> dict[str, str]:
-    """Where each file's copy goes, by the file's name."""
+def _paths_of_copies(splits: Mapping[str, GuessedSplit]) -> dict[str, str]:
+    """Where each file's copy goes, by the file's name. A file that serves several splits is copied once."""
     paths: dict[str, str] = {}
-    for split, each in found.items():
-        stems = {"gold" if split == "test" else split: each.files.labels, f"{split}-texts": each.files.texts}
-        for stem, blob in stems.items():
-            if blob is not None:
-                suffixes = PurePath(blob.name).suffixes
-                kept = suffixes[-2:] if suffixes[-1:] == [".gz"] else suffixes[-1:]
-                paths.setdefault(blob.name, f"data/{stem}{''.join(kept)}")
+    for name, split in splits.items():
+        labels = split.given.labels
+        stem = "gold" if name == "test" else name
+        paths.setdefault(labels.name, f"data/{stem}{_extension(labels)}")
+        texts = split.given.texts
+        if texts is not None:
+            paths.setdefault(texts.name, f"data/{name}-texts{_extension(texts)}")
     return paths
 
 
-def _spec(split: str, found: Found, labels: LabelSet, paths: Mapping[str, str]) -> SplitSpec:
-    path, layout = paths[found.files.labels.name], found.labels.format(labels.names)
-    spec = SplitSpec(path, format=layout)
-    if found.texts and found.files.texts:
-        spec = SplitSpec(paths[found.files.texts.name], path, found.texts.format(()), layout)
-    if split != "test":
+def _extension(blob: Blob) -> str:
+    """Such as .csv or .csv.gz."""
+    suffixes = PurePath(blob.name).suffixes
+    if not suffixes:
+        return ""
+    if suffixes[-1] == ".gz":
+        return "".join(suffixes[-2:])
+    return suffixes[-1]
+
+
+def _spec(name: str, split: GuessedSplit, labels: LabelSet, paths: Mapping[str, str]) -> SplitSpec:
+    """What the task file says of a split. Only the test split has groups and parts."""
+    labels_path = paths[split.given.labels.name]
+    labels_format = split.labels.format(labels.names)
+    if split.texts and split.given.texts:
+        texts_path = paths[split.given.texts.name]
+        spec = SplitSpec(texts_path, gold=labels_path, format=split.texts.format(()), gold_format=labels_format)
+    else:
+        spec = SplitSpec(labels_path, format=labels_format)
+    if name != "test":
         return spec
-    for described in found.described:
-        columns = {role: described.roles[role] for role in ("group", "part") if role in described.roles}
-        keys: dict[str, Any] = {role: described.name_of(column, ()) for role, column in columns.items()}
-        spec = replace(spec, **keys)
-    return spec
-
-
-def _official_form(gold: Described, labels: LabelSet, metric: str) -> Format:
-    """The gold's own form, with only what a run needs: ids, or else texts to check its order by, and labels."""
-    own = gold.format(labels.names)
-    kept = ("id",) if "id" in gold.roles else ("text", "context")
-    roles = {role: gold.roles[role] for role in kept if role in gold.roles}
-    if len(gold.targets) == 1:
-        roles["label"] = gold.targets[0]
-    names = {column: gold.name_of(column, labels.names) for column in gold.targets}
-    names |= {column: column.name or role for role, column in roles.items()}
-    columns = [names[column] for column in gold.sheet.columns if column in names]
-    kind = kind_of(Task("", labels.kind, labels.names, metric))
-    if metric in kind.metrics and kind.needs_scores:
-        columns += kind.score_names(Format())
-    keys: dict[str, Any] = {role: names[column] for role, column in roles.items() if names[column] != role}
-    if "context" in roles:
-        keys["context"] = names[roles["context"]]
-    layout = Format(own.type, own.align, tuple(columns), header=own.header, quoting=own.quoting, **keys)
-    if own.type == "json-by-id" and "id" not in roles:
-        layout = replace(layout, type="json")
-    if labels.vectors:
-        layout = replace(layout, flag_order=labels.names)
-    is_one_plain_column = len(columns) == 1 and not labels.several and not any("," in name for name in labels.names)
-    if not is_one_plain_column:
-        layout = replace(layout, delimiter=own.delimiter)
-    return layout
+    keys: dict[str, Any] = {}
+    for split_file in split.files:
+        for role, column in split_file.columns_for(*ROLES_OF_THE_SPLIT).items():
+            keys[role] = split_file.name_of(column, ())
+    return replace(spec, **keys)

@@ -2,21 +2,28 @@
 
 import math
 import re
-from collections import Counter, defaultdict
+from collections import Counter
 from dataclasses import dataclass
-from itertools import pairwise
 
 from sharedtask.core import limits
 from sharedtask.core.errors import Problem, SharedTaskError, refuse
-from sharedtask.organising.guessing.kinds import is_open, kind_recognising
-from sharedtask.organising.guessing.questions import Choices, Question
-from sharedtask.reading.cells import flag, fold, is_number, is_whole
-from sharedtask.tasks.kinds.classification.lists import quoted_items, unbracketed
+from sharedtask.core.wording import option
+from sharedtask.organising.guessing.columns import FEW_LABELS
+from sharedtask.organising.guessing.kinds import is_without_labels, kind_recognising
+from sharedtask.organising.guessing.lists import are_lists, could_be_list, listed_labels, vector_length
+from sharedtask.organising.guessing.questions import InitOptions
+from sharedtask.reading.cells import fold, is_whole
+
+JOINT_OF_WORDS = re.compile(r"(?<=\w)[ _-]+(?=[^\W\d])")
+"""Spaces, underscores and hyphens inside a name. Before a digit they may be a sign, or part of a range."""
 
 
 @dataclass(frozen=True)
 class LabelSet:
-    """With `vectors`, a cell holds a flag for each label in turn. `named_kind` is one that was given or recognised."""
+    """A task's labels, and whether an item may have `several`.
+
+    With `vectors`, a cell holds a flag for each label in turn. `named_kind` is one that was given or recognised.
+    """
 
     names: tuple[str, ...]
     several: bool
@@ -25,163 +32,100 @@ class LabelSet:
 
     @property
     def kind(self) -> str:
+        """The name of the kind of task that these labels make."""
         if self.named_kind:
             return self.named_kind
         if self.several:
             return "multilabel"
-        return "binary" if len(self.names) == 2 else "multiclass"
+        if len(self.names) == 2:
+            return "binary"
+        return "multiclass"
 
 
-def label_set(file: str, cells: Counter[str], choices: Choices) -> LabelSet:
-    """`cells` counts the values of the label column."""
-    if is_open(choices.kind):
-        return LabelSet((), several=False, named_kind=choices.kind)
-    length = _vector_length(cells) if choices.multilabel is not False else 0
-    if length:
-        return LabelSet(names_of_places(file, length, choices), several=True, vectors=True)
-    if choices.labels:
-        return _as_named(file, cells, choices)
+def label_set(file: str, cells: Counter[str], options: InitOptions) -> LabelSet:
+    """The labels of a task with one label column, whose values `cells` counts."""
+    if is_without_labels(options.kind):
+        return LabelSet((), several=False, named_kind=options.kind)
+    if options.multilabel is not False:
+        length = vector_length(cells)
+        if length:
+            return LabelSet(names_of_flags(file, length, options), several=True, vectors=True)
+    if options.labels:
+        return _as_named(file, cells, options)
     if recognised := kind_recognising(cells):
-        if choices.wants_labels:
-            raise refuse("its label column holds scores, not labels", "Apply a threshold first", file)
+        if options.wants_labels:
+            cause = "its label column holds scores, not labels"
+            raise refuse(cause, "Apply a threshold first", file, code="scores-as-labels")
         return LabelSet((), several=False, named_kind=recognised)
-    separator = next((mark for mark in "|;," if any(len(_pieces(cell, mark)) > 1 for cell in cells)), " ")
-    several = _are_lists(file, cells, separator, choices) if choices.multilabel is None else choices.multilabel
-    counts = cells
-    if several:
-        if separator == " " and not _are_words_of_lists(cells) and not any(map(_is_bracketed_list, cells)):
-            separator = ","
-        _refuse_names_with_commas(file, cells, separator)
-        counts = Counter()
-        for cell, times in cells.items():
-            counts.update(dict.fromkeys(_pieces(cell, separator), times))
-    return LabelSet(_names(file, counts, cells.total(), several), several)
+
+    several = are_lists(file, cells, options)
+    counts = listed_labels(file, cells) if several else cells
+    names = _commonest_spellings(counts)
+    _check_number_of_labels(file, len(names), cells.total(), several)
+    _refuse_near_twins(file, names)
+    return LabelSet(tuple(sorted(names, key=_numbers_first)), several)
 
 
-def _as_named(file: str, cells: Counter[str], choices: Choices) -> LabelSet:
-    named = set(map(fold, choices.labels))
+def names_of_flags(file: str, length: int, options: InitOptions) -> tuple[str, ...]:
+    """The labels of flags that the file gives no names."""
+    if not options.labels:
+        return tuple(f"label_{number}" for number in range(1, length + 1))
+    if len(options.labels) != length:
+        cause = f"has {length} flags for each item, and " + option("labels") + f" names {len(options.labels)}"
+        raise refuse(cause, file=file, code="number-of-labels")
+    return tuple(options.labels)
+
+
+def _as_named(file: str, cells: Counter[str], options: InitOptions) -> LabelSet:
+    """The organiser's own labels. A cell that is none of them must be a list."""
+    named = set(map(fold, options.labels))
     others = [cell for cell in cells if fold(cell) not in named]
-    several = any(map(could_be_list, others)) if choices.multilabel is None else choices.multilabel
+    several = options.multilabel
+    if several is None:
+        several = any(map(could_be_list, others))
     if others and not several:
+        cause = "has labels that " + option("labels") + " does not name"
         remedy = "Name every label as the file spells it"
-        raise SharedTaskError(Problem("has labels that --labels does not name", remedy, file, examples=others))
-    return LabelSet(tuple(choices.labels), several)
+        raise SharedTaskError(Problem(cause, remedy, file, examples=others, code="unlisted-labels"))
+    return LabelSet(tuple(options.labels), several)
 
 
-def names_of_places(file: str, length: int, choices: Choices) -> tuple[str, ...]:
-    """For flags that the file gives no names."""
-    if not choices.labels:
-        return tuple(f"label_{place}" for place in range(1, length + 1))
-    if len(choices.labels) != length:
-        raise refuse(f"has {length} flags for each item, and --labels names {len(choices.labels)}", file=file)
-    return tuple(choices.labels)
-
-
-def _vector_length(cells: Counter[str]) -> int:
-    """The length of the vectors of flags that all the cells are, or 0. A bare 1,0 may be a decimal."""
-    lengths = set()
-    for cell in cells:
-        items = quoted_items(cell) or re.findall(r"[^\s,;|]+", unbracketed(cell))
-        fewest = 3 if unbracketed(cell) == cell else 2
-        if len(items) < fewest or any(flag(item) is None for item in items):
-            return 0
-        lengths.add(len(items))
-    return lengths.pop() if len(lengths) == 1 else 0
-
-
-def _pieces(cell: str, separator: str) -> list[str]:
-    """A cell's items. A separator inside brackets, as in "Other (misc, rare)", is part of a name."""
-    quoted = quoted_items(cell)
-    if quoted is not None:
-        return [item.strip() for item in quoted]
-    text = unbracketed(cell) if re.fullmatch(r"[\[{(][^\[\]{}()]*[\]})]|\[.*\]", cell) else cell
-    pieces = re.findall(rf"(?:\([^()]*\)|\[[^\[\]]*\]|[^{separator}])+", text)
-    return [piece.strip() for piece in pieces if piece.strip()]
-
-
-def could_be_list(cell: str) -> bool:
-    return bool(re.search(r"[,;|\[ ]", cell))
-
-
-def _is_bracketed_list(cell: str) -> bool:
-    return quoted_items(cell) is not None or cell == "[]" or bool(re.fullmatch(r"\[[\d\s,.-]+\]", cell))
-
-
-def _are_words_of_lists(cells: Counter[str]) -> bool:
-    """Whether every word of every cell is also a cell of its own, as with lists that are separated by spaces."""
-    return all(word in cells for cell in cells for word in cell.split())
-
-
-def _are_lists(file: str, cells: Counter[str], separator: str, choices: Choices) -> bool:
-    verdict = _looks_like_lists(cells, separator)
-    if verdict is not None:
-        return verdict
-    readings = ["a list of labels", "one label"]
-    doubt = "a cell of its label column that has a comma or a space could be"
-    return choices.pick(Question(file, doubt, readings, "Give --multilabel or --single-label")) == 0
-
-
-def _looks_like_lists(cells: Counter[str], separator: str) -> bool | None:
-    """None where both readings remain."""
-    if all(map(_is_bracketed_list, cells)):
-        return True
-    cut = {cell: _pieces(cell, separator) for cell in cells}
-    compound = {cell: each for cell, each in cut.items() if len(each) > 1}
-    if not compound:
-        return False
-    if separator == " ":
-        return None if _are_words_of_lists(cells) else False
-    if all(map(is_number, compound)):
-        return None  # Decimals, or pairs of numbered labels.
-    pieces = {piece for each in compound.values() for piece in each}
-    alone = pieces & {piece for cell in cells if cell not in compound for piece in cut[cell]}
-    is_prose = separator == "," and not any(re.search(r",\S", cell) for cell in compound)
-    if alone == pieces or (alone and not is_prose):
-        return True
-    places = defaultdict(set)
-    for each in compound.values():
-        for place, piece in enumerate(each):
-            places[piece].add(place)
-    if is_prose and not alone and all(len(found) == 1 for found in places.values()):
-        return False  # Names such as "bad, mild" and "bad, very".
-    return None
-
-
-def _refuse_names_with_commas(file: str, cells: Counter[str], separator: str) -> None:
-    """Two pieces that never occur apart, such as "Salt, pepper", may be one name."""
-    if separator != ",":
-        return
-    lists = [_pieces(cell, separator) for cell in cells if quoted_items(cell) is None]
-    uses = Counter(piece for each in lists for piece in each)
-    for (first, second), times in Counter(pair for each in lists for pair in pairwise(each)).items():
-        name = f"{first}, {second}"
-        if uses[first] == uses[second] == times and not is_number(first) and any(name in cell for cell in cells):
-            remedy = "Name every label with --labels, repeating the option for each"
-            raise refuse(f"{name!r} could be one label or two", remedy, file)
-
-
-def _names(file: str, counts: Counter[str], items: int, several: bool) -> tuple[str, ...]:
-    """Each label in its commonest spelling, numbers first."""
+def _commonest_spellings(counts: Counter[str]) -> list[str]:
+    """Each label once, however many ways it is spelled in."""
     spellings: dict[str, str] = {}
     for name, _ in counts.most_common():
-        spellings.setdefault(fold(name), fold(name) if is_whole(name) and "." in name else name)
+        folded = fold(name)
+        spelling = name
+        if is_whole(name) and "." in name:
+            spelling = folded  # The label 1, which pandas has written as 1.0.
+        spellings.setdefault(folded, spelling)
+    return list(spellings.values())
+
+
+def _check_number_of_labels(file: str, labels: int, items: int, several: bool) -> None:
+    """Too few or too many suggest that the column holds something else."""
     fewest = 1 if several else 2
-    if not fewest <= len(spellings) <= min(limits.LABELS, max(20, items // 2)):
-        cause = f"its label column has {len(spellings):,} distinct values"
-        raise refuse(cause, "Check it, name another with --label-column, or list them with --labels", file)
-    _refuse_near_twins(file, list(spellings.values()))
-
-    def order(name: str) -> tuple[float, str]:
-        return (int(fold(name)) if is_whole(name) else math.inf, name.casefold())
-
-    return tuple(sorted(spellings.values(), key=order))
+    believable = max(FEW_LABELS, items // 2)
+    most = min(limits.LABELS, believable)
+    if not fewest <= labels <= most:
+        cause = f"its label column has {labels:,} distinct values"
+        remedy = "Check it, name another with " + option("label_column") + ", or list them with " + option("labels")
+        raise refuse(cause, remedy, file, code="number-of-labels")
 
 
 def _refuse_near_twins(file: str, names: list[str]) -> None:
     """A full stop, quote marks or another hyphen more likely make a slip than a label."""
-    first: dict[str, str] = {}
+    first_by_letters: dict[str, str] = {}
     for name in names:
-        core = re.sub(r"(?<=\w)[ _-]+(?=[^\W\d])", "", fold(name).strip("'\"*").rstrip(".,;"))
-        if first.setdefault(core, name) != name:
-            remedy = "Spell it one way, or keep both by naming every label with --labels"
-            raise refuse(f"{first[core]!r} and {name!r} could be one label or two", remedy, file)
+        unpunctuated = fold(name).strip("'\"*").rstrip(".,;")
+        letters = JOINT_OF_WORDS.sub("", unpunctuated)
+        first = first_by_letters.setdefault(letters, name)
+        if first != name:
+            remedy = "Spell it one way, or keep both by naming every label with " + option("labels")
+            raise refuse(f"{first!r} and {name!r} could be one label or two", remedy, file, code="ambiguous-label")
+
+
+def _numbers_first(name: str) -> tuple[float, str]:
+    if is_whole(name):
+        return int(fold(name)), name.casefold()
+    return math.inf, name.casefold()

@@ -1,8 +1,9 @@
 """A binary task's positive label. How often a label occurs says nothing about it."""
 
 from sharedtask.core.errors import refuse, suggest
+from sharedtask.core.wording import option
 from sharedtask.organising.guessing.labels import LabelSet
-from sharedtask.organising.guessing.questions import Choices, Question
+from sharedtask.organising.guessing.questions import InitOptions, Question
 from sharedtask.reading.cells import fold
 from sharedtask.reading.names import words_of
 
@@ -11,31 +12,44 @@ AFFIRMATIVE = {"true", "yes", "positive", "pos", "ja", "si", "sí", "oui"}
 NEGATIONS = {"not", "non", "no", "none", "other", "neither", "false"}
 
 
-def positive_label(file: str, labels: LabelSet, choices: Choices, *, needed: bool) -> str:
+def positive_label(file: str, labels: LabelSet, options: InitOptions, *, needed: bool) -> str:
     """As the organiser says, or as a convention has it. It is asked for only if the metric needs one."""
-    if choices.positive:
-        if labels.kind != "binary":
-            raise refuse(f"--positive is for a binary task, and this one is {labels.kind}", usage=True)
-        named = [name for name in labels.names if fold(name) == fold(choices.positive)]
-        if not named:
-            raise refuse(f"{choices.positive!r} is not a label", suggest(choices.positive, labels.names), usage=True)
-        return named[0]
+    if options.positive:
+        return _as_spelled_in(labels, options.positive)
     if labels.kind != "binary":
         return ""
-    usual = [name for name, other in (labels.names, labels.names[::-1]) if _is_positive(name, other)]
-    if len(usual) == 1:
-        return usual[0]
+    first, second = labels.names
+    first_is_positive = _is_positive(first, second)
+    second_is_positive = _is_positive(second, first)
+    if first_is_positive != second_is_positive:
+        return first if first_is_positive else second
     if not needed:
         return ""
-    question = Question(file, "the metric needs a positive label, which could be", labels.names, "Give --positive")
-    return labels.names[choices.pick(question)]
+    doubt = "the metric needs a positive label, which could be"
+    question = Question(file, doubt, labels.names, "Give " + option("positive"), code="missing-positive")
+    return labels.names[options.pick(question)]
+
+
+def _as_spelled_in(labels: LabelSet, positive: str) -> str:
+    """The label that the organiser has named as positive."""
+    if labels.kind != "binary":
+        cause = option("positive") + f" is for a binary task, and this one is {labels.kind}"
+        raise refuse(cause, code="option-needs-binary", usage=True)
+    for name in labels.names:
+        if fold(name) == fold(positive):
+            return name
+    raise refuse(f"{positive!r} is not a label", suggest(positive, labels.names), code="not-a-label", usage=True)
 
 
 def _is_positive(name: str, other: str) -> bool:
     """As in 1 and 0, yes and no, HOF and NOT, or hate and nonhate."""
     if (fold(name), fold(other)) in OPPOSITES or fold(name) in AFFIRMATIVE:
         return True
-    words = words_of(other)
-    is_denial = "".join(words) in {prefix + "".join(words_of(name)) for prefix in ("not", "non", "no")}
-    stands_for_none = len(words) == 1 and words[0] in NEGATIONS
-    return is_denial or stands_for_none or words[0] in ("not", "non")
+    other_words = words_of(other)
+    if other_words[0] in ("not", "non"):
+        return True
+    if len(other_words) == 1 and other_words[0] in NEGATIONS:
+        return True
+    run_together = "".join(words_of(name))
+    denials = {prefix + run_together for prefix in ("not", "non", "no")}
+    return "".join(other_words) in denials

@@ -1,7 +1,7 @@
 """What the organiser has said already, and how to ask for the rest."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from sharedtask.core.errors import Problem, SharedTaskError
 
@@ -11,6 +11,7 @@ class Question:
     """A doubt that only the organiser can settle. `advice` names the option that does so beforehand.
 
     With `several`, any number of the `choices` may be right. An `optional` one need not be answered to score runs.
+    `code` is that of the problem which it becomes if nobody answers.
     """
 
     file: str
@@ -19,6 +20,7 @@ class Question:
     advice: str
     several: bool = False
     optional: bool = False
+    code: str = field(default="unanswered-question", kw_only=True)
 
 
 Ask = Callable[[Question], list[int]]
@@ -29,11 +31,12 @@ def stop(question: Question) -> list[int]:
     """The way to ask where nobody is listening."""
     if question.optional:
         return []
-    raise SharedTaskError(Problem(question.doubt, question.advice, question.file, examples=question.choices))
+    problem = Problem(question.doubt, question.advice, question.file, examples=question.choices, code=question.code)
+    raise SharedTaskError(problem)
 
 
 @dataclass(frozen=True)
-class Choices:
+class InitOptions:
     """The options of `init`. None and the empty string leave a matter open."""
 
     kind: str = ""
@@ -52,12 +55,17 @@ class Choices:
 
     @property
     def column_names(self) -> list[str]:
-        return list(filter(None, [*self.label_columns, self.id_column, self.text_column, self.context_column]))
+        """Every column that the organiser has named, for whatever role."""
+        names = [*self.label_columns, self.id_column, self.text_column, self.context_column]
+        return [name for name in names if name]
 
     @property
     def wants_labels(self) -> bool:
         """Whether an option was given that only a task with a list of labels can use."""
-        return any([self.labels, self.positive, self.multilabel is not None, self.metric_needs_labels])
+        if self.labels or self.positive:
+            return True
+        return self.multilabel is not None or self.metric_needs_labels
 
     def pick(self, question: Question) -> int:
+        """The position of the right choice, for a question that has only one."""
         return self.ask(question)[0]

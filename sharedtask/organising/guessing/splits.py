@@ -3,93 +3,137 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
-from sharedtask.core.errors import refuse, suggest
-from sharedtask.organising.guessing import inputs
-from sharedtask.organising.guessing.columns import Sheet, read_sheet
-from sharedtask.organising.guessing.files import Described, describe
-from sharedtask.organising.guessing.questions import Choices, Question
+from sharedtask.core.errors import SharedTaskError, refuse, suggest
+from sharedtask.organising.guessing.data_files import DataFile, read_data_file
+from sharedtask.organising.guessing.divisions import split_column, values_by_split
+from sharedtask.organising.guessing.files import SplitFile
+from sharedtask.organising.guessing.headers import AN_ITEM
+from sharedtask.organising.guessing.questions import InitOptions, Question
+from sharedtask.organising.guessing.roles import assign_roles
+from sharedtask.organising.guessing.texts import is_input
 from sharedtask.reading.source import Blob
 
 SPLITS = ("test", "train", "dev")
+"""The test split comes first, since the others go by what was found in it."""
 
 
 @dataclass(frozen=True)
-class Files:
-    """A split's labels, and its texts if they come apart."""
+class GivenFiles:
+    """What the organiser gave for a split: its labels, and its texts if they come apart."""
 
     labels: Blob
     texts: Blob | None = None
 
     @property
     def blobs(self) -> list[Blob]:
-        return [self.labels, *filter(None, [self.texts])]
+        """The one file, or both."""
+        if self.texts is None:
+            return [self.labels]
+        return [self.labels, self.texts]
 
 
 @dataclass(frozen=True)
-class Found:
-    files: Files
-    labels: Described
-    texts: Described | None = None
+class GuessedSplit:
+    """A split's files as they were given, and as they are understood."""
+
+    given: GivenFiles
+    labels: SplitFile
+    texts: SplitFile | None = None
 
     @property
-    def described(self) -> list[Described]:
-        return [self.labels, *filter(None, [self.texts])]
+    def files(self) -> list[SplitFile]:
+        """The one file, or both, in the order of `given.blobs`."""
+        if self.texts is None:
+            return [self.labels]
+        return [self.labels, self.texts]
 
 
-def find_splits(files: Mapping[str, Files], choices: Choices) -> dict[str, Found]:
-    """The gold's own train and dev rows serve for a split that has no file of its own."""
-    sheets = {split: read_sheet(each.labels, choices) for split, each in files.items()}
-    text_sheets = {split: _texts(each.texts, sheets[split], choices) for split, each in files.items() if each.texts}
-    _check_named_columns(choices, sheets["test"], [*sheets.values(), *text_sheets.values()])
-    files = dict(files)
-    for split in _splits_within(sheets["test"], choices):
-        if split not in files:
-            if "test" in text_sheets:
-                raise refuse("holds several splits, so it must hold their texts too", file=sheets["test"].file)
-            files[split], sheets[split] = files["test"], sheets["test"]
-    found: dict[str, Found] = {}
-    gold = gold_texts = None
-    for split in filter(files.__contains__, SPLITS):
-        labels = describe(sheets[split], choices, split, labelled=True, like=gold)
+def guess_splits(given: Mapping[str, GivenFiles], options: InitOptions) -> dict[str, GuessedSplit]:
+    """Every split, by name. The gold's own train and dev rows serve for a split that has no file of its own."""
+    label_files = {name: read_data_file(files.labels, options) for name, files in given.items()}
+    text_files = {}
+    for name, files in given.items():
+        if files.texts is not None:
+            text_files[name] = _read_texts(files.texts, label_files[name], options)
+    gold = label_files["test"]
+    _check_named_columns(options, gold, [*label_files.values(), *text_files.values()])
+
+    given = dict(given)
+    for name in _splits_within(gold, options):
+        if name in given:
+            continue
+        if "test" in text_files:
+            raise refuse("holds several splits, so it must hold their texts too", file=gold.name, code="no-texts")
+        given[name] = given["test"]
+        label_files[name] = gold
+
+    splits: dict[str, GuessedSplit] = {}
+    gold_labels: SplitFile | None = None
+    gold_texts: SplitFile | None = None
+    for name in SPLITS:
+        if name not in given:
+            continue
+        labels = assign_roles(label_files[name], options, name, labelled=True, gold=gold_labels)
         texts = None
-        if split in text_sheets:
-            texts = describe(text_sheets[split], choices, split, labelled=False, like=gold_texts)
-        found[split] = Found(files[split], labels, texts)
-        gold, gold_texts = found["test"].labels, found["test"].texts
-    return found
+        if name in text_files:
+            texts = assign_roles(text_files[name], options, name, labelled=False, gold=gold_texts)
+        splits[name] = GuessedSplit(given[name], labels, texts)
+        if name == "test":
+            gold_labels = labels
+            gold_texts = texts
+    return splits
 
 
-def _splits_within(sheet: Sheet, choices: Choices) -> list[str]:
-    named = list(map(sheet.named, choices.column_names))
-    divider = inputs.split_column([column for column in sheet.columns if column not in named])
-    return list(inputs.rows_by_split(divider)) if divider else []
+def _splits_within(data: DataFile, options: InitOptions) -> list[str]:
+    """The splits that a column of the file divides it into, if one does."""
+    named = [data.column_named(name) for name in options.column_names]
+    divider = split_column([column for column in data.columns if column not in named])
+    if divider is None:
+        return []
+    return list(values_by_split(divider))
 
 
-def _first_look(question: Question) -> list[int]:
+def _answer_on_trial(question: Question) -> list[int]:
     """For a trial reading: no encoding, and a first row in doubt is an item."""
-    return [] if question.optional else [1]
+    if question.optional:
+        return []
+    return [AN_ITEM]
 
 
-def _texts(blob: Blob, labels: Sheet, choices: Choices) -> Sheet:
-    """A table if it has a header, tabs, or the ids of the labels. Otherwise its commas are those of prose."""
-    table = read_sheet(blob, replace(choices, header=None, ask=_first_look))
-    dialect = table.origin.dialect
-    has_ids = any(
-        ours.is_unique and ours.values.keys() == theirs.values.keys()
-        for ours in table.columns[:1]
-        for theirs in labels.columns
-    )
-    has_names = table.has_header and any(column.role or inputs.is_input(column) for column in table.columns)
-    is_table = dialect is None or (len(table.columns) > 1 and (has_ids or has_names or dialect.delimiter == "\t"))
-    if is_table and table.origin.encoding_guessed:
-        return read_sheet(blob, replace(choices, header=table.has_header))
-    return table if is_table else read_sheet(blob, choices, lines=True)
+def _read_texts(blob: Blob, labels: DataFile, options: InitOptions) -> DataFile:
+    """A file of texts, as a table if a trial reading shows that it is one, and otherwise as one text a line."""
+    trial = read_data_file(blob, replace(options, header=None, ask=_answer_on_trial))
+    if not _is_table(trial, labels):
+        return read_data_file(blob, options, as_lines=True)
+    if trial.origin.encoding_guessed:  # The trial did not ask which it is.
+        return read_data_file(blob, replace(options, header=trial.has_header))
+    return trial
 
 
-def _check_named_columns(choices: Choices, gold: Sheet, sheets: list[Sheet]) -> None:
-    for name in choices.column_names:
-        if not any(sheet.named(name) for sheet in sheets):
-            raise refuse(f"has no column {name!r}", suggest(name, (each.title for each in gold.columns)), gold.file)
-    if choices.label_columns and not any(map(gold.named, choices.label_columns)):
-        name = choices.label_columns[0]
-        raise refuse(f"has no column {name!r}", suggest(name, (each.title for each in gold.columns)), gold.file)
+def _is_table(texts: DataFile, labels: DataFile) -> bool:
+    """Whether it has a header, tabs, or the ids of the labels. Otherwise its commas are those of prose."""
+    dialect = texts.origin.dialect
+    if dialect is None:
+        return True
+    if len(texts.columns) < 2:
+        return False
+    if dialect.delimiter == "\t":
+        return True
+    if texts.has_header and any(column.role or is_input(column) for column in texts.columns):
+        return True
+    first = texts.columns[0]
+    return first.is_unique and any(first.values.keys() == column.values.keys() for column in labels.columns)
+
+
+def _check_named_columns(options: InitOptions, gold: DataFile, files: list[DataFile]) -> None:
+    """Each named column must be in some file, and one of the label columns in the gold."""
+    for name in options.column_names:
+        if not any(data.column_named(name) for data in files):
+            raise _no_such_column(gold, name)
+    if options.label_columns and not any(map(gold.column_named, options.label_columns)):
+        raise _no_such_column(gold, options.label_columns[0])
+
+
+def _no_such_column(data: DataFile, name: str) -> SharedTaskError:
+    titles = [column.title for column in data.columns]
+    return refuse(f"has no column {name!r}", suggest(name, titles), data.name, code="no-such-column")
