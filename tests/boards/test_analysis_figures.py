@@ -83,6 +83,18 @@ def test_a_multilabel_vote_is_taken_for_each_label(here):
     assert list(combinations().values()) == pytest.approx([4 / 6, 3 / 6, 5 / 6])
 
 
+def test_a_flag_that_half_the_runs_give_and_the_best_does_not_is_left_out(here):
+    runs = {
+        "best": [["x"], ["x"], ["x"], ["y"]],
+        "second": [["x"], ["x"], ["y"], ["y", "z"]],
+        "third": [["x"], ["y"], ["y"], ["y", "z"]],
+        "fourth": [["y"], ["y"], ["y"], ["y"]],
+    }
+    task = task_of(kind="multilabel", labels=["x", "y", "z"], metric="exact_match")
+    analyse(task, {name: by_id(run) for name, run in runs.items()}, by_id([["x"]] * 4))
+    assert sheet("hard-items") == [("i3", "x", "y", "4", "4", "")]
+
+
 def test_hard_items_are_those_that_nine_in_ten_miss_with_the_hardest_first(here):
     gold = {"id": ["i0", "i1", "i2", "i3"], "text": ["easy", "tricky", "hard", "hopeless"], "label": list("aaaa")}
     runs = spelled(ada="aaab", bea="aabb") | {f"other{n}": by_id("abbb") for n in range(8)}

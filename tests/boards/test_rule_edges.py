@@ -5,7 +5,7 @@ from datetime import date, datetime
 import pytest
 
 import sharedtask
-from tests.making import by_id, phase, refusal, run_with, shuffled_labels, task_of, write
+from tests.making import by_id, phase, refusal, run_with, shuffled_labels, task_file, task_of, write
 
 GOLD = by_id(shuffled_labels(100))
 MARCH = {"name": "Evaluation", "start": date(2020, 3, 1), "end": date(2020, 3, 31), "timezone": "UTC"}
@@ -31,6 +31,12 @@ def downloaded(*submissions):
     for number, account, day, phase_id, accuracy in submissions:
         write(f"runs/{number}_{account}_PhaseId{phase_id}_{day}_15-30_run.csv", run_with(accuracy, GOLD))
     return "runs"
+
+
+def submissions_list(*rows):
+    """Codabench's list. Each row is an id, an account and the time at which the submission was made."""
+    header = ("Submission ID", "Owner", "Created When", "File Name", "Status", "Phase")
+    return write("list.csv", [header, *((*row, "run.csv", "Finished", "Evaluation") for row in rows)])
 
 
 def rank(task, runs, **options):
@@ -222,10 +228,37 @@ def test_a_download_of_two_phases_needs_a_choice(here):
 def test_only_codabenchs_list_can_say_that_an_early_upload_was_carried_into_the_phase(here):
     runs = downloaded((1, "ann", "2020-02-20", 7, 0.9), (2, "bob", "2020-03-10", 7, 0.7))
     assert [row.team for row in rank(task_with(MARCH), runs).rows] == ["bob"]
-    submissions = [
-        ("Submission ID", "File Name", "Owner", "Created When", "Status", "Phase"),
-        (1, "run.csv", "ann", "2020-03-01T00:15:30Z", "Finished", "Evaluation"),
-        (2, "run.csv", "bob", "2020-03-10T09:15:30Z", "Finished", "Evaluation"),
-    ]
-    board = rank(task_with(MARCH), runs, manifest=write("list.csv", submissions))
+    manifest = submissions_list((1, "ann", "2020-03-01T00:15:30Z"), (2, "bob", "2020-03-10T09:15:30Z"))
+    board = rank(task_with(MARCH), runs, manifest=manifest)
     assert [row.team for row in board.rows] == ["ann", "bob"]
+
+
+def test_the_id_of_a_rerun_does_not_tell_when_it_was_uploaded(here):
+    runs = downloaded((1, "ann", "2020-03-10", 7, 0.9), (2, "ann", "2020-03-10", 7, 0.7))
+    manifest = submissions_list((1, "ann", "2020-03-10T09:15:30Z"), (2, "ann", "2020-03-20T09:15:30Z"))
+    assert "their order is not known" in refusal(rank, task_with(MARCH, run="last"), runs, manifest=manifest)
+
+
+def test_a_phase_with_offsets_gives_its_zone_to_a_time_that_has_none(here):
+    start, end = datetime.fromisoformat("2020-03-01T00:00+05:00"), datetime.fromisoformat("2020-03-31T12:00+05:00")
+    runs = listed(("a", 0.9, "2020-03-31 12:30"), ("b", 0.8, "2020-03-31 11:30"))
+    assert counted(rank(task_with({"name": "Evaluation", "start": start, "end": end}), runs)) == ["b"]
+
+
+def test_a_board_with_no_run_in_its_phase_points_to_the_other_phases(here):
+    practice = MARCH | {"name": "Practice", "start": date(2020, 2, 1), "end": date(2020, 2, 28)}
+    runs = listed(("a", 0.9, "2020-02-10 10:00"))
+    message = refusal(rank, task_with(practice, MARCH), runs)
+    assert "no valid run among 1 file for the phase Evaluation. --phase chooses another" in message
+    assert "a.csv: sent before Evaluation opened" in message
+    assert "--phase" not in refusal(rank, task_with(MARCH), runs)
+
+
+@pytest.mark.parametrize("option", ["--deadline", "--phase"])
+def test_an_unknown_deadline_or_phase_is_a_usage_error(here, cli, option):
+    task = task_file("task.toml", phases=[MARCH])
+    gold = write("gold.csv", run_with(1, GOLD))
+    runs = listed(("a", 0.9, "2020-03-10 10:00"))
+    result = cli("leaderboard", "--task", task, "--gold", gold, runs, option, "soon")
+    assert result.exit_code == 2
+    assert "'soon'" in result.stderr

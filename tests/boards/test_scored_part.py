@@ -70,13 +70,20 @@ def test_alone_a_task_with_no_parts_has_no_private_part(here, cli):
     assert "does not say which items are private" in result.stderr
 
 
+def test_an_interim_site_cannot_score_all_the_items(here, cli):
+    result = cli("leaderboard", "--task", task_with("hate", PARTS), send("ada.csv"), "--part", "all", "-o", "site")
+    assert result.exit_code == 2
+    assert "--part all scores the private part too" in result.stderr
+
+
 def test_a_subtask_that_cannot_be_scored_says_why_and_publishes_no_file(here):
     tasks = [task_with("hate", PARTS), task_with("irony", ["private"] * 40)]
-    sharedtask.leaderboards(tasks, send("hate/ada.csv", "irony/ada.csv"), output="site")
+    sharedtask.leaderboards(tasks, send("hate/ada.csv", "irony/ada.csv"), output="site", analysis="out")
     results = json.loads(Path("site/irony/results.json").read_bytes())
     assert results["summary"] == "Nothing was scored: test has no item in the public part."
     assert results["rows"] == []
     assert results["excluded"] == []
+    assert not Path("out/irony").exists()
 
 
 def test_an_excluded_run_does_not_choose_the_split(here):

@@ -45,11 +45,11 @@ def label_sets(flags):
     return by_id([label for label, flag in zip(LABELS, row, strict=True) if flag] for row in flags)
 
 
-@pytest.mark.parametrize("items", [4, 5, 9])
+@pytest.mark.parametrize(("items", "seed"), [(4, 4), (4, 7), (5, 5), (6, 6), (9, 9)])
 @pytest.mark.parametrize("measure", ["precision", "recall", "f1"])
-def test_per_sample_metrics_count_their_ties(measure, items):
+def test_per_sample_metrics_count_their_ties(measure, items, seed):
     """Thirds and fifths tie often, and only if they are summed with enough digits. One run is sent twice."""
-    generator = np.random.default_rng(items)
+    generator = np.random.default_rng(seed)
     gold = generator.random((items, 6)) < 0.7
     runs = {f"run{n}": generator.random((items, 6)) < 0.6 for n in range(4)}
     runs["copy"] = runs["run0"]

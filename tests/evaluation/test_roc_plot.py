@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 
 import numpy as np
+import pytest
 from sklearn.metrics import roc_auc_score
 
 import sharedtask
@@ -12,14 +13,14 @@ from tests.making import columns, refusal, task_file, write
 LABELS = ["a", "b", "c"]
 
 
-def draw(gold):
+def draw(gold, names=LABELS):
     """Plot the random baseline on items with these labels."""
     splits = {}
-    for name, labels in {"train": LABELS * 4, "test": gold}.items():
+    for name, labels in {"train": names * 4, "test": gold}.items():
         ids = [f"{name}{n}" for n in range(len(labels))]
         write(f"{name}.csv", columns(id=ids, text=[f"about {item}" for item in ids], label=labels))
         splits[name] = {"file": f"{name}.csv"}
-    return sharedtask.baseline(task_file("task.toml", labels=LABELS, splits=splits), "random", roc="roc.svg")
+    return sharedtask.baseline(task_file("task.toml", labels=names, splits=splits), "random", roc="roc.svg")
 
 
 def test_each_label_that_has_gold_items_gets_its_curve_and_area(here):
@@ -43,6 +44,13 @@ def test_the_line_of_chance_is_the_diagonal(here):
     curve = next(points for points, style in paths if "dasharray" not in style)
     chance = next(points for points, style in paths if "dasharray" in style)
     assert chance.split() == curve.split()[:3] + curve.split()[-3:]
+
+
+@pytest.mark.parametrize(("size", "areas"), [(12, 12), (13, 0)])
+def test_the_legend_has_room_for_twelve_areas(here, size, areas):
+    names = [f"label{n}" for n in range(size)]
+    draw(names, names)
+    assert Path("roc.svg").read_text(encoding="utf-8").count("(AUC") == areas
 
 
 def test_gold_of_one_label_has_no_curve(here):

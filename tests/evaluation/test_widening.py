@@ -185,16 +185,22 @@ def test_binary_roc_auc_and_its_difference(positives, unit):
     assert board.pairs[0].interval == interval_of(difference_of(a, b), units, lowest=-1)
 
 
-@pytest.mark.parametrize(("kind", "size"), [("multiclass", 3), ("multilabel", 3), ("multilabel", 2)])
-def test_roc_auc_over_labels_moves_by_one_labels_share(kind, size):
-    """Every label has the same AUC here, so the thinnest one moves the mean most."""
-    names = LABELS[:size]
-    codes = np.repeat([0, 1, 2], [6, 9, 15])
-    truths = [codes == code for code in range(size)]
+@pytest.mark.parametrize(
+    ("kind", "spans"),
+    [
+        ("multiclass", [range(6), range(6, 15), range(15, 30)]),
+        ("multilabel", [range(6), range(3, 15), range(15, 30)]),
+        ("multilabel", [range(24), range(6, 15)]),
+    ],
+)
+def test_roc_auc_over_labels_moves_by_one_labels_share(kind, spans):
+    """`spans` are the items of each label. All have one AUC, so the rarest or commonest moves the mean most."""
+    names = LABELS[: len(spans)]
+    truths = np.array([np.isin(ITEMS, span) for span in spans])
     scores = [np.where(truth, np.tile([1.0, 1.0, 0.0], 10), 0.5) for truth in truths]
-    gold = [LABELS[code] for code in codes]
-    if kind == "multilabel":
-        gold = [[label] if label in names else [] for label in gold]
+    gold = [np.extract(flags, names).tolist() for flags in truths.T]
+    if kind == "multiclass":
+        gold = [label for (label,) in gold]
     run = {"id": list(by_id(gold)), "label": gold}
     run |= {f"score_{name}": column for name, column in zip(names, scores, strict=True)}
     result = sharedtask.score(task_of(kind=kind, labels=names, metric="roc_auc"), run, gold=by_id(gold))
