@@ -103,11 +103,11 @@ def _run_cells(board: BoardData, row: BoardRow, name: str, *, is_starred: bool) 
 
 def _beats_baseline(board: BoardData) -> set[str]:
     """The files that are significantly better than the best baseline."""
-    baselines = [row.file for row in board.rows if row.status == "baseline"]
+    baselines = [row for row in board.rows if row.status == "baseline"]
     if not baselines:
         return set()
-    best = baselines[0]
     metric = board.kind.metric
+    best = max(baselines, key=lambda row: merit(metric, row.score)).file  # Time may have put a worse one first.
     verdicts = [better_first(metric, pair) for pair in board.pairs if pair.significant and best in (pair.a, pair.b)]
     return {better for better, worse in verdicts if worse == best}
 

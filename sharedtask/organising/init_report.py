@@ -51,9 +51,10 @@ def _warnings(task: Task, name: str, split: Split) -> Iterator[Note]:
     if task.is_training(name):
         yield from _repeated_ids(name, split)
     for doubt in split.doubts:
-        at_the_start = Worded("`init_task(encoding=...)`", "`init --encoding`")
-        no_kit = "runs can be scored, but there can be no kit yet: " + doubt.message
-        yield Note(no_kit + ". " + at_the_start + " declares it too", code="no-kit-yet")
+        text = "runs can be scored, but there can be no kit yet: " + doubt.message
+        if doubt.code == "not-utf8":
+            text += ". " + Worded("`init_task(encoding=...)`", "`init --encoding`") + " declares it too"
+        yield Note(text, code="no-kit-yet")
 
 
 def _labels_of_one_item(task: Task, split: Split) -> Iterator[Note]:

@@ -91,8 +91,8 @@ class Survey(NamedTuple):
 
     def _has_a_plainer_use(self, column: int) -> bool:
         """Ids, row numbers and timings can all be read as answers that come from no list."""
-        if self.roles[column] == "label":
-            return False
+        if self.roles[column] == "label":  # Without a header, only its place gave it that role.
+            return self.table.header is None and holds_ids(self.table, column, self.expectation)
         if self.roles[column] == "id" or is_circumstance(self.names[column]):
             return True
         return self.counts_rows(column) or holds_ids(self.table, column, self.expectation)

@@ -189,3 +189,9 @@ def test_a_vote_has_no_roc_auc(here, has_labels):
     assert len(sheet("hard-items")) == int(has_labels)
     assert ranks["ROC-AUC"] == "1"
     assert ("accuracy" in ranks) == has_labels
+
+
+def test_a_tied_vote_goes_to_the_side_of_the_best_run(here):
+    runs = spelled(first="ccccc", second="acccb", third="accbb", fourth="cbbbb")
+    analyse(task_of(**LETTERS), runs, by_id("ccccc"))
+    assert combinations()["majority vote"] == 0.8

@@ -10,7 +10,8 @@ from pathlib import Path
 
 import pytest
 
-from tests.making import by_id, read_rows, run_with, shuffled_labels, task_file, write
+import sharedtask
+from tests.making import by_id, read_rows, run_with, shuffled_labels, task_file, task_of, write
 
 GOLD = by_id(shuffled_labels(100))
 FIELD = {"ada": 0.90, "bea": 0.88, "cyd": 0.72, "baselines/strong": 0.70, "dov": 0.50, "baselines/weak": 0.30}
@@ -224,3 +225,18 @@ def test_the_tests_say_who_is_better_where_time_broke_a_tie(rank):
         ["2", "2", "1", "later", "0.8400", "†"],
     ]
     assert "early ranks first with accuracy 0.7600, as the earliest of the runs that round to its score." in output
+
+
+def test_the_star_goes_by_the_best_baseline_where_time_put_a_worse_one_first(here):
+    gold = by_id(shuffled_labels(200))
+    manifest = [("file", "team", "status", "submitted")]
+    sent = [("early", 0.76, "baseline"), ("strong", 0.84, "baseline"), ("ada", 0.86, "")]
+    for day, (team, accuracy, status) in enumerate(sent, 1):
+        write(f"runs/{team}.csv", run_with(accuracy, gold))
+        manifest.append((f"{team}.csv", team, status, f"2020-03-0{day}T10:00Z"))
+    write("runs/manifest.csv", manifest)
+    task = task_of(metric="accuracy", ranking={"ties": "ordinal", "decimals": 1})
+    board = sharedtask.leaderboard(task, "runs", gold=gold)
+    assert [row.team for row in board.rows] == ["ada", "early", "strong"]
+    assert [pair.significant for pair in board.pairs] == [True, False, True]
+    assert "*" not in board.render()

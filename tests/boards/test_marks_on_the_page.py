@@ -49,7 +49,7 @@ def ranking_rows(page):
 
 
 def picker_data(page):
-    script = re.search(r'<script type="application/json">(.*?)</script>', page)
+    script = re.search(r'<script type="application/json"[^>]*>(.*?)</script>', page)
     return json.loads(script[1])
 
 

@@ -69,7 +69,7 @@ def test_the_zone_that_was_assumed_for_a_time_is_named(here):
         write("runs/manifest.csv", columns(file=["ada.csv"], team=["ada"], submitted=[time]))
         return notes_of(task_of(**TASK, phases=phases), **options)
 
-    assumed = "times with no offset were read in the phase's zone, AoE; --timezone names another"
+    assumed = "times with no offset were read in the phase's zone, AoE; timezone= names another"
     assert notes("2020-03-10 10:00") == (assumed,)
     assert notes("2020-03-10 10:00", timezone="UTC") == ()
     assert notes("2020-03-10 10:00Z") == ()

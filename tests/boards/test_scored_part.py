@@ -10,7 +10,7 @@ from tests.making import by_id, columns, run_with, shuffled_labels, standing, ta
 
 GOLD = by_id(shuffled_labels(40))
 PARTS = ["public"] * 20 + ["private"] * 20
-INTERIM = "the task has not ended, so this board uses the public part alone; --final makes the final one"
+INTERIM = "the task has not ended, so this board uses the public part alone; final=True makes the final one"
 
 
 def task_with(name, parts=None, **keys):

@@ -206,3 +206,14 @@ def test_roc_auc_over_labels_moves_by_one_labels_share(kind, spans):
     result = sharedtask.score(task_of(kind=kind, labels=names, metric="roc_auc"), run, gold=by_id(gold))
     assert result.score == pytest.approx(2 / 3)
     assert result.interval == interval_of(auc_evidence_of(truths, scores, ITEMS), ITEMS)
+
+
+def test_roc_auc_over_labels_falls_by_the_thin_labels_own():
+    """Three more items of the rare label, ranked last, would take its AUC from 1 to a half, and the mean to a half."""
+    common = ITEMS % 2 == 0
+    rare = ITEMS < 3
+    gold = [np.extract(flags, LABELS[:2]).tolist() for flags in zip(common, rare, strict=True)]
+    run = {"id": list(by_id(gold)), "label": gold, f"score_{LABELS[0]}": [0.5] * 30, f"score_{LABELS[1]}": rare / 2}
+    result = sharedtask.score(task_of(kind="multilabel", labels=LABELS[:2], metric="roc_auc"), run, gold=by_id(gold))
+    assert result.score == pytest.approx(0.75)
+    assert result.interval[0] == pytest.approx(0.5)

@@ -174,3 +174,10 @@ def test_a_kit_shuffles_a_gold_that_is_sorted_by_answer(here):
     assert list(released.columns) == ["id", "text"]
     assert sorted(released.text) == sorted(TEXTS)
     assert list(released.text) != TEXTS
+
+
+def test_a_kind_that_the_data_contradicts_is_refused(here):
+    gold = columns(id=IDS, text=TEXTS, label=np.arange(40) % 3)
+    assert "has 3 labels, and a binary task has two" in refusal(started, gold, kind="binary")
+    assert "has no labels" in refusal(started, gold, kind="regression", positive="1")
+    assert "Did you mean 'regression'?" in refusal(started, gold, kind="regresion")

@@ -18,6 +18,9 @@ def positive_label(file: str, labels: LabelSet, options: InitOptions, *, needed:
         return _as_spelled_in(labels, options.positive)
     if labels.kind != "binary":
         return ""
+    if len(labels.names) != 2:
+        cause = f"has {len(labels.names):,} labels, and a binary task has two"
+        raise refuse(cause, "Correct it, or leave out " + option("kind"), file, code="number-of-labels")
     first, second = labels.names
     first_is_positive = _is_positive(first, second)
     second_is_positive = _is_positive(second, first)

@@ -7,18 +7,21 @@ import numpy as np
 from sharedtask.core.arrays import Array
 
 
-def auc_shares(truths: Sequence[Array], scores: Array) -> Array | None:
-    """Each item's pseudo-value, averaged over the columns of `scores`. None if one lacks positives or negatives.
+def auc_shares(truths: Sequence[Array], scores: Array) -> tuple[Array, list[float]] | None:
+    """Each item's pseudo-value, averaged over the columns of `scores`, and each column's own AUC.
 
-    Their mean is exactly the AUC, and their spread gives DeLong's variance.
+    The values' mean is exactly the mean AUC, and their spread gives DeLong's variance. None if a column lacks
+    positives or negatives.
     """
     shares = np.zeros(len(scores))
+    by_column = []
     for is_positive, column in zip(truths, scores.T, strict=True):
         if is_positive.all() or not is_positive.any():
             return None
-        shares += _pseudo_values(is_positive, column)
-    averaged: Array = shares / len(truths)
-    return averaged
+        values = _pseudo_values(is_positive, column)
+        shares += values
+        by_column.append(float(values.mean()))
+    return shares / len(truths), by_column
 
 
 def _pseudo_values(is_positive: Array, scores: Array) -> Array:

@@ -122,10 +122,13 @@ class Classification(Kind):
 
     def statistics(self, gold: Array, labels: Array, scores: Array | None) -> Counts:
         auc = None
+        label_aucs: dict[int, float] = {}
         if scores is not None and not self.unmet_need("roc_auc"):
             truths = [self.has_label(gold, code) for code in self.score_columns]
-            auc = auc_shares(truths, scores.reshape(len(gold), -1))
-        return self.counts(gold, labels, len(self.task.labels), auc)
+            if found := auc_shares(truths, scores.reshape(len(gold), -1)):
+                auc, by_column = found
+                label_aucs = dict(zip(self.score_columns, by_column, strict=True))
+        return self.counts(gold, labels, len(self.task.labels), auc, label_aucs)
 
     def metric_named(self, name: str) -> Metric:
         if not self._skips_labels(name):
@@ -195,6 +198,5 @@ class Classification(Kind):
 
 
 def vote_weights(voters: int) -> list[float]:
-    """Each vote counts for 1, and a better run's for a little more, so that it wins a tie and nothing else."""
-    extra = np.linspace(0.5, 0, voters) / voters**2
-    return list((1 + extra).tolist())
+    """Each vote counts for 1 and a little more, so that a tie goes to the side of the best run in it."""
+    return [1 + 0.5**rank for rank in range(1, voters + 1)]

@@ -1,7 +1,7 @@
 """The statistics of labels: true positives, predictions and gold items for each label, and a few for each item."""
 
 from abc import abstractmethod
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
@@ -21,12 +21,16 @@ WORD_BYTES = 8
 
 @dataclass(frozen=True)
 class Counts(Statistics):
-    """What one run did on each item, among `size` labels. `auc` holds each item's share of the ROC-AUC, if any."""
+    """What one run did on each item, among `size` labels.
+
+    If it has scores, `auc` holds each item's share of the ROC-AUC, and `label_aucs` that of each label with scores.
+    """
 
     gold: Array
     predicted: Array
     size: int
     auc: Array | None = None
+    label_aucs: Mapping[int, float] | None = None
 
     shared = ("gold", "items")
     counts = (*PER_LABEL, "exact", "items")
@@ -72,19 +76,17 @@ class Counts(Statistics):
 
     def widening(self, metric: Metric) -> tuple[float, float]:
         if metric.needs == "scores":
-            return fall_and_rise(self._auc_moves(metric.score(self)))
+            return fall_and_rise(self._auc_moves())
         return fall_and_rise(self._label_moves(metric))
 
-    def _auc_moves(self, score: float) -> Array:
-        """The added items join the rarest class, ranked first or last of all."""
-        sizes = self.totals(["gold"])["gold"]
-        rarest = np.minimum(sizes, len(self) - sizes).min()
-        weight = ADDED_ITEMS / (rarest + ADDED_ITEMS) / self._score_columns
-        return np.array([-score * weight, (1 - score) * weight])
-
-    @property
-    def _score_columns(self) -> int:
-        return self.size
+    def _auc_moves(self) -> Array:
+        """The added items join the rarer side of one label, ranked first or last of all."""
+        assert self.label_aucs is not None
+        aucs = np.array(list(self.label_aucs.values()))
+        sizes = self.totals(["gold"])["gold"][list(self.label_aucs), 0]
+        rarer = np.minimum(sizes, len(self) - sizes)
+        weights = ADDED_ITEMS / (rarer + ADDED_ITEMS) / len(aucs)
+        return np.concatenate([-aucs * weights, (1 - aucs) * weights])
 
     def _moves_by(self, metric: Metric, gold: Array, predicted: Array) -> Array:
         return self.moves(metric, type(self)(gold, predicted, self.size))
@@ -139,10 +141,6 @@ class OneLabelCounts(Counts):
         right = self._moves_by(metric, labels, labels)
         crossed = self._moves_by(metric, np.repeat(golds, len(predictions)), np.tile(predictions, len(golds)))
         return np.concatenate([right, crossed])
-
-    @property
-    def _score_columns(self) -> int:
-        return 1 if self.size == 2 else self.size
 
 
 class LabelSetCounts(Counts):
