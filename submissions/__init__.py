@@ -1,1 +1,1 @@
-"""What a team sent: read, validate, align, pack, and collect the runs of a campaign."""
+"""What a team sent: read, validate, align and pack a run, and collect those of a competition."""

@@ -1,21 +1,18 @@
-"""The official form of a run: writing it, and saying how a file departs from it."""
+"""The official form of a run: which one a split has, and writing it."""
 
 import csv
 import io
 import json
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from sharedtask.core.errors import listing, refuse
-from sharedtask.reading.dialect import DELIMITERS
-from sharedtask.reading.table import Origin
+from sharedtask.core.errors import refuse
 from sharedtask.submissions.run import Run
-from sharedtask.tasks.data.records import Records
 from sharedtask.tasks.kinds.registry import kind_of
 from sharedtask.tasks.layouts.roles import column_roles
 from sharedtask.tasks.split import Split
-from sharedtask.tasks.task import Format, Task
+from sharedtask.tasks.task import SplitSpec, Task
 
 FILE_TYPES = {
     "delimited": "delimited text",
@@ -24,122 +21,135 @@ FILE_TYPES = {
     "json": "JSON",
     "json-by-id": "JSON keyed by id",
 }
+Rows = Iterable[Sequence[object]]
+_as_json = json.JSONEncoder(ensure_ascii=False).encode
 
 
 def for_split(task: Task, split: Split) -> Task:
     """The task with the official form of runs on this split. A given file is told by its ids."""
     for name, spec in task.splits.items():
-        if spec.run_format is None:
-            continue
-        if split.given:
-            applies = bool(spec.id_pattern) and all(re.fullmatch(spec.id_pattern, value) for value in split.ids)
-        else:
-            applies = name == split.name
-        if applies:
+        if spec.run_format is not None and _is_the_split(split, name, spec):
             return replace(task, format=spec.run_format)
     return task
 
 
+def _is_the_split(split: Split, name: str, spec: SplitSpec) -> bool:
+    """Whether these items are the split that the task declares under this name."""
+    if not split.given:
+        return name == split.name
+    if not spec.id_pattern:
+        return False
+    return all(re.fullmatch(spec.id_pattern, value) for value in split.ids)
+
+
 def official_name(task: Task, split: Split) -> str:
+    """What the file of a run on this split is called."""
     return for_split(task, split).format.file_name
 
 
 def official_bytes(task: Task, split: Split, run: Run) -> bytes:
+    """The file of a run, in the official form for its split."""
     task = for_split(task, split)
-    layout = task.format
-    roles = column_roles(task, layout)
-    columns = [_column(task, split, run, name, role) for name, role in zip(layout.columns, roles, strict=True)]
+    form = task.format
+    roles = column_roles(task, form)
+    columns = [_column(task, split, run, name, role) for name, role in zip(form.columns, roles, strict=True)]
     rows = zip(*columns, strict=True)
-    if layout.type != "delimited":
-        return _json_bytes(layout, roles, rows)
-    header = [layout.columns] if layout.header else []
-    return delimited([*header, *rows], layout.delimiter, layout.quoting)
+    if form.type == "delimited":
+        header = [form.columns] if form.header else []
+        return delimited([*header, *rows], form.delimiter, form.quoting)
+    if form.type == "jsonl":
+        return json_lines(form.columns, rows)
+    if form.type == "json":
+        return _json_list(form.columns, rows)
+    return _json_by_id(form.columns, roles, rows)
 
 
-def delimited(rows: Iterable[Sequence[object]], delimiter: str = ",", quoting: bool = True) -> bytes:
+def delimited(rows: Rows, delimiter: str = ",", quoting: bool = True) -> bytes:
     """Without quoting, a delimiter or line break inside a cell can only be written as a space."""
     text = io.StringIO()
     if quoting:
-        csv.writer(text, delimiter=delimiter, lineterminator="\n").writerows(
-            [cell.replace("\r\n", "\n").replace("\r", "\n") if isinstance(cell, str) else cell for cell in row]
-            for row in rows
-        )
+        writer = csv.writer(text, delimiter=delimiter, lineterminator="\n")
+        writer.writerows(map(_with_plain_line_breaks, rows))
     else:
-        spaces = str.maketrans(delimiter + "\r\n", "   ")
-        text.writelines(delimiter.join(str(cell).translate(spaces) for cell in row) + "\n" for row in rows)
-    return text.getvalue().encode(errors="replace")
+        to_spaces = str.maketrans(delimiter + "\r\n", "   ")
+        for row in rows:
+            cells = [str(cell).translate(to_spaces) for cell in row]
+            text.write(delimiter.join(cells) + "\n")
+    return _utf8(text.getvalue())
 
 
-def _json_bytes(layout: Format, roles: list[str], rows: Iterable[Sequence[object]]) -> bytes:
-    encode = json.JSONEncoder(ensure_ascii=False).encode
-    records = [dict(zip(layout.columns, row, strict=True)) for row in rows]
-    if layout.type == "jsonl":
-        text = "".join(encode(record) + "\n" for record in records)
-    elif layout.type == "json":
-        text = "[\n" + ",\n".join(map(encode, records)) + "\n]\n"
-    else:
-        entries = []
-        for record in records:
-            item = record.pop(layout.columns[roles.index("id")])
-            value = record["label"] if list(record) == ["label"] else record
-            entries.append(f"{encode(item)}: {encode(value)}")
-        text = "{\n" + ",\n".join(entries) + "\n}\n"
+def _with_plain_line_breaks(row: Sequence[object]) -> list[object]:
+    cells: list[object] = []
+    for cell in row:
+        if isinstance(cell, str):
+            cells.append(cell.replace("\r\n", "\n").replace("\r", "\n"))
+        else:
+            cells.append(cell)
+    return cells
+
+
+def json_lines(names: Sequence[str], rows: Rows) -> bytes:
+    """A JSON object on each line, with the `names` of the columns as its keys."""
+    lines = [_as_json(record) + "\n" for record in _records(names, rows)]
+    return _utf8("".join(lines))
+
+
+def _json_list(names: Sequence[str], rows: Rows) -> bytes:
+    entries = map(_as_json, _records(names, rows))
+    return _utf8("[\n" + ",\n".join(entries) + "\n]\n")
+
+
+def _json_by_id(names: Sequence[str], roles: list[str], rows: Rows) -> bytes:
+    """One object, in which an id has its bare label, or an object if there are other columns."""
+    entries = []
+    for record in _records(names, rows):
+        item = record.pop(names[roles.index("id")])
+        is_bare_label = list(record) == ["label"]
+        value = record["label"] if is_bare_label else record
+        entries.append(f"{_as_json(item)}: {_as_json(value)}")
+    return _utf8("{\n" + ",\n".join(entries) + "\n}\n")
+
+
+def _records(names: Sequence[str], rows: Rows) -> list[dict[str, object]]:
+    return [dict(zip(names, row, strict=True)) for row in rows]
+
+
+def _utf8(text: str) -> bytes:
+    """A lone surrogate, which UTF-8 cannot hold, becomes a question mark."""
     return text.encode(errors="replace")
 
 
 def _column(task: Task, split: Split, run: Run, name: str, role: str) -> Sequence[object]:
+    """The cells of one official column. One that nothing is known of holds the format's filler."""
     if role in ("label", "flag"):
-        if run.labels is None:
-            raise refuse(f"has no labels, and the official file has a {name} column", "Add them", run.name)
-        if role == "flag":
-            return [int(is_set) for is_set in run.labels[:, task.labels.index(name)]]
-        return kind_of(task).write(run.labels, task.format)
+        return _answer_column(task, run, name, role)
     if role == "score":
-        if run.scores is None:
-            raise refuse(f"has no scores, and the official file has a {name} column", "Add them", run.name)
-        label = name.removeprefix("score_")
-        column = task.labels.index(label) if run.scores.shape[1] > 1 and label in task.labels else 0
-        return list(run.scores[:, column].tolist())
-    values = {"id": split.ids, "text": split.texts, "context": split.contexts}.get(role) or run.extras.get(name)
-    return values or [task.format.filler] * len(split)
+        return _score_column(task, run, name)
+    from_the_split = {"id": split.ids, "text": split.texts, "context": split.contexts}
+    if cells := from_the_split.get(role):
+        return cells
+    if cells := run.extras.get(name):
+        return cells
+    return [task.format.filler] * len(split)
 
 
-def departures(layout: Format, records: Records) -> Iterator[str]:
-    """How the file's form differs from the official one. A run held in memory has no form."""
-    origin = records.table.origin
-    if not origin.type:
-        return
-    if origin.type != layout.type:
-        yield FILE_TYPES[origin.type]
-    if origin.encoding:
-        yield f"encoded as {origin.encoding}"
-    yield from _packing(layout, origin)
-    if origin.type == layout.type:
-        yield from _columns(layout, records)
+def _answer_column(task: Task, run: Run, name: str, role: str) -> Sequence[object]:
+    if run.labels is None:
+        cause = f"has no labels, and the official file has a {name} column"
+        raise refuse(cause, "Add them", run.name, code="no-label-column")
+    if role == "flag":
+        flags = run.labels[:, task.labels.index(name)]
+        return list(flags.astype(int).tolist())
+    return kind_of(task).write(run.labels, task.format)
 
 
-def _packing(layout: Format, origin: Origin) -> Iterator[str]:
-    if not origin.wrapping:
-        return
-    member = origin.wrapping[0]
-    if origin.beside:
-        yield f"took {origin.wrapping[-1]} from the archive, and passed over {listing(origin.beside)}"
-    elif len(origin.wrapping) > 1 or "/" in member or member == "gzip":
-        yield f"unpacked from {listing(origin.wrapping)}"
-    elif layout.file and member != layout.file:
-        yield f"the file in the zip is not named {layout.file}"
-
-
-def _columns(layout: Format, records: Records) -> Iterator[str]:
-    table = records.table
-    dialect = table.origin.dialect
-    if dialect and dialect.delimiter != layout.delimiter and len(table.columns) > 1:
-        yield f"separated by {DELIMITERS.get(dialect.delimiter, dialect.delimiter)}"
-    if dialect and table.header is None and layout.header:
-        yield "no header"
-    elif dialect and table.header is not None and not layout.header:
-        yield "a header"
-    elif not dialect and sorted(records.layout.names) == sorted(layout.columns):
-        return  # The keys of a JSON object have no order.
-    elif (table.header or records.layout.names) != layout.columns:
-        yield f"columns other than {listing(layout.columns, 12)}"
+def _score_column(task: Task, run: Run, name: str) -> Sequence[object]:
+    if run.scores is None:
+        cause = f"has no scores, and the official file has a {name} column"
+        raise refuse(cause, "Add them", run.name, code="no-scores")
+    label = name.removeprefix("score_")
+    has_one_for_each_label = run.scores.shape[1] > 1
+    column = 0
+    if has_one_for_each_label and label in task.labels:
+        column = task.labels.index(label)
+    return list(run.scores[:, column].tolist())

@@ -28,8 +28,14 @@ class Run:
     scores_in_doubt: bool = False
 
     def take(self, rows: Array) -> Self:
-        labels, scores = (
-            None if values is None else values.take(rows, axis=0) for values in (self.labels, self.scores)
-        )
-        extras = {name: [cells[row] for row in rows.tolist()] for name, cells in self.extras.items()}
-        return replace(self, labels=labels, scores=scores, extras=extras)
+        """The predictions at these positions."""
+        extras = {}
+        for name, cells in self.extras.items():
+            extras[name] = [cells[row] for row in rows.tolist()]
+        return replace(self, labels=_taken(self.labels, rows), scores=_taken(self.scores, rows), extras=extras)
+
+
+def _taken(values: Array | None, rows: Array) -> Array | None:
+    if values is None:
+        return None
+    return values.take(rows, axis=0)

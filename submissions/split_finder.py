@@ -7,6 +7,7 @@ from dataclasses import replace
 from functools import cache, cached_property, partial
 
 from sharedtask.core.errors import SharedTaskError, refuse
+from sharedtask.core.wording import Worded, option
 from sharedtask.reading.ids import IdIndex
 from sharedtask.reading.reader import Source, opened
 from sharedtask.submissions.run import Run
@@ -20,38 +21,63 @@ from sharedtask.tasks.layouts.expectation import Expectation, Reading, expect_ru
 from sharedtask.tasks.split import Split
 from sharedtask.tasks.task import SplitSpec, Task
 
+CHECK_LISTS_THEM = Worded("`check_task` lists the ids", "`check` lists the ids")
+
 
 def given_gold(task: Task, gold: Source, name: str | None = None) -> Split:
     """A gold file. Groups and parts that it lacks are taken, by id, from a stored split that has its items."""
-    spec = task.splits.get(name or task.split, SplitSpec()) if task.path else SplitSpec()
-    split = read_split(task, gold, layout=spec.layout(gold=True), given=True)  # A corrected gold keeps its form.
+    own_name = name or task.split
+    spec = SplitSpec()
+    if task.path:  # A corrected gold keeps the form of the task's own file.
+        spec = task.splits.get(own_name, spec)
+    split = read_split(task, gold, layout=spec.layout(gold=True), given=True)
     if split.numbered:
         return split
-    lacking = []
-    if split.groups is None and task.group:
-        lacking.append("groups")
-    if split.parts is None and (task.deciding_part or has_undeclared_parts(task, name or task.split)):
-        lacking.append("parts")
-    if not lacking:
+    lacks_groups = split.groups is None and bool(task.group)
+    lacks_parts = split.parts is None and _should_have_parts(task, own_name)
+    if not lacks_groups and not lacks_parts:
         return split
-    for candidate in [name] if name else dict.fromkeys([task.split, *split_names(task)]):
-        known = local_split(task, candidate)
-        if known is None or known.numbered:
-            continue
-        row_of = {value: row for row, value in enumerate(known.ids)}
-        if all(value in row_of for value in split.ids):
-            known = known.take([row_of[value] for value in split.ids])
-            return replace(split, **{column: getattr(known, column) for column in lacking})
+    stored = _same_items_as_stored(task, split, name)
+    if stored is None:
+        return split
+    if lacks_groups:
+        split = replace(split, groups=stored.groups)
+    if lacks_parts:
+        split = replace(split, parts=stored.parts)
     return split
 
 
+def _should_have_parts(task: Task, name: str) -> bool:
+    return bool(task.deciding_part) or has_undeclared_parts(task, name)
+
+
+def _same_items_as_stored(task: Task, given: Split, name: str | None) -> Split | None:
+    """The given items as the split of this name has them, or without a name, as the first that has them all."""
+    if name:
+        candidates = [name]
+    else:
+        candidates = list(dict.fromkeys([task.split, *split_names(task)]))
+    for candidate in candidates:
+        stored = local_split(task, candidate)
+        if stored is None or stored.numbered:
+            continue
+        row_of = {value: row for row, value in enumerate(stored.ids)}
+        if all(value in row_of for value in given.ids):
+            return stored.take([row_of[value] for value in given.ids])
+    return None
+
+
 def has_undeclared_parts(task: Task, name: str) -> bool:
-    """The task's own file may be broken, which is one reason to give another."""
-    try:
-        own = local_split(task, name) if task.path else None
-    except SharedTaskError:
+    """Whether the task's own file of this split marks a private part, whatever the task file says."""
+    if not task.path:
         return False
-    return bool(own and own.parts)
+    try:
+        own = local_split(task, name)
+    except SharedTaskError:
+        return False  # It may be broken, which is one reason to give another.
+    if not own:
+        return False
+    return bool(own.parts)
 
 
 def _given_items(task: Task, items: Source) -> Split:
@@ -63,42 +89,67 @@ def _given_items(task: Task, items: Source) -> Split:
         return read_split(task, items, labelled=False, given=True)
 
 
+def _with_flag_order(task: Task, reading: Reading) -> Task:
+    """The task with the user's order of flags if it declares none, so that a given gold is read as the runs are."""
+    if not reading.flag_order or task.format.flag_order:
+        return task
+    if not kind_of(task).flag_columns:
+        return task
+    return replace(task, format=replace(task.format, flag_order=tuple(reading.flag_order)))
+
+
 class SplitFinder:
-    """Finds each run's split: the one named, else the official one, unless the run's ids are exactly another's."""
+    """Finds each run's split: the one named, else the official one, unless the run's ids are exactly another's.
+
+    `labelled` says that the split must have its gold labels. `fixed` is the split that the user gave or named.
+    """
 
     def __init__(self, task: Task, reading: Reading, gold: Source, name: str | None, *, labelled: bool) -> None:
-        self.task, self.reading, self.labelled = task, reading, labelled
+        self.task = task
+        self.reading = reading
+        self.labelled = labelled
         self._name = name or task.split
         self._at_hand = cache(partial(local_split, task))
         self.fixed: Split | None = None
         if gold is not None:
-            if reading.flag_order and kind_of(task).flag_columns and not task.format.flag_order:
-                task = replace(task, format=replace(task.format, flag_order=tuple(reading.flag_order)))
-            self.fixed = given_gold(task, gold, name) if labelled else _given_items(task, gold)
+            self.fixed = self._given(gold, name)
         elif name:
             self.fixed = self._load(name)
 
+    def _given(self, gold: Source, name: str | None) -> Split:
+        task = _with_flag_order(self.task, self.reading)
+        if self.labelled:
+            return given_gold(task, gold, name)
+        return _given_items(task, gold)
+
     @cached_property
     def _expectation(self) -> Expectation:
-        return expect_run(self.task, self.reading, self._name, self.fixed or self._at_hand(self._name))
+        likeliest = self.fixed or self._at_hand(self._name)
+        return expect_run(self.task, self.reading, self._name, likeliest)
 
     def reading_by(self, reading: Reading) -> "SplitFinder":
-        """The same splits, for a run that has answers of its own."""
+        """The same splits, for a run that has reading options of its own."""
         other = copy(self)
         other.reading = reading
-        vars(other).pop("_expectation", None)
+        vars(other).pop("_expectation", None)  # The cached one was made for the old options.
         return other
 
     def records(self, source: Source) -> Records:
+        """Read a run, without joining it to any split."""
         return read_records(source, self._expectation, "run")
 
     def checked(self, split: Split, records: Records, *, strict: bool = False) -> Run:
+        """The run in the split's order, if it is valid."""
         return checked_run(self.task, split, records, self.reading, strict=strict)
 
     def split_of(self, records: Records) -> Split:
-        return self.fixed or self._load(self._name_for(records.ids))
+        """The split that one run is for."""
+        if self.fixed:
+            return self.fixed
+        return self._load(self._name_for(records.ids))
 
     def read(self, source: Source, *, strict: bool = False) -> tuple[Split, Run]:
+        """Read a run, find its split, and check it against that."""
         records = self.records(source)
         split = self.split_of(records)
         return split, self.checked(split, records, strict=strict)
@@ -117,41 +168,69 @@ class SplitFinder:
                 continue  # Checking it will say what is wrong.
             if self.task.split in names:
                 break
-        return self._load(names.pop() if len(names) == 1 else self.task.split)
+        if len(names) == 1:
+            return self._load(names.pop())
+        return self._load(self.task.split)
 
     def _load(self, name: str) -> Split:
+        """The split of this name, if runs can be joined to it. Nothing is fetched that would lack the labels needed."""
         split = self._at_hand(name)
-        if self.labelled and split is None and name in self.task.splits and not self.task.splits[name].labelled:
+        spec = self.task.splits.get(name)
+        has_no_public_gold = spec is not None and not spec.labelled
+        if split is None and self.labelled and has_no_public_gold:
             raise no_gold(self.task, name)
-        split = split or load_split(self.task, name)
+        if not split:
+            split = load_split(self.task, name)
         if self.labelled and split.labels is None:
             raise no_gold(self.task, name)
         if self.task.is_training(name) and repeated_ids(split):
-            raise refuse(f"the {name} split repeats an id, so no run can be joined to it", "`check` lists the ids")
+            cause = f"the {name} split repeats an id, so no run can be joined to it"
+            raise refuse(cause, CHECK_LISTS_THEM, code="repeated-ids")
         return split
 
     def _name_for(self, run_ids: Sequence[str] | None) -> str:
-        task, official = self.task, self._at_hand(self.task.split)
+        """The split that these ids point to. A single id of the official one is enough to choose that."""
+        official = self._at_hand_with_ids(self.task.split)
         if not run_ids:
-            return task.split
-        has_ids = official is not None and not official.numbered
-        if official and has_ids and official.index.shares_any(IdIndex(run_ids)):
-            return task.split
+            return self.task.split
+        if official and official.index.shares_any(IdIndex(run_ids)):
+            return self.task.split
         ids = set(run_ids)
-        for name in sorted(SAMPLE_SIZES.keys() - task.splits.keys()):
-            if ids == set(sample_ids(name)):
+        if sample := _synthetic_split_with(self.task, ids):
+            return sample
+        for name, spec in self.task.splits.items():
+            if name != self.task.split and self._has_exactly(name, ids):
                 return name
-            if ids.intersection(sample_ids(name)):
-                raise refuse(f"the run has some but not exactly the ids of the {name} split", f"Give --split {name}")
-        for name, spec in task.splits.items():
-            other = self._at_hand(name) if name != task.split else None
-            if other and not other.numbered and ids == set(other.ids):
+            if _fits_an_unlabelled_split(spec, ids):
                 return name
-            if spec.id_pattern and not spec.labelled and _mostly_match(spec.id_pattern, ids):
-                return name
-        return task.split
+        return self.task.split
+
+    def _at_hand_with_ids(self, name: str) -> Split | None:
+        split = self._at_hand(name)
+        if not split or split.numbered:
+            return None
+        return split
+
+    def _has_exactly(self, name: str, ids: set[str]) -> bool:
+        split = self._at_hand_with_ids(name)
+        return split is not None and ids == set(split.ids)
 
 
-def _mostly_match(pattern: str, ids: set[str]) -> bool:
-    """One broken id must not send a run to a split that it has nothing to do with."""
-    return 2 * sum(bool(re.fullmatch(pattern, value)) for value in ids) > len(ids)
+def _synthetic_split_with(task: Task, ids: set[str]) -> str | None:
+    """The name of the synthetic split that has exactly these ids. A run with only some of them is refused."""
+    for name in sorted(SAMPLE_SIZES.keys() - task.splits.keys()):
+        synthetic = set(sample_ids(name))
+        if ids == synthetic:
+            return name
+        if ids & synthetic:
+            cause = f"the run has some but not exactly the ids of the {name} split"
+            raise refuse(cause, "Give " + option("split", name), code="ambiguous-split")
+    return None
+
+
+def _fits_an_unlabelled_split(spec: SplitSpec, ids: set[str]) -> bool:
+    """Most ids must match its pattern: one broken id must not send a run to a split that it has nothing to do with."""
+    if spec.labelled or not spec.id_pattern:
+        return False
+    matching = [value for value in ids if re.fullmatch(spec.id_pattern, value)]
+    return len(matching) > len(ids) / 2

@@ -5,11 +5,17 @@ from dataclasses import replace
 
 from sharedtask.core.arrays import Array
 from sharedtask.core.errors import Problem, SharedTaskError
-from sharedtask.core.wording import Note, Worded, option
+from sharedtask.core.wording import Note, Worded, joined, option
 from sharedtask.reading.reader import Source
 from sharedtask.submissions.alignment import align
-from sharedtask.submissions.copies import beside_a_copy, copies_the_gold, may_hold_predictions, scores_decide_the_labels
-from sharedtask.submissions.official import departures, for_split
+from sharedtask.submissions.copies import (
+    copies_the_gold,
+    may_hold_predictions,
+    rival_predictions,
+    scores_decide_the_labels,
+)
+from sharedtask.submissions.departures import departures
+from sharedtask.submissions.official import for_split
 from sharedtask.submissions.run import Run
 from sharedtask.tasks.data.records import Records, read_records
 from sharedtask.tasks.kinds.kind import Kind
@@ -30,6 +36,7 @@ UNORDERED_NOTE = Note(
 PACK_IT = Worded("`sharedtask.pack` writes it", "`sharedtask pack` writes it")
 READ_LOOSELY = "read-loosely"
 LONGEST_ORDER = 200
+"""A list of labels with this many characters is too long to spell out in a remedy."""
 
 
 def read_run(task: Task, split: Split, source: Source, reading: Reading, *, strict: bool = False) -> Run:
@@ -45,23 +52,24 @@ def checked_run(task: Task, split: Split, records: Records, reading: Reading, *,
     kind = kind_of(task)
     name = records.table.name
     alignment = align(task, split, records, reading.align)
-    problems = list(records.problems)
-    is_forgiven = records.labels is not None and kind.forgives(records.labels)
-    if strict or not is_forgiven:
-        problems += records.misses
+
+    problems = _problems_in_cells(kind, records, strict=strict)
     problems += alignment.problems
     problems += _order_of_flags(task, split, records)
-    if alignment.rows is not None and kind.needs_scores:
-        records = _without_a_copy_of_the_gold(kind, split, records, alignment.rows)
-    elif alignment.rows is not None and not reading.label_column:
-        problems += _rivals_of_a_copy(kind, split, records, alignment.rows)
+    if alignment.rows is not None:
+        if kind.needs_scores:
+            records = _without_a_copy_of_the_gold(kind, split, records, alignment.rows)
+        elif not reading.label_column:
+            problems += _rivals_of_a_copy(kind, split, records, alignment.rows)
     doubt = _doubt_about_scores(kind, records)
     problems += _unscorable(kind, records, doubt)
     loose = [*departures(task.format, records), *records.skipped, *records.notes, *alignment.notes]
     if strict:
-        problems += [Problem(f"not the official form: {note}", PACK_IT, name, code="not-official") for note in loose]
+        for note in loose:
+            problems.append(Problem("not the official form: " + note, PACK_IT, name, code="not-official"))
     if problems or alignment.rows is None:
         raise SharedTaskError(*problems)
+
     run = Run(
         name,
         records.labels,
@@ -76,10 +84,20 @@ def checked_run(task: Task, split: Split, records: Records, reading: Reading, *,
 
 def forgiveness(miss: str) -> Note:
     """What to say of some misses that did not stop a run."""
-    return Note(f"{miss}; {FORGIVEN}", code="forgiven-misses")
+    return Note(joined("; ", [miss, FORGIVEN]), code="forgiven-misses")
+
+
+def _problems_in_cells(kind: Kind, records: Records, *, strict: bool) -> list[Problem]:
+    """What reading the file found, with its misses unless the task forgives them."""
+    problems = list(records.problems)
+    is_forgiven = records.labels is not None and kind.forgives(records.labels)
+    if strict or not is_forgiven:
+        problems += records.misses
+    return problems
 
 
 def _extras(task: Task, records: Records) -> dict[str, list[str]]:
+    """The cells of the format's `extra` columns that the run has."""
     extras = {}
     for column in task.format.extra:
         if cells := records.column(column):
@@ -90,21 +108,23 @@ def _extras(task: Task, records: Records) -> dict[str, list[str]]:
 def _notes(records: Records, loose: Sequence[str], doubt: ScoreDoubt | None) -> tuple[Note, ...]:
     notes = []
     if loose:
-        notes.append(Note(f"read loosely: {'; '.join(loose)}", code=READ_LOOSELY))
+        notes.append(Note("read loosely: " + joined("; ", loose), code=READ_LOOSELY))
     if doubt:
-        notes.append(Note(f"{doubt.problem.cause}, so they are left out of ROC-AUC", code=doubt.problem.code))
+        notes.append(Note(doubt.problem.cause + ", so they are left out of ROC-AUC", code=doubt.problem.code))
     if records.unordered_flags:
         notes.append(UNORDERED_NOTE)
     for miss in records.misses:
-        notes.append(forgiveness(str(replace(miss, file="", remedy=""))))
+        bare = replace(miss, file="", remedy="")
+        notes.append(forgiveness(bare.message))
     return tuple(notes)
 
 
 def _rivals_of_a_copy(kind: Kind, split: Split, records: Records, rows: Array) -> list[Problem]:
+    """A run may keep the gold's column, and have the real prediction in one that was passed over."""
     columns = may_hold_predictions(records, split)
     if not columns or not copies_the_gold(kind, records, split, rows):
         return []
-    problem = beside_a_copy(kind, records, split, rows, columns)
+    problem = rival_predictions(kind, records, split, rows, columns)
     return [problem] if problem else []
 
 
@@ -121,6 +141,7 @@ def _without_a_copy_of_the_gold(kind: Kind, split: Split, records: Records, rows
 
 
 def _doubt_about_scores(kind: Kind, records: Records) -> ScoreDoubt | None:
+    """Why the run's scores may not be what they seem. Where they are its only answers, nothing can contradict them."""
     layout = records.layout
     if records.scores is None or layout.label in layout.scores:
         return None
