@@ -10,7 +10,9 @@ from sharedtask.tasks.kinds.kind import Kind
 from sharedtask.tasks.kinds.statistics import Statistics
 
 INFORMED = 0.6
+"""The share of the items that a simulated run knows."""
 SHARED_ANSWERS = 0.5
+"""The share of the items on which the second run of a pair copies the first."""
 SIMULATED_PAIRS = 5
 POWER_QUANTILE = 0.8416  # The normal quantile of 80%.
 
@@ -19,7 +21,8 @@ def trivial_score(population: Population, answer: Array) -> float | None:
     """The score of giving every item the one `answer`. None if the metric is not defined for such a run."""
     kind = population.kind
     labels = answer.repeat(len(population.split), axis=0)
-    run = Run("trivial baseline", labels, np.zeros((len(labels), len(kind.score_columns))))
+    scores = np.zeros((len(labels), len(kind.score_columns)))
+    run = Run("trivial baseline", labels, scores)
     population.check_gold()
     if population.run_fault(run):
         return None
@@ -44,8 +47,10 @@ def detectable_difference(population: Population) -> tuple[float, float]:
         other = jackknife(kind.metric, _statistics(kind, gold, gold[second]), population.groups)
         variances.append(np.square(one.deviations - other.deviations).sum())
         disagreements.append(np.mean(~kind.same(gold[first], gold[second])))
-    margin = (critical_value(len(gold), population.groups) + POWER_QUANTILE) * np.sqrt(np.mean(variances))
-    return min(float(margin), kind.metric.span), float(np.mean(disagreements))
+    standard_error = np.sqrt(np.mean(variances))
+    margin = (critical_value(len(gold), population.groups) + POWER_QUANTILE) * standard_error
+    difference = min(float(margin), kind.metric.span)
+    return difference, float(np.mean(disagreements))
 
 
 def _answered_rows(items: int, generator: np.random.Generator) -> Array:
@@ -55,6 +60,7 @@ def _answered_rows(items: int, generator: np.random.Generator) -> Array:
 
 
 def _statistics(kind: Kind, gold: Array, labels: Array) -> Statistics:
+    """Of a simulated run. Where the metric needs scores, they are as sure as its labels."""
     scores = None
     if kind.needs_scores:
         scores = np.column_stack([kind.has_label(labels, code) for code in kind.score_columns])
