@@ -1,6 +1,9 @@
 """Describing a task to the people who take part in it."""
 
 import json
+from collections.abc import Mapping
+from datetime import datetime
+from typing import NamedTuple
 
 from sharedtask.core.document import Sheet, Summary, Verbatim
 from sharedtask.evaluator.reports.wording import RUN_RULES, TIE_RULES
@@ -12,103 +15,178 @@ from sharedtask.tasks.kinds.registry import kind_of
 from sharedtask.tasks.phases import closes, opens
 from sharedtask.tasks.schema import as_table
 from sharedtask.tasks.split import Split
-from sharedtask.tasks.task import Task
+from sharedtask.tasks.task import Format, Task
+
+SAMPLE_ROWS = 3
 
 
-def rules(task: Task) -> list[tuple[str, str, str]]:
-    """Each rule as its key in the task file, its name, and its value in words."""
+class Rule(NamedTuple):
+    """A rule's key in the task file, its name, and its value in words."""
+
+    key: str
+    name: str
+    value: str
+
+
+def rules(task: Task) -> list[Rule]:
+    """The rules that this task has a value for."""
+    every_rule = [*_scoring_rules(task), *_format_rules(task), *_ranking_rules(task)]
+    return [rule for rule in every_rule if rule.value]
+
+
+def _scoring_rules(task: Task) -> list[Rule]:
     kind = kind_of(task)
-    layout = task.format
-    ranking = task.ranking
-    secondary = kind.metric_names[1:]
-    form = f"{'a header' if layout.header else 'no header'}, {DELIMITERS.get(layout.delimiter, layout.delimiter)}"
-    if not layout.quoting:
-        form += ", no quoting"
-    if layout.type != "delimited":
-        form = FILE_TYPES[layout.type]
-    rows = [
-        ("kind", "kind", kind.description),
-        ("labels", "labels", ", ".join(task.labels)),
-        ("aliases", "also read", ", ".join(f"{alias} as {label}" for alias, label in task.aliases.items())),
-        ("metric", "official metric", kind.metric_rule),
-        ("secondary", "other metrics", ", ".join(kind.metrics[name].title for name in secondary)),
-        (
-            "format.columns",
-            "columns",
-            f"{', '.join(layout.columns)} (UTF-8, {form})",
-        ),
-        ("format.flag_order", "order of flags", ", ".join(layout.flag_order)),
-        ("format.spellings", "written as", ", ".join(f"{one} as {other}" for one, other in layout.spellings.items())),
-        ("format.align", "rows", f"paired with the gold by {layout.align}"),
-        ("format.invalid", "bad labels", "count as misses" if layout.invalid == "miss" else "make a run invalid"),
-        ("ranking.part", "deciding part", task.deciding_part or ""),
-        (
-            "ranking.run",
-            "runs",
-            RUN_RULES[ranking.run].lower() + f", of at most {ranking.max_runs}" * bool(ranking.max_runs),
-        ),
-        ("ranking.ties", "ties", TIE_RULES[ranking.ties]),
-        ("ranking.decimals", "rounding", f"ranks use {ranking.decimals} decimals" * (ranking.decimals is not None)),
-        ("group", "unit of the tests", task.group),
+    secondary = [kind.metrics[name].title for name in kind.metric_names[1:]]
+    return [
+        Rule("kind", "kind", kind.description),
+        Rule("labels", "labels", ", ".join(task.labels)),
+        Rule("aliases", "also read", _one_as_another(task.aliases)),
+        Rule("metric", "official metric", kind.metric_rule),
+        Rule("secondary", "other metrics", ", ".join(secondary)),
     ]
-    return [row for row in rows if row[2]]
+
+
+def _format_rules(task: Task) -> list[Rule]:
+    form = task.format
+    columns = ", ".join(form.columns)
+    consequence = "count as misses" if form.invalid == "miss" else "make a run invalid"
+    return [
+        Rule("format.columns", "columns", f"{columns} (UTF-8, {_file_type(form)})"),
+        Rule("format.flag_order", "order of flags", ", ".join(form.flag_order)),
+        Rule("format.spellings", "written as", _one_as_another(form.spellings)),
+        Rule("format.align", "rows", f"paired with the gold by {form.align}"),
+        Rule("format.invalid", f"bad {_word_for_answers(task)}", consequence),
+    ]
+
+
+def _ranking_rules(task: Task) -> list[Rule]:
+    ranking = task.ranking
+    runs = RUN_RULES[ranking.run].lower()
+    if ranking.max_runs:
+        runs += f", of at most {ranking.max_runs}"
+    rounding = ""
+    if ranking.decimals is not None:
+        rounding = f"ranks use {ranking.decimals} decimals"
+    return [
+        Rule("ranking.part", "deciding part", task.deciding_part or ""),
+        Rule("ranking.run", "runs", runs),
+        Rule("ranking.ties", "ties", TIE_RULES[ranking.ties]),
+        Rule("ranking.decimals", "rounding", rounding),
+        Rule("group", "unit of the tests", task.group),
+    ]
+
+
+def _one_as_another(spellings: Mapping[str, str]) -> str:
+    return ", ".join(f"{one} as {other}" for one, other in spellings.items())
+
+
+def _file_type(form: Format) -> str:
+    if form.type != "delimited":
+        return FILE_TYPES[form.type]
+    header = "a header" if form.header else "no header"
+    traits = [header, DELIMITERS.get(form.delimiter, form.delimiter)]
+    if not form.quoting:
+        traits.append("no quoting")
+    return ", ".join(traits)
+
+
+def _word_for_answers(task: Task) -> str:
+    return "labels" if task.labels else "answers"
 
 
 def sample_lines(task: Task, split: Split) -> Verbatim:
-    head = split.take(range(min(3, len(split))))
+    """The start of a random run on this split, in the official form."""
+    head = split.take(range(min(SAMPLE_ROWS, len(split))))
     return Verbatim(official_bytes(task, head, random_run(task, head)).decode())
 
 
 def phase_sheets(task: Task) -> list[Sheet]:
-    rows = [
-        [
-            phase.name,
-            f"{opens(phase):%Y-%m-%d %H:%M}",
-            f"{end:%Y-%m-%d %H:%M}" if (end := closes(phase)) else "",
-            task.max_runs_in(phase),
-        ]
-        for phase in task.phases
-    ]
-    return [Sheet(["phase", "opens (UTC)", "closes (UTC)", "runs"], rows)] * bool(rows)
+    """The table of phases, or nothing for a task that has none."""
+    if not task.phases:
+        return []
+    rows = []
+    for phase in task.phases:
+        rows.append([phase.name, _minute(opens(phase)), _minute(closes(phase)), task.max_runs_in(phase)])
+    return [Sheet(["phase", "opens (UTC)", "closes (UTC)", "runs"], rows)]
+
+
+def _minute(moment: datetime | None) -> str:
+    if moment is None:
+        return ""
+    return f"{moment:%Y-%m-%d %H:%M}"
 
 
 def format_page(task: Task, split: Split) -> list[str | Sheet]:
+    """What participants need to send a run on this split, for a kit's README and a Codabench page."""
     task = for_split(task, split)
     return [
         f"Send a zip that holds one file, {task.format.file_name}, with a row for each test item.",
-        Sheet(["", "rule"], [[name, value] for _, name, value in rules(task)]),
-        "A run starts like this (these labels are random):",
+        Sheet(["", "rule"], [[rule.name, rule.value] for rule in rules(task)]),
+        f"A run starts like this (these {_word_for_answers(task)} are random):",
         sample_lines(task, split),
         *phase_sheets(task),
     ]
 
 
 def task_summary(task: Task) -> Summary:
-    def mark(key: str) -> str:
-        return " (inferred)" * any(f"{key}.".startswith(f"{inferred}.") for inferred in task.inferred)
+    """What `tasks` shows of one task. Its JSON form is the whole definition, with a sample run."""
+    sample = sample_split(task, "sample")
+    sample_run = sample_lines(task, sample)
+    parts: list[str | Sheet] = [_heading(task), _marked_rules(task)]
+    if task.inferred:
+        parts.append(Sheet(["key", "why"], list(task.inferred.items()), "Inferred, not official"))
+    parts.append(_split_sheet(task, sample))
+    parts += phase_sheets(task)
+    parts += [_provenance(task), "A sample run (synthetic):", sample_run]
 
-    splits = [
-        [name + " (default)" * (name == task.split), spec.items, "yes" if spec.labelled else "not public"]
-        for name, spec in task.splits.items()
-    ]
-    about = {
-        "Data": "fetched on first use" if task.data.url else task.data.obtain,
+    # A trip through JSON turns dates into text, and tuples into lists.
+    definition = json.loads(json.dumps(as_table(task, defaults=True), default=str))
+    definition["sample"] = str(sample_run)
+    return Summary(definition, [part for part in parts if part])
+
+
+def _heading(task: Task) -> str:
+    heading = task.name
+    if task.title:
+        heading += f": {task.title}"
+    if task.description:
+        heading += f"\n{task.description}"
+    return heading
+
+
+def _marked_rules(task: Task) -> Sheet:
+    """The rules, with a mark on those that the competition did not state."""
+    rows = []
+    for rule in rules(task):
+        value = rule.value
+        if _is_inferred(task, rule.key):
+            value += " (inferred)"
+        rows.append([rule.name, value])
+    return Sheet(["", "rule"], rows)
+
+
+def _is_inferred(task: Task, key: str) -> bool:
+    """Whether the key is inferred, or lies in a table that is."""
+    return any(key == inferred or key.startswith(f"{inferred}.") for inferred in task.inferred)
+
+
+def _split_sheet(task: Task, sample: Split) -> Sheet:
+    rows: list[list[object]] = []
+    for name, spec in task.splits.items():
+        title = f"{name} (default)" if name == task.split else name
+        gold = "yes" if spec.labelled else "not public"
+        rows.append([title, spec.items, gold])
+    rows.append(["sample (synthetic)", len(sample), "yes"])
+    return Sheet(["split", "items", "gold"], rows)
+
+
+def _provenance(task: Task) -> str:
+    """Where the data comes from, on what terms, and what to cite."""
+    source = "fetched on first use" if task.data.url else task.data.obtain
+    facts = {
+        "Data": source,
         "Licence": task.data.licence,
         "Published board": task.published.source,
         "Cite": task.citation,
     }
-    parts: list[str | Sheet] = [
-        "\n".join(filter(None, [f"{task.name}: {task.title}" if task.title else task.name, task.description])),
-        Sheet(["", "rule"], [[name, value + mark(key)] for key, name, value in rules(task)]),
-        *[Sheet(["key", "why"], list(task.inferred.items()), "Inferred, not official")] * bool(task.inferred),
-        Sheet(
-            ["split", "items", "gold"],
-            [*splits, ["sample (synthetic)", len(sample := sample_split(task, "sample")), "yes"]],
-        ),
-        *phase_sheets(task),
-        "\n".join(f"{name}: {value}" for name, value in about.items() if value),
-        "A sample run (synthetic):",
-        sample_lines(task, sample),
-    ]
-    definition = json.loads(json.dumps(as_table(task, defaults=True), default=str))
-    return Summary(definition | {"sample": str(parts[-1])}, [part for part in parts if part])
+    return "\n".join(f"{name}: {value}" for name, value in facts.items() if value)
