@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
@@ -25,63 +24,85 @@ from sharedtask.tasks.task import Task
 
 NO_TABLES = (".html", ".css", ".js", ".md", ".tex", ".pdf", ".png", ".jpg", ".jpeg", ".gif", ".svg", ".ico", ".toml")
 ANALYSIS = re.compile(r"analysis(-hard-items\.csv|\.md)")
+ANALYSIS_STARTS = (b"For the organisers only", b'"id","gold"')
+TIMES_FEWER_WRONG = 5
+"""A file is nearly the gold if it has this many times fewer wrong than the commonest label would have."""
 
 
 def check_destination(
-    folder: Path, kind: str, tasks: Sequence[Task], golds: Sequence[Path], given: Sequence[tuple[Task, Split]] = ()
+    folder: Path, what: str, tasks: Sequence[Task], golds: Sequence[Path], given: Sequence[tuple[Task, Split]] = ()
 ) -> None:
-    """Refuse a folder that holds labels of any scored split, or of one that was `given`. `golds` are their files."""
+    """Refuse a folder that holds labels of any scored split, or of one that was `given`.
+
+    `what` is "site" or "kit", and `golds` are the files of those splits.
+    """
     files = list(_foreign_files(folder))
     if not files:
         return
-    known = {path.resolve() for path in [*golds, *(task_folder(task) / "splits.zip" for task in tasks)]}
-    secrets = [*_scored_splits(tasks), *(pair for pair in given if pair[1].given)]
+    stores = [task_folder(task) / "splits.zip" for task in tasks]
+    gold_files = {path.resolve() for path in [*golds, *stores]}
+    secrets = list(_scored_splits(tasks))
+    secrets += [(task, split) for task, split in given if split.given]
     for path in files:
-        if path.resolve() in known:
-            what = "the gold, one of the task's own files"
-        elif ANALYSIS.fullmatch(path.name) and _is_an_analysis(path):
-            what = "an analysis, with gold labels"
-        elif _is_a_bundle(path):
-            what = "a Codabench bundle, with gold labels"
-        elif any(_has_the_labels(path, task, split) for task, split in secrets):
-            what = "a copy of gold labels, or nearly one"
-        else:
-            continue
-        cause = f"is {what}, and would be published with the {kind}"
-        raise refuse(cause, f"Give the {kind} a folder of its own", str(path))
+        if secret := _secret_in(path, gold_files, secrets):
+            cause = f"is {secret}, and would be published with the {what}"
+            raise refuse(cause, f"Give the {what} a folder of its own", str(path), code="gold-in-public-folder")
+
+
+def _secret_in(path: Path, gold_files: set[Path], secrets: Sequence[tuple[Task, Split]]) -> str | None:
+    """What the file is, in words, if it must not be published."""
+    if path.resolve() in gold_files:
+        return "the gold, one of the task's own files"
+    if _is_an_analysis(path):
+        return "an analysis, with gold labels"
+    if _is_a_bundle(path):
+        return "a Codabench bundle, with gold labels"
+    if any(_has_the_labels(path, task, split) for task, split in secrets):
+        return "a copy of gold labels, or nearly one"
+    return None
 
 
 def check_private_destination(path: Path, what: str) -> None:
     """Refuse to put gold labels among files that are published."""
     if public := enclosing_build(path, "site", "kit"):
         cause = f"the {what} holds gold labels, so it cannot go inside the site or kit in {public.name}"
-        raise refuse(cause, "Choose another place", usage=True)
+        raise refuse(cause, "Choose another place", code="gold-in-public-folder", usage=True)
 
 
 def _scored_splits(tasks: Sequence[Task]) -> Iterator[tuple[Task, Split]]:
     for task in tasks:
         for name in task.scored_splits:
-            with suppress(SharedTaskError):  # It may be broken, which is one reason to give --gold.
-                if split := local_split(task, name):
-                    yield task, split
+            try:
+                split = local_split(task, name)
+            except SharedTaskError:
+                continue  # It may be broken, which is one reason to give another gold file.
+            if split:
+                yield task, split
 
 
 def _foreign_files(folder: Path) -> Iterator[Path]:
+    """The files that an earlier site or kit did not write, with those behind a link to a folder."""
     built = set(written_under(folder, "site", "kit"))
     for number, path in enumerate(folder.rglob("*"), 1):
         limits.enforce_folder(number, folder)
         if path.is_symlink() and path.is_dir():
             yield from filter(Path.is_file, path.rglob("*"))
-        elif path not in built and ".git" not in path.relative_to(folder).parts and path.is_file():
+        elif path in built or ".git" in path.relative_to(folder).parts:
+            continue
+        elif path.is_file():
             yield path
 
 
 def _is_an_analysis(path: Path) -> bool:
+    if not ANALYSIS.fullmatch(path.name):
+        return False
+    longest_start = max(map(len, ANALYSIS_STARTS))
     with path.open("rb") as file:
-        return file.readline(100).startswith((b"For the organisers only", b'"id","gold"'))
+        return file.read(longest_start).startswith(ANALYSIS_STARTS)
 
 
 def _is_a_bundle(path: Path) -> bool:
+    """Whether it is a Codabench bundle, or the gold of one that was unpacked."""
     if path.name == "gold.json" and path.parent.name.startswith("reference_data"):
         return True
     if path.suffix.casefold() != ".zip":
@@ -99,7 +120,8 @@ def _has_the_labels(path: Path, task: Task, split: Split) -> bool:
         return _is_gold_shaped(path, task, split)
     if records.labels is None:
         return False
-    return _agrees(task, split, None if split.numbered else records.ids, records.labels)
+    ids = None if split.numbered else records.ids
+    return _agrees(task, split, ids, records.labels)
 
 
 def _is_gold_shaped(path: Path, task: Task, split: Split) -> bool:
@@ -108,20 +130,31 @@ def _is_gold_shaped(path: Path, task: Task, split: Split) -> bool:
         other = given_gold(task, path)
     except SharedTaskError:
         return False
-    return other.labels is not None and _agrees(task, split, None if other.numbered else other.ids, other.labels)
+    if other.labels is None:
+        return False
+    ids = None if other.numbered else other.ids
+    return _agrees(task, split, ids, other.labels)
 
 
 def _agrees(task: Task, split: Split, ids: Sequence[str] | None, labels: Array) -> bool:
+    """Whether the labels, of the items with these ids or else of all in order, are nearly the gold's."""
     assert split.labels is not None
-    if ids is None:
-        pairs = [(row, row) for row in range(len(split))] if len(labels) == len(split) else []
-    else:
-        row_of = {value: row for row, value in enumerate(split.ids)}
-        pairs = [(row_of[value], row) for row, value in enumerate(ids) if value in row_of]
+    pairs = _paired_rows(split, ids, len(labels))
     if len(pairs) < min(TOO_MANY_FOR_LUCK, len(split)):
         return False
-    ours, theirs = np.array(pairs).T
+    gold_rows, file_rows = np.array(pairs).T
+    gold = split.labels[gold_rows]
     kind = kind_of(task)
-    wrong = np.count_nonzero(~kind.same(split.labels[ours], labels[theirs]))
-    wrong_by_guessing = len(pairs) - np.bincount(kind.codes(split.labels[ours])).max()
-    return bool(wrong < wrong_by_guessing / 5)
+    wrong = np.count_nonzero(~kind.same(gold, labels[file_rows]))
+    wrong_by_guessing = len(pairs) - np.bincount(kind.codes(gold)).max()
+    return bool(wrong < wrong_by_guessing / TIMES_FEWER_WRONG)
+
+
+def _paired_rows(split: Split, ids: Sequence[str] | None, length: int) -> list[tuple[int, int]]:
+    """The row in the split and in the file of each item that both have. `length` is the file's."""
+    if ids is not None:
+        row_of = {value: row for row, value in enumerate(split.ids)}
+        return [(row_of[value], row) for row, value in enumerate(ids) if value in row_of]
+    if length != len(split):
+        return []
+    return [(row, row) for row in range(length)]

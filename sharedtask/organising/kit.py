@@ -21,25 +21,33 @@ from sharedtask.tasks.task import TRAINING, Data, Format, SplitSpec, Task
 
 def kit_files(task: Task, test: Split) -> dict[str, bytes]:
     """The kit for predicting a split from `load_split`, if the task has no leak."""
-    training = [load_split(task, each) for each in TRAINING if each in task.splits and task.is_training(each)]
+    training_names = [name for name in TRAINING if name in task.splits and task.is_training(name)]
+    training = [load_split(task, name) for name in training_names]
     refuse_leaks(task, [test, *training])
-    splits = [released(task, split) for split in [test, *training]]
-    sample = f"sample_run{Path(official_name(task, test)).suffix}"
-    files = {f"{split.name}.csv": items_bytes(task, split) for split in splits}
+    to_predict = released(task, test)
+    splits = [to_predict, *(released(task, split) for split in training)]
+    sample_name = "sample_run" + Path(official_name(task, test)).suffix
+    files = {_file_name(split): items_bytes(task, split) for split in splits}
     files[TASK_FILE] = task_text(_participants_task(task, test, splits)).encode()
-    files[sample] = official_bytes(task, splits[0], random_run(task, splits[0]))
-    files["README.md"] = _readme(task, splits, sample).encode()
+    files[sample_name] = official_bytes(task, to_predict, random_run(task, to_predict))
+    files["README.md"] = _readme(task, splits, sample_name).encode()
     return files
+
+
+def _file_name(split: Split) -> str:
+    return f"{split.name}.csv"
 
 
 def released(task: Task, split: Split) -> Split:
     """What participants get of a split, in an order that tells them nothing."""
     if is_reordered_in_kit(task, split):
         split = split.take(split.index.order)
+    shown = disclosure(task, split)
+    labels = split.labels if shown.labels else None
     return Split(
         split.name,
         split.ids,
-        labels=split.labels if disclosure(task, split).labels else None,
+        labels=labels,
         texts=split.texts,
         contexts=split.contexts,
         groups=split.groups,
@@ -47,11 +55,18 @@ def released(task: Task, split: Split) -> Split:
     )
 
 
+def _spec_in_kit(split: Split) -> SplitSpec:
+    """How the participants' task file declares a released split."""
+    text = "text" if split.texts else ""
+    context = "context" if split.contexts else ""
+    form = Format(id="id", text=text, context=context)
+    return SplitSpec(_file_name(split), format=form, labelled=split.labels is not None)
+
+
 def _participants_task(task: Task, test: Split, splits: list[Split]) -> Task:
-    specs = {}
-    for split in splits:
-        layout = Format(id="id", text="text" if split.texts else "", context="context" if split.contexts else "")
-        specs[split.name] = SplitSpec(f"{split.name}.csv", format=layout, labelled=split.labels is not None)
+    """The task with only the keys listed here, and with the kit's files as its splits."""
+    specs = {split.name: _spec_in_kit(split) for split in splits}
+    inferred = {key: why for key, why in task.inferred.items() if not key.startswith(("splits.", "data."))}
     return Task(
         name=task.name,
         kind=task.kind,
@@ -69,7 +84,7 @@ def _participants_task(task: Task, test: Split, splits: list[Split]) -> Task:
         split=test.name,
         ended=task.ended,
         aliases=task.aliases,
-        inferred={key: why for key, why in task.inferred.items() if not key.startswith(("splits.", "data."))},
+        inferred=inferred,
         format=replace(for_split(task, test).format, group=task.group),
         ranking=replace(task.ranking, part=deciding_part(task, test)),
         splits=specs,
@@ -80,13 +95,23 @@ def _participants_task(task: Task, test: Split, splits: list[Split]) -> Task:
 
 
 def page(title: str, *parts: str) -> str:
-    return "\n\n".join([f"# {as_markdown([title])}", *filter(None, parts)]) + "\n"
+    """A Markdown page. The title is plain text, and the parts are Markdown already; empty ones are left out."""
+    heading = f"# {as_markdown([title])}"
+    paragraphs = [part for part in parts if part]
+    return "\n\n".join([heading, *paragraphs]) + "\n"
 
 
-def _readme(task: Task, splits: list[Split], sample: str) -> str:
-    purposes = ["to predict" if split.labels is None else "with labels" for split in splits]
-    files = [f"{split.name}.csv: {len(split):,} items {use}." for split, use in zip(splits, purposes, strict=True)]
-    commands = Verbatim("\n".join(f"sharedtask {verb} --task {TASK_FILE} {sample}" for verb in ("validate", "pack")))
-    using = "With sharedtask installed, check a run and pack it for upload, with your file in place of the sample:"
-    document = ["\n".join(files), *format_page(task, splits[0]), using, commands]
+def _readme(task: Task, splits: list[Split], sample_name: str) -> str:
+    """The first of the `splits` is the one to predict."""
+    files = []
+    for split in splits:
+        purpose = "to predict" if split.labels is None else "with labels"
+        files.append(f"{_file_name(split)}: {len(split):,} items {purpose}.")
+    commands = [f"sharedtask {verb} --task {TASK_FILE} {sample_name}" for verb in ("validate", "pack")]
+    document = [
+        "\n".join(files),
+        *format_page(task, splits[0]),
+        "With sharedtask installed, check a run and pack it for upload, with your file in place of the sample:",
+        Verbatim("\n".join(commands)),
+    ]
     return page(task.title or task.name, task.description, as_markdown(document))

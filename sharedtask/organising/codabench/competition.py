@@ -12,6 +12,9 @@ from sharedtask.tasks.task import Phase, Task
 IMAGE = "codalab/codalab-legacy:py312"
 SUBMISSION_RULES = {"best": "Force_Best", "last": "Force_Last", "chosen": "Add", "all": "Add_And_Delete_Multiple"}
 RUNS_WITHOUT_LIMIT = 100
+"""The number of runs that a phase allows if the task sets no limit."""
+LONGEST_TITLE = 256
+DECIMALS = 4
 
 
 class Stage(NamedTuple):
@@ -21,33 +24,48 @@ class Stage(NamedTuple):
     shown: Disclosure
 
 
+def stages_of(phases: dict[Phase, Stage]) -> list[Stage]:
+    """The distinct stages, in the order that gives each its index."""
+    return list(dict.fromkeys(phases.values()))
+
+
+def reference_folder(index: int) -> str:
+    """Where the bundle has the reference data of the stage with this index."""
+    return f"reference_data_{index}"
+
+
 def competition(task: Task, phases: dict[Phase, Stage], kit_split: str, logo: str) -> dict[str, Any]:
-    stages = list(dict.fromkeys(phases.values()))
+    """The content of the file. `kit_split` is the split that the starting kit is for, and `logo` a file's name."""
+    stages = stages_of(phases)
+    title = task.title or task.name
+    phase_tables = []
+    for index, (phase, stage) in enumerate(phases.items()):
+        table = _phase(task, phase, stage, kit_split)
+        phase_tables.append({"index": index, **table, "tasks": [stages.index(stage)]})
     return {
         "version": 2,
-        "title": (task.title or task.name)[:256],
-        "description": task.description or task.title or task.name,
+        "title": title[:LONGEST_TITLE],
+        "description": task.description or title,
         "image": logo,
         "terms": "terms.md",
         "docker_image": IMAGE,
         "pages": [{"title": "Overview", "file": "overview.md"}, {"title": "Evaluation", "file": "evaluation.md"}],
         "tasks": [_task(task, stage, index) for index, stage in enumerate(stages)],
-        "phases": [
-            {"index": index, **_phase(task, phase, stage, kit_split), "tasks": [stages.index(stage)]}
-            for index, (phase, stage) in enumerate(phases.items())
-        ],
+        "phases": phase_tables,
         "leaderboards": [_leaderboard(task, stages)],
     }
 
 
 def _task(task: Task, stage: Stage, index: int) -> dict[str, Any]:
     name = f"{task.name}, {stage.split}"
+    if not stage.shown.scores:
+        name += ", blind"
     return {
         "index": index,
-        "name": name if stage.shown.scores else f"{name}, blind",
+        "name": name,
         "description": f"The {stage.split} split",
         "scoring_program": "scoring_program",
-        "reference_data": f"reference_data_{index}",
+        "reference_data": reference_folder(index),
     }
 
 
@@ -58,7 +76,8 @@ def _phase(task: Task, phase: Phase, stage: Stage, kit_split: str) -> dict[str, 
         if moment:
             table[key] = f"{moment:%Y-%m-%d %H:%M:%S}"
     limit = task.max_runs_in(phase) or RUNS_WITHOUT_LIMIT
-    table |= {"max_submissions": limit, "max_submissions_per_day": phase.max_runs_per_day or limit}
+    table["max_submissions"] = limit
+    table["max_submissions_per_day"] = phase.max_runs_per_day or limit
     if stage.split == kit_split:  # Every phase's kit can be downloaded from the first day, so later ones have none.
         table["starting_kit"] = "starting_kit"
     if not stage.shown.scores:  # hide_output would also hide why a run is invalid.
@@ -68,20 +87,27 @@ def _phase(task: Task, phase: Phase, stage: Stage, kit_split: str) -> dict[str, 
 
 def _leaderboard(task: Task, stages: Sequence[Stage]) -> dict[str, Any]:
     """All the phases share it. Codabench picks the best run by the first column."""
-    names = dict.fromkeys([task.metric, *(name for stage in stages for name in stage.shown.metrics(task))])
-    columns: list[dict[str, Any]] = []
-    for name in names:
-        metric = kind_of(task).metrics[name]
-        is_rounded = name == task.metric and task.ranking.decimals is not None
-        sorting = "asc" if metric.lower_is_better else "desc"
-        precision = task.ranking.decimals if is_rounded else 4
-        columns.append({"title": metric.title, "key": name, "sorting": sorting, "precision": precision})
-    if not all(stage.shown.scores for stage in stages):
+    names = [task.metric]
+    for stage in stages:
+        names += stage.shown.metrics(task)
+    columns = [_metric_column(task, name) for name in dict.fromkeys(names)]
+    if any(not stage.shown.scores for stage in stages):
         columns.append({"title": "valid run", "key": VALID, "sorting": "desc", "precision": 0})
+    is_always_blind = not any(stage.shown.scores for stage in stages)
+    teams_choose_their_run = task.ranking.run == "chosen"  # They do that by adding it to the leaderboard.
     return {
         "title": "Results",
         "key": "results",
         "submission_rule": SUBMISSION_RULES[task.ranking.run],
-        "hidden": not any(stage.shown.scores for stage in stages) and task.ranking.run != "chosen",
+        "hidden": is_always_blind and not teams_choose_their_run,
         "columns": [{"index": index, **column} for index, column in enumerate(columns)],
     }
+
+
+def _metric_column(task: Task, name: str) -> dict[str, Any]:
+    metric = kind_of(task).metrics[name]
+    sorting = "asc" if metric.lower_is_better else "desc"
+    precision = DECIMALS
+    if name == task.metric and task.ranking.decimals is not None:
+        precision = task.ranking.decimals
+    return {"title": metric.title, "key": name, "sorting": sorting, "precision": precision}

@@ -6,6 +6,10 @@ from sharedtask.core.errors import refuse
 from sharedtask.reading.source import Blob
 
 FORMATS = ("JPEG", "PNG", "GIF", "WEBP")
+SIZE = (200, 200)
+STEPS = ((25, 85, 71, 170), (77, 40, 123, 170), (129, 125, 175, 170))
+"""The left, top, right and bottom of each step of the podium."""
+BLUE = "#0072b2"
 
 
 def logo_file(logo: Blob | None) -> tuple[str, bytes]:
@@ -13,22 +17,24 @@ def logo_file(logo: Blob | None) -> tuple[str, bytes]:
     from PIL import Image
 
     if logo is None:
-        return "logo.png", _plain_logo()
+        return "logo.png", _default_logo()
     try:
         with Image.open(io.BytesIO(logo.data), formats=FORMATS) as image:
             image.load()
             return f"logo.{str(image.format).lower()}", logo.data
     except (OSError, ValueError, SyntaxError, Image.DecompressionBombError) as error:
         cause = "is not a whole JPEG, PNG, GIF or WebP image, and Codabench takes no other logo"
-        raise refuse(cause, "Save it as PNG", logo.name) from error
+        raise refuse(cause, "Save it as PNG", logo.name, code="unreadable-logo") from error
 
 
-def _plain_logo() -> bytes:
+def _default_logo() -> bytes:
     """A podium."""
     from PIL import Image, ImageDraw
 
-    image = Image.new("RGB", (200, 200), "white")
-    for left, top in [(25, 85), (77, 40), (129, 125)]:
-        ImageDraw.Draw(image).rectangle((left, top, left + 46, 170), fill="#0072b2")
-    image.save(content := io.BytesIO(), format="PNG")
+    image = Image.new("RGB", SIZE, "white")
+    drawing = ImageDraw.Draw(image)
+    for step in STEPS:
+        drawing.rectangle(step, fill=BLUE)
+    content = io.BytesIO()
+    image.save(content, format="PNG")
     return content.getvalue()

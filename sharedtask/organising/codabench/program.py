@@ -21,22 +21,41 @@ from sharedtask.tasks.data.store import split_bytes
 from sharedtask.tasks.split import Split
 from sharedtask.tasks.task import Format, SplitSpec, Task
 
-ROOMS = ("core", "reading", "tasks", "submissions", "evaluator", "organising.codabench")
-CARRIED = (*(f"sharedtask.{room}" for room in ROOMS), "charset_normalizer")
+CARRIED_PACKAGES = (
+    "sharedtask.core",
+    "sharedtask.reading",
+    "sharedtask.tasks",
+    "sharedtask.submissions",
+    "sharedtask.evaluator",
+    "sharedtask.organising.codabench",
+    "charset_normalizer",
+)
+LONGEST_ERROR = 500
+"""How many characters are shown from the end of what a failed dry run printed."""
 LAUNCHER = b"from sharedtask.organising.codabench.scorer import main\n\nraise SystemExit(main())\n"
 
 
 def program_files() -> dict[str, bytes]:
     """This package's own source, and the one library it needs that Codabench's image lacks, with its licence."""
     files = {"metadata.yaml": b"command: python3 $program/score.py $input $output\n", "score.py": LAUNCHER}
-    for package in CARRIED:
-        folder = Path(import_module(package).__path__[0])
-        for path in sorted(folder.rglob("*.py")):
-            files[f"{package.replace('.', '/')}/{path.relative_to(folder).as_posix()}"] = path.read_bytes()
+    for package in CARRIED_PACKAGES:
+        files |= _sources_of(package)
     for file in distribution_files("charset-normalizer") or ():
         if file.name == "LICENSE":
             files["charset_normalizer/LICENSE"] = file.read_binary()
-    return files | {"sharedtask/__init__.py": b""}
+    files["sharedtask/__init__.py"] = b""
+    return files
+
+
+def _sources_of(package: str) -> dict[str, bytes]:
+    """A package's Python files, by their paths in the program."""
+    folder = Path(import_module(package).__path__[0])
+    prefix = package.replace(".", "/")
+    sources = {}
+    for path in sorted(folder.rglob("*.py")):
+        inside = path.relative_to(folder).as_posix()
+        sources[f"{prefix}/{inside}"] = path.read_bytes()
+    return sources
 
 
 def reference_files(task: Task, split: Split, shown: Disclosure) -> dict[str, bytes]:
@@ -45,20 +64,37 @@ def reference_files(task: Task, split: Split, shown: Disclosure) -> dict[str, by
     Codabench shows a team each score that the scorer writes, whatever a phase hides. So a blind one has no label.
     Messages list ids in the order of the items, which is therefore the kit's.
     """
-    public = released(task, split)
-    is_by_position = split.numbered or task.format.align == "position"
-    columns = {name: role for name, role in split.columns.items() if role != "other"}
-    texts = public.texts if is_by_position else None
-    items = Split(split.name, public.ids, texts=texts, numbered=split.numbered, columns=columns)
-    files = {TASK_FILE: task_text(_scorers_task(task, split, shown)).encode(), "items.json": split_bytes(task, items)}
+    items = _items_to_check_against(task, split)
+    files = {
+        TASK_FILE: task_text(_scorers_task(task, split, shown)).encode(),
+        "items.json": split_bytes(task, items),
+    }
     if shown.scores:
-        visible = [row for row in range(len(split)) if not split.parts or split.parts[row] == "public"]
-        files["gold.json"] = split_bytes(task, Split(split.name, split.ids, split.labels).take(visible))
+        files["gold.json"] = split_bytes(task, _public_gold(split))
     return files
 
 
+def _items_to_check_against(task: Task, split: Split) -> Split:
+    """The kit's ids, with its texts only where they are needed to confirm a pairing by position."""
+    public = released(task, split)
+    is_by_position = split.numbered or task.format.align == "position"
+    texts = public.texts if is_by_position else None
+    columns = {name: role for name, role in split.columns.items() if role != "other"}
+    return Split(split.name, public.ids, texts=texts, numbered=split.numbered, columns=columns)
+
+
+def _public_gold(split: Split) -> Split:
+    """The ids and labels of the public part, or of all items if there are no parts."""
+    gold = Split(split.name, split.ids, split.labels)
+    if not split.parts:
+        return gold.take(range(len(split)))
+    return gold.take([row for row, part in enumerate(split.parts) if part == "public"])
+
+
 def _scorers_task(task: Task, split: Split, shown: Disclosure) -> Task:
-    own = task.splits.get(split.name, SplitSpec()).layout(gold=True) or Format()  # A run may have the gold's form.
+    """The task with only what scoring needs. It keeps the form of the gold's file, which a run may have too."""
+    spec = task.splits.get(split.name, SplitSpec())
+    gold_form = spec.layout(gold=True) or Format()
     return Task(
         name=task.name,
         kind=task.kind,
@@ -70,7 +106,7 @@ def _scorers_task(task: Task, split: Split, shown: Disclosure) -> Task:
         split=split.name,
         aliases=task.aliases,
         format=replace(for_split(task, split).format, group=task.group),
-        splits={split.name: SplitSpec(format=own)},
+        splits={split.name: SplitSpec(format=gold_form)},
     )
 
 
@@ -79,10 +115,15 @@ def dry_run(program: Mapping[str, bytes], reference: Mapping[str, bytes], name: 
     with tempfile.TemporaryDirectory() as scratch:
         root = Path(scratch)
         folders = {"program": program, "input/ref": reference, "input/res": {name: run, "metadata": b""}}
-        write_files({root / folder / file: data for folder, files in folders.items() for file, data in files.items()})
+        contents = {}
+        for folder, files in folders.items():
+            for file, data in files.items():
+                contents[root / folder / file] = data
+        write_files(contents)
         command = [sys.executable, "-E", "score.py", str(root / "input"), str(root / "output")]
         done = subprocess.run(command, cwd=root / "program", capture_output=True, text=True, check=False)
         if done.returncode:
-            raise refuse(f"the dry run of the bundle's scorer failed: {done.stderr.strip()[-500:]}")
+            printed = done.stderr.strip()[-LONGEST_ERROR:]
+            raise refuse(f"the dry run of the bundle's scorer failed: {printed}", code="dry-run-failed")
         scores: dict[str, float] = json.loads((root / "output" / "scores.json").read_bytes())
         return scores

@@ -11,6 +11,7 @@ from pathlib import Path
 import numpy as np
 
 from sharedtask.core.errors import SharedTaskError
+from sharedtask.core.wording import Note, for_terminal
 from sharedtask.evaluator.measures import measure
 from sharedtask.evaluator.population import population_of
 from sharedtask.reading.archives import only_table
@@ -26,7 +27,8 @@ VALID = "valid"
 """The only score of a blind phase."""
 
 
-def scores_of(reference: Path, submission: Path) -> tuple[dict[str, float], tuple[str, ...]]:
+def scores_of(reference: Path, submission: Path) -> tuple[dict[str, float], tuple[Note, ...]]:
+    """The scores to write for the run in the `submission` folder, and the notes on how it was read."""
     task = parse_task((reference / TASK_FILE).read_text(encoding="utf-8"), TASK_FILE)
     items = split_from(task, task.split, (reference / "items.json").read_bytes())
     files = {name: path for name, path in walk(submission).items() if not path.is_symlink()}
@@ -37,7 +39,9 @@ def scores_of(reference: Path, submission: Path) -> tuple[dict[str, float], tupl
     gold = split_from(task, task.split, (reference / "gold.json").read_bytes())
     row_of = {value: row for row, value in enumerate(items.ids)}
     run = run.take(np.array([row_of[value] for value in gold.ids]))
-    return measure(population_of(task, gold, "all", "item"), run)[0].metrics, run.notes
+    population = population_of(task, gold, "all", "item")
+    measures, _ = measure(population, run)
+    return measures.metrics, run.notes
 
 
 def main() -> int:
@@ -46,9 +50,15 @@ def main() -> int:
     try:
         scores, notes = scores_of(given / "ref", given / "res")
     except SharedTaskError as error:
-        sys.stderr.write(f"The run was not scored.\n{error}\n")
+        sys.stderr.write(f"The run was not scored.\n{error.message.terminal}\n")
         return 1
-    sys.stdout.writelines(f"note: {note}\n".encode("ascii", "backslashreplace").decode() for note in notes)
+    for note in notes:
+        sys.stdout.write(_in_ascii(f"note: {for_terminal(note)}\n"))
     output.mkdir(parents=True, exist_ok=True)
     (output / "scores.json").write_text(json.dumps(scores, allow_nan=False), encoding="utf-8")
     return 0
+
+
+def _in_ascii(text: str) -> str:
+    """Standard output may have any encoding, and a character that it lacks must not fail the run."""
+    return text.encode("ascii", "backslashreplace").decode()
