@@ -8,8 +8,10 @@ import os
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-if not os.path.isdir(os.path.join(__path__[0], "tasks")):  # noqa: PTH112, PTH118 - a checkout without symlinks
-    __path__.append(os.path.dirname(__path__[0]))  # noqa: PTH120
+# In a checkout without symlinks, tasks/ and the other domain folders lie beside this one, so look there too.
+_FOLDER = __path__[0]
+if not os.path.isdir(os.path.join(_FOLDER, "tasks")):  # noqa: PTH112, PTH118 - pathlib is slow to import
+    __path__.append(os.path.dirname(_FOLDER))  # noqa: PTH120
 
 if TYPE_CHECKING:
     from sharedtask.api.boards import leaderboard as leaderboard
@@ -46,23 +48,23 @@ if TYPE_CHECKING:
 
 # Each name is imported on first use, so that a command loads only what it needs.
 _MODULES = {
-    "experiments.baseline_report": ("Baseline",),
-    "experiments.baselines": ("baseline",),
     "api.boards": ("leaderboard", "leaderboards"),
     "api.comparing": ("compare", "diff"),
     "api.data": ("data_status", "export_data", "fetch_data", "import_data", "load_split"),
     "api.definitions": ("describe_task", "list_tasks"),
-    "tasks.catalog": ("load_task",),
-    "experiments.reproduction": ("Reproduction",),
     "api.organising": ("check_task", "export_codabench", "export_kit"),
-    "experiments.reproducing": ("reproduce",),
     "api.scoring": ("pack", "score", "score_each", "validate"),
-    "organising.starting": ("init_task",),
-    "experiments.systems": ("build_system", "list_systems"),
-    "evaluator.reports.boards": ("Board",),
-    "evaluator.reports.results": ("Result",),
     "core.errors": ("SharedTaskError",),
     "core.progress": ("show_progress",),
+    "evaluator.reports.boards": ("Board",),
+    "evaluator.reports.results": ("Result",),
+    "experiments.baseline_report": ("Baseline",),
+    "experiments.baselines": ("baseline",),
+    "experiments.reproducing": ("reproduce",),
+    "experiments.reproduction": ("Reproduction",),
+    "experiments.systems": ("build_system", "list_systems"),
+    "organising.starting": ("init_task",),
+    "tasks.catalog": ("load_task",),
     "tasks.task": ("Task",),
 }
 __all__ = sorted(name for names in _MODULES.values() for name in names)
@@ -71,7 +73,8 @@ __all__ = sorted(name for names in _MODULES.values() for name in names)
 def __getattr__(name: str) -> Any:
     for module, names in _MODULES.items():
         if name in names:
-            return getattr(import_module(f"sharedtask.{module}"), name)
+            imported = import_module(f"sharedtask.{module}")
+            return getattr(imported, name)
     raise AttributeError(f"module 'sharedtask' has no attribute {name!r}")
 
 

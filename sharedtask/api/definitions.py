@@ -14,7 +14,8 @@ def list_tasks() -> Report:
     """The built-in tasks."""
     rows = []
     for name in task_names():
-        keys = tomllib.loads(builtin_file(name).read_text(encoding="utf-8"))  # Loading it would import NumPy.
+        text = builtin_file(name).read_text(encoding="utf-8")
+        keys = tomllib.loads(text)  # Loading the task would import NumPy.
         access = "fetch" if "url" in keys["data"] else "import"
         rows.append([name, keys["kind"], keys["metric"], access, keys["title"]])
     return Summary.of(Sheet(["name", "kind", "metric", "data", "title"], rows))

@@ -10,11 +10,14 @@ from sharedtask.commands.verb import Verb
 
 
 def _settings(ctx: click.Context, param: click.Parameter, values: tuple[str, ...]) -> dict[str, str]:
-    pairs = [value.partition("=") for value in values]
-    if not all(name and equals for name, equals, _ in pairs):
-        raise click.BadParameter("write each as NAME=VALUE, like classifier=svm")
-    settings = {name.strip(): value for name, _, value in pairs}
-    if len(settings) < len(pairs):
+    """Each NAME=VALUE, by its name."""
+    settings = {}
+    for pair in values:
+        name, equals, value = pair.partition("=")
+        if not name or not equals:
+            raise click.BadParameter("write each as NAME=VALUE, like classifier=svm")
+        settings[name.strip()] = value
+    if len(settings) < len(values):
         raise click.BadParameter("a setting is given twice, and takes one value")
     return settings
 
@@ -45,9 +48,11 @@ def baseline(
       sharedtask baseline --list
       sharedtask baseline --task homomex --system strong --split sample -o run.csv
     """
-    if not listing and not (task and system):
+    names_a_system = bool(task and system)
+    if not listing and not names_a_system:
         raise click.UsageError("Give --task and --system, or --list to see the systems.")
-    if options["predict"] and not options["output"] and output_format != "json":
+    shows_predictions = bool(options["output"]) or output_format == "json"
+    if options["predict"] and not shows_predictions:
         raise click.UsageError("Give -o FILE for the labels of --predict, or --format json to print them.")
     if model is not None and "model" in options["settings"]:
         raise click.UsageError("--model and --set model= are one setting, which takes one value.")
@@ -56,5 +61,7 @@ def baseline(
     if listing:
         emit(systems.list_systems(), output_format)
         return
-    options["settings"] |= {} if model is None else {"model": model}
-    emit_all([baselines.baseline(str(task), str(system), **options)], output_format)
+    if model is not None:
+        options["settings"]["model"] = model
+    report = baselines.baseline(str(task), str(system), **options)
+    emit_all([report], output_format)

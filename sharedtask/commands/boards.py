@@ -9,6 +9,7 @@ import sharedtask
 from sharedtask.commands import options as shared
 from sharedtask.commands.output import emit, emit_all, note
 from sharedtask.commands.verb import TEXT, Verb
+from sharedtask.core.wording import Note, option
 
 
 @click.command(cls=Verb)
@@ -61,14 +62,18 @@ def leaderboard(task: tuple[str, ...], paths: tuple[str, ...], output_format: st
     Example:
       sharedtask leaderboard --task homomex examples/homomex/runs -o site
     """
-    boards = sharedtask.leaderboards(task, paths if len(paths) > 1 else paths[0], **options)
+    runs = paths if len(paths) > 1 else paths[0]
+    boards = sharedtask.leaderboards(task, runs, **options)
     emit_all(boards, output_format)
-    if options["output"]:
-        note(f"wrote {Path(options['output']) / 'index.html'}")
-    if options["output"] and any(board.rows and not board.final for board in boards):
-        note("the site is an interim one, with the official metric alone; --final publishes every figure")
-    if options["analysis"]:
-        note(f"wrote the analysis into {options['analysis']}; it holds gold labels, so keep it private")
+    if site := options["output"]:
+        page = Path(site) / "index.html"
+        note(Note(f"wrote {page}", code="wrote-site"))
+        if any(board.rows and not board.final for board in boards):
+            text = "the site is an interim one, with the official metric alone; "
+            note(Note(text + option("final", True) + " publishes every figure", code="interim-site"))
+    if analysis := options["analysis"]:
+        text = f"wrote the analysis into {analysis}; it holds gold labels, so keep it private"
+        note(Note(text, code="wrote-analysis"))
 
 
 @click.command(cls=Verb)

@@ -18,4 +18,8 @@ def tasks(name: str | None, output_format: str) -> None:
     Example:
       sharedtask tasks homomex
     """
-    emit(sharedtask.describe_task(name) if name else sharedtask.list_tasks(), output_format)
+    if name:
+        report = sharedtask.describe_task(name)
+    else:
+        report = sharedtask.list_tasks()
+    emit(report, output_format)

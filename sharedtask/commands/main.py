@@ -3,13 +3,13 @@
 import atexit
 import gc
 import sys
-from contextlib import nullcontext
+from contextlib import AbstractContextManager, nullcontext
 from importlib import import_module
 from typing import Any
 
 import click
 
-from sharedtask.commands.output import report_error
+from sharedtask.commands.output import EXIT_BAD_DATA, EXIT_BAD_USAGE, EXIT_INTERRUPTED, PROBLEMS_AS_JSON, report_error
 from sharedtask.core.errors import SharedTaskError, refuse, suggest
 from sharedtask.core.progress import show_progress
 from sharedtask.core.version import VERSION
@@ -29,9 +29,13 @@ VERBS = {
     "check": "organising",
     "export": "organising",
 }
+"""The module of each verb, in the order of the help."""
+ALLOCATIONS_BETWEEN_COLLECTIONS = 100_000
 
 
 class AllVerbs(click.Group):
+    """The group of verbs. Whatever stops one ends in a message and an exit code, not in a traceback."""
+
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(VERBS)
 
@@ -40,32 +44,48 @@ class AllVerbs(click.Group):
             if ctx.resilient_parsing:
                 return None
             ctx.fail(f"No such command {cmd_name!r}. {suggest(cmd_name, VERBS)}")
-        command: click.Command = getattr(import_module(f"sharedtask.commands.{VERBS[cmd_name]}"), cmd_name)
+        module = import_module(f"sharedtask.commands.{VERBS[cmd_name]}")
+        command: click.Command = getattr(module, cmd_name)
         return command
 
     def invoke(self, ctx: click.Context) -> Any:
-        watched = sys.stderr and sys.stderr.isatty()  # A bar's redraws would flood a log.
         try:
-            with show_progress() if watched else nullcontext():
+            with _progress_on_a_terminal():
                 return super().invoke(ctx)
         except SharedTaskError as error:
-            report_error(error, also_as_json=ctx.meta.get("problems_as_json", False))
-            ctx.exit(2 if error.usage else 1)
+            report_error(error, also_as_json=ctx.meta.get(PROBLEMS_AS_JSON, False))
+            ctx.exit(_exit_code(error))
+        except BrokenPipeError:
+            raise  # click ends quietly.
         except OSError as error:
-            if isinstance(error, BrokenPipeError):
-                raise  # click ends quietly.
-            report_error(refuse(error.strerror or str(error), file=str(error.filename or "")), also_as_json=False)
-            ctx.exit(1)
+            cause = error.strerror or str(error)
+            file = str(error.filename or "")
+            report_error(refuse(cause, file=file, code="os-error"), also_as_json=False)
+            ctx.exit(EXIT_BAD_DATA)
         except UnicodeEncodeError as error:
             cause = f"a name has letters that this locale's encoding, {error.encoding}, lacks"
-            report_error(refuse(cause, "Set PYTHONUTF8=1"), also_as_json=False)
-            ctx.exit(1)
+            report_error(refuse(cause, "Set PYTHONUTF8=1", code="unencodable-name"), also_as_json=False)
+            ctx.exit(EXIT_BAD_DATA)
         except KeyboardInterrupt:
-            ctx.exit(130)
+            ctx.exit(EXIT_INTERRUPTED)
         except MemoryError:
             pass  # Leaving this block lets go of the frames that hold the memory, so that there is room to report.
-        report_error(refuse("ran out of memory", "Free some, or use a machine that has more"), also_as_json=False)
-        raise click.exceptions.Exit(1)
+        remedy = "Free some, or use a machine that has more"
+        report_error(refuse("ran out of memory", remedy, code="out-of-memory"), also_as_json=False)
+        raise click.exceptions.Exit(EXIT_BAD_DATA)
+
+
+def _progress_on_a_terminal() -> AbstractContextManager[None]:
+    """A bar's redraws would flood a log."""
+    if sys.stderr and sys.stderr.isatty():
+        return show_progress()
+    return nullcontext()
+
+
+def _exit_code(error: SharedTaskError) -> int:
+    if error.usage:
+        return EXIT_BAD_USAGE
+    return EXIT_BAD_DATA
 
 
 @click.group(cls=AllVerbs, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
@@ -78,8 +98,14 @@ def main() -> None:
       sharedtask score --task homomex examples/homomex/sub.csv
     """
     # Most of a short command is imports, and the collector's passes over them, the last at exit, are a tenth of it.
-    gc.set_threshold(100_000)
+    gc.set_threshold(ALLOCATIONS_BETWEEN_COLLECTIONS)
     atexit.register(gc.freeze)
+    _let_streams_take_any_text()
+
+
+def _let_streams_take_any_text() -> None:
+    """A file or a pipe gets UTF-8. A console keeps its encoding, and a script that it lacks must not stop a result."""
     for stream in (sys.stdout, sys.stderr):
-        if hasattr(stream, "reconfigure"):  # A console that lacks a team's script must not stop the result.
-            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")
+        if hasattr(stream, "reconfigure"):
+            encoding = None if stream.isatty() else "utf-8"
+            stream.reconfigure(encoding=encoding, errors="replace")

@@ -14,9 +14,12 @@ if TYPE_CHECKING:
 
 F = TypeVar("F", bound=Callable[..., Any])
 DEFAULTS = settings.Settings()
+LARGEST_SEED = 2**32 - 1
 
 
 def together(*options: Callable[[Any], Any]) -> Callable[[F], F]:
+    """Several options as one decorator. The help lists them in this order."""
+
     def apply(command: F) -> F:
         for option in reversed(options):
             command = option(command)
@@ -26,20 +29,25 @@ def together(*options: Callable[[Any], Any]) -> Callable[[F], F]:
 
 
 def complete_task(ctx: click.Context, param: click.Parameter, typed: str) -> "list[CompletionItem]":
+    """Complete a built-in task's name, or else let the shell complete a file's."""
     from click.shell_completion import CompletionItem
 
     from sharedtask.tasks.index import task_names
 
     names = [CompletionItem(name) for name in task_names() if name.startswith(typed)]
-    return names or [CompletionItem(typed, type="file")]
+    if names:
+        return names
+    return [CompletionItem(typed, type="file")]
 
 
 def task_choice(**attributes: Any) -> Callable[[F], F]:
+    """The option that names the task, with any of click's attributes changed."""
     attributes = {"required": True, "help": "A built-in task, or a task file.", **attributes}
     return click.option("--task", "-t", metavar="TASK", shell_complete=complete_task, **attributes)
 
 
 def _mapping(ctx: click.Context, param: click.Parameter, values: tuple[str, ...]) -> dict[str, str]:
+    """The run's values, each with the label that it stands for."""
     from sharedtask.tasks.kinds.classification.labels import read_mapping
 
     mapping = read_mapping(values)
@@ -57,8 +65,9 @@ def names_in(ctx: click.Context, param: click.Parameter, values: tuple[str, ...]
 
 
 def _setting(name: str, choices: dict[str, str], text: str) -> Callable[[F], F]:
-    kind = click.Choice(list(choices), case_sensitive=False)
-    return click.option(f"--{name}", type=kind, default=getattr(DEFAULTS, name), show_default=True, help=text)
+    """The option for a field of `Settings` that is one of a few names."""
+    choice = click.Choice(list(choices), case_sensitive=False)
+    return click.option(f"--{name}", type=choice, default=getattr(DEFAULTS, name), show_default=True, help=text)
 
 
 FILE = click.Path(allow_dash=True)
@@ -73,7 +82,7 @@ format_option = click.option(
 )
 seed_option = click.option(
     "--seed",
-    type=click.IntRange(0, 2**32 - 1),
+    type=click.IntRange(0, LARGEST_SEED),
     default=DEFAULTS.seed,
     show_default=True,
     help="Seed of the random numbers.",

@@ -8,7 +8,7 @@ import click
 import sharedtask
 from sharedtask.commands.asking import ask, can_ask
 from sharedtask.commands.options import format_option, names_in, task_option
-from sharedtask.commands.output import emit
+from sharedtask.commands.output import EXIT_BAD_DATA, emit
 from sharedtask.commands.verb import TEXT, Verb, Verbs
 
 column_option = partial(click.option, type=TEXT, metavar="NAME")
@@ -54,7 +54,8 @@ def init(folder: str, output_format: str, **options: Any) -> None:
     Example:
       sharedtask init reviews --gold examples/reviews/gold.csv --train examples/reviews/train.csv
     """
-    emit(sharedtask.init_task(folder, ask=ask if can_ask() else None, **options), output_format)
+    asker = ask if can_ask() else None
+    emit(sharedtask.init_task(folder, ask=asker, **options), output_format)
 
 
 @click.command(cls=Verb)
@@ -71,7 +72,8 @@ def check(task: str, output_format: str) -> None:
     """
     audit = sharedtask.check_task(task)
     emit(audit, output_format)
-    click.get_current_context().exit(int(not audit.usable))
+    if not audit.usable:
+        click.get_current_context().exit(EXIT_BAD_DATA)
 
 
 @click.group(cls=Verbs)

@@ -8,7 +8,14 @@ import click
 
 from sharedtask.core.document import Document, Report, Sheet, as_json, printable
 from sharedtask.core.errors import SharedTaskError
-from sharedtask.core.wording import Worded, for_terminal
+from sharedtask.core.wording import Note, Worded, for_terminal
+
+EXIT_BAD_DATA = 1
+EXIT_BAD_USAGE = 2
+EXIT_INTERRUPTED = 130
+"""What a shell reports of a program that Ctrl-C ended."""
+PROBLEMS_AS_JSON = "problems_as_json"
+"""The key in click's `meta` by which a verb asks for its problems as JSON too."""
 
 
 @dataclass(frozen=True, repr=False)
@@ -25,6 +32,7 @@ class _InTerminal(Report):
 
 
 def _reworded(value: Any) -> Any:
+    """The value, with the terminal's wording for every `Worded` text in it."""
     if isinstance(value, Worded):
         return value.terminal
     if isinstance(value, dict):
@@ -32,14 +40,15 @@ def _reworded(value: Any) -> Any:
     if isinstance(value, list | tuple):
         return list(map(_reworded, value))
     if isinstance(value, Sheet):
-        return replace(value, rows=_reworded(value.rows))
+        return replace(value, header=_reworded(value.header), rows=_reworded(value.rows), title=_reworded(value.title))
     return value
 
 
-def note(text: str) -> None:
+def note(text: Note, prefix: str = "") -> None:
     """Tell the user something beside the result."""
     heading = click.style("note:", fg="yellow")
-    click.echo(f"{heading} {printable(for_terminal(text))}", err=True)
+    line = printable(prefix + for_terminal(text))
+    click.echo(f"{heading} {line}", err=True)
 
 
 def emit(report: Report, output_format: str) -> None:
@@ -55,9 +64,11 @@ def emit_all(results: Sequence[Any], output_format: str) -> None:
     else:
         click.echo("\n\n\n".join(report.render(output_format) for report in reports))
     for result in results:
-        prefix = f"{_name_of(result)}: " if len(results) > 1 else ""
+        prefix = ""
+        if len(results) > 1:
+            prefix = f"{_name_of(result)}: "
         for text in result.notes:
-            note(prefix + text)
+            note(text, prefix)
 
 
 def _name_of(result: Any) -> str:

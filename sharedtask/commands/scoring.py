@@ -6,7 +6,7 @@ import click
 
 import sharedtask
 from sharedtask.commands import options as shared
-from sharedtask.commands.output import emit_all
+from sharedtask.commands.output import PROBLEMS_AS_JSON, emit_all
 from sharedtask.commands.verb import Verb
 
 items_option = click.option("--gold", type=shared.FILE, help="A file with the test ids; its labels are not needed.")
@@ -27,7 +27,7 @@ def validate(task: str, run: str, output_format: str, **options: Any) -> None:
     Example:
       sharedtask validate --task homomex --strict examples/homomex/sub.csv
     """
-    click.get_current_context().meta["problems_as_json"] = output_format == "json"
+    click.get_current_context().meta[PROBLEMS_AS_JSON] = output_format == "json"
     emit_all([sharedtask.validate(task, run, **options)], output_format)
 
 

@@ -1,0 +1,161 @@
+"""Writing what leaves the organiser's hands, and reporting on it: a split's items, the kit and the Codabench bundle."""
+
+from collections.abc import Iterator
+from datetime import UTC, datetime
+from pathlib import Path
+from shlex import quote
+from typing import TYPE_CHECKING
+
+from sharedtask.core.document import Report, Summary
+from sharedtask.core.errors import refuse, suggest
+from sharedtask.core.files import PathLike, write_files, zipped
+from sharedtask.core.folders import write_folder
+from sharedtask.core.wording import Worded, joined
+from sharedtask.evaluator.secrecy import disclosure
+from sharedtask.organising.destinations import check_destination, check_private_destination
+from sharedtask.organising.kit import kit_files, released
+from sharedtask.organising.leaks.audit import refuse_leaks
+from sharedtask.reading.source import read_file
+from sharedtask.submissions.items import items_bytes
+from sharedtask.tasks.data.access import load_split
+from sharedtask.tasks.phases import named_phase, open_or_next_phase, opens, split_to_release
+from sharedtask.tasks.split import Split
+from sharedtask.tasks.task import Phase, Task
+
+if TYPE_CHECKING:
+    from sharedtask.organising.codabench.bundle import Bundle
+
+LABELLED_BY_DEFAULT = ("train", "sample-train")
+
+
+def write_split(task: Task, name: str, output: PathLike, *, labels: bool | None) -> Report:
+    """Write a split's items. Where `labels` is None, only a split to train on gets them."""
+    target = Path(output)
+    items = _items_to_write(task, name, labels)
+    labelled = items.labels is not None
+    if labelled and _has_secret_labels(task, items):
+        check_private_destination(target, "export")
+    write_files({target: items_bytes(task, items, target.suffix)}, inputs=task.files)
+    facts = {"task": task.name, "split": name, "items": len(items), "labels": labelled, "file": str(output)}
+    contents = "with labels" if labelled else "without labels"
+    return Summary(facts, [f"Wrote {len(items):,} items of {name}, {contents}, to {output}"])
+
+
+def _items_to_write(task: Task, name: str, labels: bool | None) -> Split:
+    items = load_split(task, name or task.split)
+    if labels:
+        if items.labels is None:
+            raise refuse(f"the {name} split has no labels here", code="no-gold")
+        return items
+    if not task.ended:  # It may be meant for participants.
+        refuse_leaks(task, [items])
+        items = released(task, items)
+    if labels is None and name in LABELLED_BY_DEFAULT:
+        return items
+    return items.unlabelled()
+
+
+def _has_secret_labels(task: Task, split: Split) -> bool:
+    return not task.ended and not disclosure(task, split).labels
+
+
+def write_kit(task: Task, target: Path, phase_name: str | None) -> Report:
+    """Write the starting kit for a phase, as a zip or a folder."""
+    phase = _phase_of_kit(task, phase_name)
+    test = load_split(task, split_to_release(task, phase))
+    files = kit_files(task, test)
+    if target.suffix.casefold() == ".zip":
+        write_files({target: zipped(files)}, inputs=task.files)
+    else:
+        _check_kit_folder(task, target)
+        write_folder(target, "kit", files)
+    return _kit_report(target, list(files), phase)
+
+
+def _phase_of_kit(task: Task, name: str | None) -> Phase | None:
+    if not name:
+        return open_or_next_phase(task)
+    phase = named_phase(task, name)
+    if phase is None:
+        names = [each.name for each in task.phases]
+        raise refuse(f"there is no phase {name!r}", suggest(name, names), code="unknown-phase", usage=True)
+    return phase
+
+
+def _check_kit_folder(task: Task, folder: Path) -> None:
+    if any(path.resolve().is_relative_to(folder.resolve()) for path in task.files):
+        cause = "holds the task's own files, which participants must not get"
+        raise refuse(cause, "Choose another folder", str(folder), code="task-files-in-kit")
+    check_destination(folder, "kit", [task], task.gold_files)
+
+
+def _kit_report(target: Path, files: list[str], phase: Phase | None) -> Report:
+    lines = [f"Wrote {target}: {', '.join(files)}"]
+    phase_name = None
+    if phase is not None:
+        phase_name = phase.name
+        lines.append(_when_to_release(phase))
+    facts = {"output": str(target), "files": files, "phase": phase_name}
+    return Summary(facts, ["\n".join(lines)])
+
+
+def _when_to_release(phase: Phase) -> str:
+    if _is_yet_to_open(phase):
+        return f"It is for {phase.name}, which opens on {opens(phase):%Y-%m-%d at %H:%M} UTC. Keep it until then."
+    return f"It is for {phase.name}."
+
+
+def _is_yet_to_open(phase: Phase) -> bool:
+    return datetime.now(UTC) < opens(phase)
+
+
+def write_bundle(task: Task, output: PathLike, logo: PathLike | None) -> Report:
+    """Write the Codabench bundle. It holds the gold, so it never goes among published files."""
+    from sharedtask.organising.codabench.bundle import bundle_of
+
+    target = Path(output)
+    check_private_destination(target, "bundle")
+    picture = read_file(logo) if logo else None
+    bundle = bundle_of(task, picture)
+    write_files({target: zipped(bundle.files)}, inputs=[*task.files, logo])
+    lines = [
+        *_dry_run_lines(task, bundle),
+        *_default_lines(task),
+        *_phase_lines(task, bundle),
+        f"Wrote {output}. Upload it to Codabench, and share it with no one.",
+    ]
+    facts = {"output": str(output), "dry_run": bundle.dry_runs}
+    return Summary(facts, [joined("\n", lines)])
+
+
+def _dry_run_lines(task: Task, bundle: "Bundle") -> Iterator[str]:
+    for split, score in bundle.dry_runs.items():
+        if score is None:
+            yield f"Dry run on {split}: the sample run is valid."
+        else:
+            yield f"Dry run on {split}: the sample run has {task.metric} {score:.4f}, as with `score`."
+
+
+def _default_lines(task: Task) -> Iterator[str]:
+    """What Codabench needs, and the bundle made up because the task file does not say."""
+    if not task.phases:
+        yield "The task file has no [[phases]], so the bundle has one that opens today and never closes."
+    if not task.terms:
+        yield "The task file has no terms, so the bundle has a one-sentence default."
+
+
+def _phase_lines(task: Task, bundle: "Bundle") -> Iterator[str]:
+    """What the organiser may not expect of a phase, or must do when it opens."""
+    for phase, stage in bundle.phases.items():
+        if not stage.shown.scores and not phase.feedback:
+            yield (
+                f"{phase.name} is blind, since {stage.split} has no private part: Codabench only says whether a run is "
+                'valid. To show scores, set feedback = "score" under [[phases]].'
+            )
+        if stage.split != split_to_release(task) and _is_yet_to_open(phase):
+            yield f"When {phase.name} opens, release its test items: " + _kit_command(phase)
+
+
+def _kit_command(phase: Phase) -> Worded:
+    call = f"sharedtask.export_kit(task, phase={phase.name!r})"
+    return Worded(call, f"sharedtask export kit --phase {quote(phase.name)}")
