@@ -46,6 +46,11 @@ def test_the_api_and_the_command_line_agree(cli):
         sharedtask.score("homomex", RUN, glod="gold.csv")
 
 
+def test_a_header_is_worded_for_where_it_is_shown(cli):
+    assert "settings for --set;" in cli("baseline", "--list").stdout
+    assert "settings for settings=;" in sharedtask.list_systems().render()
+
+
 @pytest.mark.parametrize(
     ("arguments", "code", "words"),
     [

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from sharedtask.core.arrays import Array
-from sharedtask.core.document import Document, Report
+from sharedtask.core.document import Document, Report, Sheet
+from sharedtask.core.wording import Note
 from sharedtask.evaluator.reports.results import Result
 from sharedtask.systems.settings import Value
 
@@ -31,11 +32,14 @@ class Baseline(Report):
     seeds: dict[int, float]
     folds: tuple[float, ...]
     files: tuple[str, ...]
-    notes: tuple[str, ...]
+    notes: tuple[Note, ...]
 
     @property
     def score(self) -> float | None:
-        return self.result.score if self.result else None
+        """The official metric of the run, if there was gold to score it by."""
+        if self.result is None:
+            return None
+        return self.result.score
 
     def to_dict(self) -> dict[str, Any]:
         """What `score` prints, and how the run was made. Predictions are included where nothing else shows them."""
@@ -44,18 +48,25 @@ class Baseline(Report):
         fields["seeds"] = [{"seed": seed, "score": score} for seed, score in self.seeds.items()]
         if self.result:
             return self.result.to_dict() | fields
-        return fields | {"predictions": dict(zip(self.ids, self.labels, strict=True))}
+        fields["predictions"] = dict(zip(self.ids, self.labels, strict=True))
+        return fields
 
     def document(self) -> Document:
-        lines = "\n".join(self._lines())
-        return [*(self.result.document() if self.result else ()), *[lines] * bool(lines)]
+        parts: list[str | Sheet] = []
+        if self.result:
+            parts += self.result.document()
+        if lines := list(self._lines()):
+            parts.append("\n".join(lines))
+        return parts
 
     def to_frame(self) -> "pandas.DataFrame":
         """The predictions, which `score` and `compare` take as a run."""
         import pandas
 
-        scores = {"score": self.scores[:, 0]} if self.scores.shape[1] == 1 else {}
-        return pandas.DataFrame({"id": self.ids, "label": self.labels, **scores})
+        columns: dict[str, Any] = {"id": self.ids, "label": self.labels}
+        if self.scores.shape[1] == 1:
+            columns["score"] = self.scores[:, 0]
+        return pandas.DataFrame(columns)
 
     def _lines(self) -> Iterator[str]:
         if not self.result:
@@ -64,9 +75,12 @@ class Baseline(Report):
             yield f"Each item was predicted out of fold. By fold: {spread(self.folds, 'folds')}"
         if len(self.seeds) > 1:
             yield f"The run is that of seed {min(self.seeds)}. By seed: {spread(self.seeds.values(), 'seeds')}"
-        yield from (f"Wrote {file}" for file in self.files)
+        for file in self.files:
+            yield f"Wrote {file}"
 
 
 def spread(scores: Collection[float], what: str) -> str:
     """The mean and the standard deviation."""
-    return f"{statistics.fmean(scores):.4f} ± {statistics.stdev(scores):.4f} ({len(scores)} {what})"
+    mean = statistics.fmean(scores)
+    deviation = statistics.stdev(scores)
+    return f"{mean:.4f} ± {deviation:.4f} ({len(scores)} {what})"

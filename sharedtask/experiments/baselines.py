@@ -10,9 +10,11 @@ import numpy as np
 from sharedtask.core.errors import refuse
 from sharedtask.core.files import PathLike, write_files, zipped
 from sharedtask.core.progress import track
+from sharedtask.core.wording import Note
 from sharedtask.evaluator.reports.results import Result
 from sharedtask.evaluator.scoring import score_run
 from sharedtask.experiments.baseline_report import Baseline
+from sharedtask.experiments.baseline_splits import training_and_items
 from sharedtask.experiments.curves import check_plot_path, plot_bytes, roc_plot
 from sharedtask.experiments.systems import plan_for
 from sharedtask.experiments.trials import Trial, cross_validated, learning_plot, trained_once
@@ -22,14 +24,11 @@ from sharedtask.submissions.official import official_bytes, official_name
 from sharedtask.submissions.run import Run
 from sharedtask.submissions.validation import read_run
 from sharedtask.systems.plan import Plan
-from sharedtask.systems.posts import posts_of
 from sharedtask.tasks.catalog import TaskLike, load_task
-from sharedtask.tasks.data.access import load_split
-from sharedtask.tasks.data.gold import read_split
 from sharedtask.tasks.kinds.registry import kind_of
 from sharedtask.tasks.layouts.expectation import Reading
 from sharedtask.tasks.split import Split
-from sharedtask.tasks.task import SplitSpec, Task
+from sharedtask.tasks.task import Task
 
 
 def baseline(
@@ -54,89 +53,99 @@ def baseline(
     """
     plan = plan_for(load_task(task), system, settings, seed)
     plan.estimator()  # A missing extra shows before any data is fetched.
-    paths = _paths(plan.task, [train, predict], run=output, roc=roc, learning=learning_curve)
-    training, items = _splits(plan.task, split, train, predict, crossed=folds is not None)
-    if items.labels is None and (roc or seeds > 1):
-        raise refuse(f"{items.name} has no gold labels, which a ROC curve and several seeds need", usage=True)
-    trials = [
-        trained_once(each, training, items) if folds is None else cross_validated(each, training, folds)
-        for each in track(plan.repeats(seeds), "seeds")
-    ]
-    results = [] if items.labels is None else [_scored(plan.task, items, trial.run) for trial in trials]
-    write_files({path: _content(kind, path, plan, training, items, trials[0]) for kind, path in paths.items()})
-    return _report(plan, training, items, trials[0], results, paths)
+    paths = _output_paths(plan.task, [train, predict], run=output, roc=roc, learning_curve=learning_curve)
+    training, items = training_and_items(plan.task, split, train, predict, cross_validating=folds is not None)
+    needs_gold = bool(roc) or seeds > 1
+    if needs_gold and items.labels is None:
+        cause = f"{items.name} has no gold labels, which a ROC curve and several seeds need"
+        raise refuse(cause, code="no-gold", usage=True)
+    trials = [_trial(seeded, training, items, folds) for seeded in track(plan.repeats(seeds), "seeds")]
+    results = []
+    if items.labels is not None:
+        results = [_result_of(plan.task, items, trial.run) for trial in trials]
+    first = trials[0]
+    files = {path: _content(purpose, path, plan, training, items, first) for purpose, path in paths.items()}
+    write_files(files)
+    return _report(plan, training, items, first, results, paths)
 
 
-def _paths(task: Task, inputs: list[Source], **wanted: PathLike | None) -> dict[str, Path]:
-    """Checked now, so that an hour of training is not lost to a mistyped output."""
-    paths = {kind: Path(path) for kind, path in wanted.items() if path is not None}
+def _output_paths(task: Task, inputs: list[Source], **wanted: PathLike | None) -> dict[str, Path]:
+    """The files to write, by purpose. Checked now, so that an hour of training is not lost to a mistyped output."""
+    paths = {purpose: Path(path) for purpose, path in wanted.items() if path is not None}
     taken = {Path(path).resolve() for path in [*inputs, *task.files] if isinstance(path, str | os.PathLike)}
-    for kind, path in paths.items():
+    for purpose, path in paths.items():
         if path.resolve() in taken or path.is_dir():
-            raise refuse("is an input, another output or a folder", "Name a file of its own", str(path), usage=True)
-        if kind != "run":
+            cause = "is an input, another output or a folder"
+            raise refuse(cause, "Name a file of its own", str(path), code="output-taken", usage=True)
+        if purpose != "run":
             check_plot_path(path)
         taken.add(path.resolve())
     return paths
 
 
-def _splits(task: Task, name: str | None, train: Source, predict: Source, *, crossed: bool) -> tuple[Split, Split]:
-    """What to train on, and what to predict."""
-    sample = name == "sample"
-    if predict is not None and (crossed or (name and not sample)):
-        raise refuse("--predict names the texts to label, so it cannot go with --folds or --split", usage=True)
-    if crossed and name not in (None, "train", "sample"):
-        raise refuse("--folds divides the training items, so it cannot go with --split", usage=True)
-    if train is None and not sample and "train" not in task.splits:
-        raise refuse(f"{task.name} has no train split", "Give --train FILE, with texts and labels", usage=True)
-    training = load_split(task, "sample-train" if sample else "train") if train is None else _given(task, train, True)
-    if crossed:
-        return training, training
-    items = load_split(task, name or task.split) if predict is None else _given(task, predict, False).unlabelled()
-    if items.labels is not None and sorted(post.text for post in posts_of(items)) == sorted(training.texts or ()):
-        raise refuse(f"{items.name} is also the training data", "Use --folds to measure a system on it", usage=True)
-    return training, items
+def _trial(plan: Plan, training: Split, items: Split, folds: int | None) -> Trial:
+    if folds is None:
+        return trained_once(plan, training, items)
+    return cross_validated(plan, training, folds)
 
 
-def _given(task: Task, source: Source, labelled: bool) -> Split:
-    """A file to train on or to label. It may have the form of the task's own."""
-    spec = task.splits.get("train" if labelled else task.split, SplitSpec()) if task.path else SplitSpec()
-    return read_split(task, source, labelled=labelled, layout=spec.layout(), given=True, training=labelled).confirmed()
-
-
-def _scored(task: Task, items: Split, run: Run) -> Result:
+def _result_of(task: Task, items: Split, run: Run) -> Result:
     """The labels are read back from the official file, like anyone's. The scores stay even if it has no room."""
-    reading = Reading(align="position" if items.numbered else None)
-    checked = read_run(task, items, Blob(run.name, official_bytes(task, items, run)), reading)
-    return Result.of(score_run(task, items, replace(run, labels=checked.labels)))
+    reading = Reading()
+    if items.numbered:
+        reading = Reading(align="position")
+    official_file = Blob(run.name, official_bytes(task, items, run))
+    read_back = read_run(task, items, official_file, reading)
+    return Result.of(score_run(task, items, replace(run, labels=read_back.labels)))
 
 
-def _content(kind: str, path: Path, plan: Plan, training: Split, items: Split, trial: Trial) -> bytes:
-    if kind == "roc":
+def _content(purpose: str, path: Path, plan: Plan, training: Split, items: Split, trial: Trial) -> bytes:
+    """What one of the `_output_paths` is to hold."""
+    if purpose == "roc":
         return plot_bytes(roc_plot(plan.task, items, trial.run), path)
-    if kind == "learning":
+    if purpose == "learning_curve":
         return plot_bytes(learning_plot(plan, training, trial), path)
     content = official_bytes(plan.task, items, trial.run)
-    return zipped({official_name(plan.task, items): content}) if path.suffix.lower() == ".zip" else content
+    if path.suffix.lower() == ".zip":
+        return zipped({official_name(plan.task, items): content})
+    return content
 
 
 def _report(
     plan: Plan, training: Split, items: Split, trial: Trial, results: list[Result], paths: dict[str, Path]
 ) -> Baseline:
+    """The report on the first seed's trial. `results` has one for each seed, or none without gold."""
     assert trial.run.labels is not None
+    if results:
+        first_result = results[0]
+        notes = first_result.notes
+    else:
+        first_result = None
+        notes = _notes_without_gold(items, trial.run)
+    settings = {name: plan.changes.get(name, setting.default) for name, setting in plan.system.settings.items()}
     return Baseline(
         task=plan.task.name,
         system=plan.title,
-        settings={name: plan.changes.get(name, each.default) for name, each in plan.system.settings.items()},
+        settings=settings,
         substitution=plan.substitution,
         trained_on=training.name,
         split=items.name,
         ids=list(items.ids),
         labels=kind_of(plan.task).values(trial.run.labels),
         scores=np.asarray(trial.run.scores),
-        result=results[0] if results else None,
+        result=first_result,
         seeds={plan.seed + step: result.score for step, result in enumerate(results)},
         folds=trial.fold_scores,
         files=tuple(map(str, paths.values())),
-        notes=results[0].notes if results else tuple(filter(None, [items.caveat, *items.notes, *trial.run.notes])),
+        notes=notes,
     )
+
+
+def _notes_without_gold(items: Split, run: Run) -> tuple[Note, ...]:
+    """What a result would have said of the split and the run."""
+    notes = []
+    if items.caveat:
+        notes.append(Note(items.caveat, code="caveat"))
+    notes += items.notes
+    notes += run.notes
+    return tuple(filter(None, notes))

@@ -15,23 +15,31 @@ from sharedtask.tasks.split import Split
 from sharedtask.tasks.task import Task
 
 if TYPE_CHECKING:
+    from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
-NAMED_LINES = 12
+MOST_CURVES_IN_A_LEGEND = 12
+MOST_MARKED_POINTS = 30
+SQUARE_INCHES = (4, 4)
+WIDE_INCHES = (4, 3)
+
+Curve = tuple[Sequence[float], Sequence[float]]
+"""The x values, and the y values."""
 
 
 @dataclass(frozen=True)
 class Plot:
-    """Named lines, each as its x and y values. `square` is for rates against rates, and adds the diagonal."""
+    """Named curves on one pair of axes. `square` is for rates against rates, and adds the diagonal."""
 
     title: str
     x_label: str
     y_label: str
-    lines: Mapping[str, tuple[Sequence[float], Sequence[float]]]
+    curves: Mapping[str, Curve]
     square: bool = False
 
 
 def check_plot_path(path: Path) -> None:
+    """Refuse a file whose suffix names no format that a plot can be written in."""
     choose(UNDATED, path.suffix.lower(), "kind of plot file")
 
 
@@ -40,38 +48,62 @@ def roc_plot(task: Task, split: Split, run: Run) -> Plot:
     from sklearn.metrics import auc, roc_curve
 
     population = population_of(task, split)
-    scores, gold = run.take(population.rows).scores, population.gold
+    scores = run.take(population.rows).scores
     kind = kind_of(task)
-    lines = {}
+    curves = {}
     for column, code in enumerate(kind.score_columns):
-        label, truth = task.labels[code], kind.has_label(gold, code)
-        if scores is not None and 0 < truth.sum() < len(truth):
-            false, true, _ = roc_curve(truth, scores[:, column])
-            lines[f"label {label} (AUC {auc(false, true):.3f})"] = (false, true)
-    if not lines:
-        raise refuse("a ROC curve needs scores, and gold items both with and without a label")
-    where = f"{task.name}, {split.name}" + f", {population.part} part" * bool(population.part)
-    return Plot(f"{run.name}\n{where}", "false positive rate", "true positive rate", lines, square=True)
+        has_label = kind.has_label(population.gold, code)
+        has_both_classes = 0 < has_label.sum() < len(has_label)
+        if scores is None or not has_both_classes:
+            continue
+        false_rates, true_rates, _ = roc_curve(has_label, scores[:, column])
+        area = auc(false_rates, true_rates)
+        curves[f"label {task.labels[code]} (AUC {area:.3f})"] = (false_rates, true_rates)
+    if not curves:
+        raise refuse("a ROC curve needs scores, and gold items both with and without a label", code="no-roc-curve")
+    title = f"{run.name}\n{task.name}, {split.name}"
+    if population.part:
+        title += f", {population.part} part"
+    return Plot(title, "false positive rate", "true positive rate", curves, square=True)
 
 
 def plot_bytes(plot: Plot, path: Path) -> bytes:
+    """The plot, in the format that the path's suffix names."""
     with drawing():
         return figure_bytes(_figure(plot), path.suffix.lower())
 
 
 def _figure(plot: Plot) -> "Figure":
     from matplotlib.figure import Figure
-    from matplotlib.ticker import MaxNLocator
 
-    axes = (figure := Figure(figsize=(4, 4 if plot.square else 3))).subplots()
-    for name, (xs, ys) in plot.lines.items():
-        axes.plot(xs, ys, marker="" if plot.square or len(xs) > 30 else "o", ms=3, label=printable(name))
+    size = SQUARE_INCHES if plot.square else WIDE_INCHES
+    figure = Figure(figsize=size)
+    axes = figure.subplots()
+    _draw_curves(axes, plot)
+    _label(axes, plot)
+    return figure
+
+
+def _draw_curves(axes: "Axes", plot: Plot) -> None:
+    for name, (xs, ys) in plot.curves.items():
+        marks_points = not plot.square and len(xs) <= MOST_MARKED_POINTS
+        marker = "o" if marks_points else ""
+        axes.plot(xs, ys, marker=marker, markersize=3, label=printable(name))
     if plot.square:
         axes.plot([0, 1], [0, 1], ":", color="grey")
-    else:
+
+
+def _label(axes: "Axes", plot: Plot) -> None:
+    from matplotlib.ticker import MaxNLocator
+
+    if not plot.square:  # Its x values count epochs or items.
         axes.xaxis.set_major_locator(MaxNLocator("auto", integer=True, min_n_ticks=1))
-    axes.set(title="\n".join(map(printable, plot.title.split("\n"))), xlabel=plot.x_label, ylabel=plot.y_label)
+    title = "\n".join(printable(line) for line in plot.title.split("\n"))
+    axes.set(title=title, xlabel=plot.x_label, ylabel=plot.y_label)
     axes.spines[["top", "right"]].set_visible(False)
-    if len(plot.lines) <= NAMED_LINES:
-        axes.legend(frameon=False, loc="lower right" if plot.square else "best")
-    return figure
+    if len(plot.curves) > MOST_CURVES_IN_A_LEGEND:
+        return
+    if plot.square:
+        axes.legend(frameon=False, loc="lower right")
+    else:
+        axes.legend(frameon=False, loc="best")

@@ -7,6 +7,7 @@ from typing import Any
 from sharedtask.core.arrays import Array
 from sharedtask.core.document import Report, Sheet, Summary
 from sharedtask.core.errors import refuse
+from sharedtask.core.wording import option
 from sharedtask.systems.catalog import SYSTEMS
 from sharedtask.systems.plan import Plan
 from sharedtask.systems.system import System
@@ -17,20 +18,33 @@ from sharedtask.tasks.task import Task
 
 def list_systems() -> Report:
     """Every system with its settings. Each runs on binary, multi-class and multi-label tasks."""
-    rows = [[name + "*" * bool(system.needs), system.source, system.summary] for name, system in SYSTEMS.items()]
-    settings = [
-        [name, " ".join(map(str, system.settings.values()))] for name, system in SYSTEMS.items() if system.settings
-    ]
-    document: list[str | Sheet] = [
-        Sheet(["system", "from", "what it is"], rows),
-        "* needs the neural extra",
-        Sheet(["system", "settings for --set; the default comes first"], settings),
-    ]
-    return Summary([_record(name, system) for name, system in SYSTEMS.items()], document)
+    records = [_record(name, system) for name, system in SYSTEMS.items()]
+    return Summary(records, [_systems_sheet(), "* needs the neural extra", _settings_sheet()])
+
+
+def _systems_sheet() -> Sheet:
+    rows = []
+    for name, system in SYSTEMS.items():
+        footnote = "*" if system.needs else ""
+        rows.append([name + footnote, system.source, system.summary])
+    return Sheet(["system", "from", "what it is"], rows)
+
+
+def _settings_sheet() -> Sheet:
+    rows = []
+    for name, system in SYSTEMS.items():
+        if system.settings:
+            spelled = " ".join(str(setting) for setting in system.settings.values())
+            rows.append([name, spelled])
+    heading = "settings for " + option("settings") + "; the default comes first"
+    return Sheet(["system", heading], rows)
 
 
 def _record(name: str, system: System) -> dict[str, Any]:
-    settings = {key: {"default": each.default, "choices": list(each.choices)} for key, each in system.settings.items()}
+    """What the JSON format holds of a system."""
+    settings = {}
+    for key, setting in system.settings.items():
+        settings[key] = {"default": setting.default, "choices": list(setting.choices)}
     return {
         "name": name,
         "source": system.source,
@@ -46,8 +60,10 @@ def build_system(task: TaskLike, system: str, *, settings: Mapping[str, object] 
 
 
 def plan_for(task: Task, system: str, settings: Mapping[str, object] | None, seed: int) -> Plan:
-    if not kind_of(task).has_labels:
-        cause = f"the systems are classifiers, and an answer to {task.name} is {kind_of(task).answer}"
+    """A system with its settings, ready to train for a task whose answers are labels."""
+    kind = kind_of(task)
+    if not kind.has_labels:
+        cause = f"the systems are classifiers, and an answer to {task.name} is {kind.answer}"
         raise refuse(cause, code="system-unfit", usage=True)
     return Plan.of(task, system, settings or {}, partial(_merit, task), seed)
 
@@ -55,6 +71,9 @@ def plan_for(task: Task, system: str, settings: Mapping[str, object] | None, see
 def _merit(task: Task, gold: Array, predicted: Array) -> float:
     """What thresholds are tuned for. They cannot move ROC-AUC, so a task that ranks by it gets macro F1."""
     kind = kind_of(task)
-    metric = kind.metric_named("macro_f1" if kind.needs_scores else task.metric)
+    name = "macro_f1" if kind.needs_scores else task.metric
+    metric = kind.metric_named(name)
     score = metric.score(kind.statistics(gold, predicted, None))
-    return -score if metric.lower_is_better else score
+    if metric.lower_is_better:
+        return -score
+    return score

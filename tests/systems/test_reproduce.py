@@ -3,6 +3,7 @@ import json
 import pytest
 
 import sharedtask
+from sharedtask.core.wording import for_terminal
 from sharedtask.experiments.baselines import baseline
 from sharedtask.experiments.reproducing import reproduce
 from sharedtask.experiments.reproduction import CheckedFigure
@@ -71,10 +72,18 @@ def test_without_data_each_claim_says_why_it_cannot_be_checked():
     findings = reproduce().findings
     reasons = {finding.system: finding.reason for finding in findings}
     assert {finding.verdict for finding in findings} == {"cannot be checked"}
-    assert "data import" in reasons["hasoc-baseline"]
-    assert "--neural" in reasons["tnlp-xlmr"]
+    assert "data import" in for_terminal(reasons["hasoc-baseline"])
+    assert "neural=True" in reasons["tnlp-xlmr"]
     assert "cc.si.300" in reasons["fasttext-lstm"]
     assert "not found" in reasons["cimat-1"]
+
+
+@pytest.mark.parametrize("output_format", ["text", "json"])
+def test_a_reason_is_worded_for_where_it_is_shown(cli, output_format):
+    assert "--neural" in cli("reproduce", "--task", "hasoc", "--format", output_format).stdout
+    in_python = reproduce("hasoc").render(output_format)
+    assert "neural=True" in in_python
+    assert "--neural" not in in_python
 
 
 def test_a_claim_runs_with_the_papers_resource_alone(tiny_model, tmp_path):
