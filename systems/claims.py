@@ -17,6 +17,8 @@ from sharedtask.tasks.split import Split
 from sharedtask.tasks.task import Task
 
 BUILTIN = Path(__file__).with_name("claims.toml")
+LARGEST_HOLDOUT_SEED = 2**32 - 1
+"""scikit-learn takes no larger one."""
 
 
 @dataclass(frozen=True)
@@ -40,7 +42,11 @@ class Holdout:
 
 @dataclass(frozen=True)
 class Claim:
-    """Without a `holdout` it is trained on `train` and scored on the task's split. `obstacle` says why it cannot be."""
+    """What a paper reports of one system. Its fields are the keys of a `[[claim]]` table.
+
+    Without a `holdout`, the system is trained on `train` and scored on the task's split. `obstacle` says why the claim
+    cannot be checked at all.
+    """
 
     task: str
     system: str
@@ -119,6 +125,10 @@ def _claim_problems(claims: Sequence[Claim]) -> list[Problem]:
         if not _is_runnable(claim):
             cause = f"claim[{number}] needs a figure, seeds of 1 or more, and no negative seed"
             problems.append(Problem(cause, code="invalid-claim"))
+        if _has_too_large_a_seed(claim):
+            cause = f"claim[{number}] would draw a holdout with a seed above {LARGEST_HOLDOUT_SEED}"
+            remedy = "Lower holdout.seed. Each of the claim's seeds after the first adds 1 to it"
+            problems.append(Problem(cause, remedy, code="bad-seed"))
     return problems
 
 
@@ -126,3 +136,10 @@ def _is_runnable(claim: Claim) -> bool:
     if claim.seeds < 1 or not claim.figures:
         return False
     return claim.holdout is None or claim.holdout.seed >= 0
+
+
+def _has_too_large_a_seed(claim: Claim) -> bool:
+    if claim.holdout is None:
+        return False
+    last_seed = claim.holdout.seed + claim.seeds - 1
+    return last_seed > LARGEST_HOLDOUT_SEED

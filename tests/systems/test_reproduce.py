@@ -105,6 +105,23 @@ def test_a_bad_claims_file(tmp_path, text, message):
     assert message in refusal(reproduce, claims=write(tmp_path / "claims.toml", text.format(system="majority")))
 
 
+def claims_with_seed(folder, seed, seeds):
+    task_file(folder / "toy.toml")
+    text = CLAIM.format(system="majority").replace("seed = 4", f"seed = {seed}")
+    return write(folder / "claims.toml", text.replace("seeds = 3", f"seeds = {seeds}"))
+
+
+@pytest.mark.parametrize(("seed", "seeds"), [(2**32, 1), (2**40, 3), (2**32 - 2, 3)])
+def test_a_holdout_seed_that_is_too_large_is_refused(tmp_path, seed, seeds):
+    message = refusal(read_claims, claims_with_seed(tmp_path, seed, seeds))
+    assert "claims.toml: claim[1] would draw a holdout with a seed above 4294967295" in message
+
+
+def test_the_largest_holdout_seed_is_drawn(tmp_path):
+    claims = claims_with_seed(tmp_path, 2**32 - 3, 3)
+    assert len(reproduce(claims=claims).findings[0].scores) == 3
+
+
 def test_a_task_without_claims():
     assert "There are claims for hasoc" in refusal(reproduce, "hope-ta")
 
