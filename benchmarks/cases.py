@@ -1,8 +1,11 @@
-"""What is timed. Each case runs in a folder written by `write_campaign`."""
+"""What is timed. Each case runs in a folder written by `write_inputs`."""
 
 from dataclasses import dataclass
 
 from benchmarks.inputs import Shape
+
+NO_INPUT = Shape(10)
+"""For a verb that reads no file, and still needs a folder to run in."""
 
 
 @dataclass(frozen=True)
@@ -14,12 +17,22 @@ class Case:
     shape: Shape
     peers: tuple[str, ...] = ()
 
+    @property
+    def verb(self) -> str:
+        """The command without its arguments, such as `score` or `data import`."""
+        words = self.command.split()
+        if words[0] in ("data", "export"):
+            return " ".join(words[:2])
+        return words[0]
+
 
 def score(shape: Shape, *peers: str) -> Case:
+    """Scoring one run, always beside a pandas script."""
     return Case("score -t task.toml RUN", "score('task.toml', 'RUN')", shape, ("pandas", *peers))
 
 
 def board(shape: Shape, *peers: str) -> Case:
+    """Ranking every run, with all pairs tested and the site written."""
     return Case(
         "leaderboard -t task.toml runs -o site --final",
         "leaderboard('task.toml', 'runs', output='site', final=True)",
@@ -41,9 +54,17 @@ OTHER_VERBS = {
     "export codabench -t task.toml": "export_codabench('task.toml')",
     "baseline -t task.toml -s raza-logistic -o out.csv": "baseline('task.toml', 'raza-logistic', output='out.csv')",
 }
+
+
+def other_verbs(items: int) -> list[Case]:
+    """Each of the `OTHER_VERBS`, on a task that has texts."""
+    shape = Shape(items, labels=4, runs=2, words=25)
+    return [Case(command, call, shape) for command, call in OTHER_VERBS.items()]
+
+
 CASES = [
-    Case("--help", "", Shape(10)),
-    Case("tasks", "list_tasks()", Shape(10)),
+    Case("--help", "", NO_INPUT),
+    Case("tasks", "list_tasks()", NO_INPUT),
     score(Shape(4_000), "PyEvALL"),
     score(Shape(40_000)),
     score(Shape(1_000_000, 3)),
@@ -54,7 +75,9 @@ CASES = [
     score(Shape(40_000, 28, multilabel=True)),
     score(Shape(40_000, 4, group_size=25)),
     score(Shape(40_000, 4, words=200)),
-    *(score(Shape(40_000, 4, form=form)) for form in ("xlsx", "zip", "jsonl")),
+    score(Shape(40_000, 4, form="xlsx")),
+    score(Shape(40_000, 4, form="zip")),
+    score(Shape(40_000, 4, form="jsonl")),
     board(Shape(1_348, 2, 16), "CompStats", "SciPy"),
     board(Shape(14_000, 14, 22), "CompStats", "SciPy"),
     board(Shape(50_000, 20, 50)),
@@ -63,9 +86,6 @@ CASES = [
     board(Shape(14_000, 28, 16, multilabel=True)),
     board(Shape(14_000, 4, 16, group_size=25)),
     Case("diff site site", "diff('site', 'site')", Shape(5_000, 2, 300)),
-    *(
-        Case(command, call, Shape(items, 4, 2, words=25))
-        for items in (4_000, 40_000)
-        for command, call in OTHER_VERBS.items()
-    ),
+    *other_verbs(4_000),
+    *other_verbs(40_000),
 ]

@@ -1,4 +1,4 @@
-"""Synthetic campaigns of any shape."""
+"""Synthetic tasks and runs of any shape."""
 
 import json
 from dataclasses import dataclass
@@ -10,6 +10,15 @@ import pandas as pd
 from sharedtask.core.files import zipped
 
 WORDS = ["river", "garden", "small", "quiet", "morning", "paper", "yellow", "window", "seven", "often", "bread", "tea"]
+FIRST_LONG_ID = 10**17
+LONG_ID_STEP = 7919
+"""With these, ids look like those of tweets: 18 digits, and not consecutive."""
+EVENNESS = 4.0
+"""Of the labels' shares, as a Dirichlet's concentration."""
+LABELS_PER_ITEM = 2
+"""On average, in a multi-label task."""
+SKILLS = (0.4, 0.7)
+"""The range of the share of items that a run knows."""
 
 
 @dataclass(frozen=True)
@@ -26,49 +35,104 @@ class Shape:
     numeric: bool = False
 
     def __str__(self) -> str:
-        traits = [f"{self.runs} runs" * (self.runs > 1), f"{self.items:,} items", f"{self.labels} labels"]
-        traits += ["multi-label" * self.multilabel, "groups" * bool(self.group_size), "numeric" * self.numeric]
-        traits += [f"{self.words}-word texts" * bool(self.words), self.form * (self.form != "csv")]
-        return ", ".join(filter(None, traits))
+        traits = []
+        if self.runs > 1:
+            traits.append(f"{self.runs} runs")
+        traits += [f"{self.items:,} items", f"{self.labels} labels"]
+        if self.multilabel:
+            traits.append("multi-label")
+        if self.group_size:
+            traits.append("groups")
+        if self.numeric:
+            traits.append("numeric")
+        if self.words:
+            traits.append(f"{self.words}-word texts")
+        if self.form != "csv":
+            traits.append(self.form)
+        return ", ".join(traits)
+
+    @property
+    def label_names(self) -> list[str]:
+        """The task's labels."""
+        prefix = "" if self.numeric else "class_"
+        return [f"{prefix}{number}" for number in range(self.labels)]
 
 
-def write_campaign(shape: Shape, folder: Path, seed: int) -> None:
+def write_inputs(shape: Shape, folder: Path, seed: int) -> None:
     """task.toml, gold.csv, train.csv if there are texts, and runs/ with each run's rows shuffled."""
     generator = np.random.default_rng(seed)
-    names = np.array([str(n) if shape.numeric else f"class_{n}" for n in range(shape.labels)])
-    prior = generator.dirichlet(np.full(shape.labels, 4.0))
-
-    def labels() -> np.ndarray:
-        if shape.multilabel:
-            return generator.random((shape.items, shape.labels)) < 2 * prior
-        return generator.choice(shape.labels, shape.items, p=prior)
-
-    def frame(codes: np.ndarray) -> pd.DataFrame:
-        values = dict(zip(names, codes.T.astype(int), strict=True)) if shape.multilabel else {"label": names[codes]}
-        return pd.DataFrame(items | values)
-
-    ids = generator.permutation(shape.items)
-    items = {"id": ids if shape.numeric else np.char.add("t", (10**17 + ids * 7919).astype(str))}
-    gold = labels()
+    prior = generator.dirichlet(np.full(shape.labels, EVENNESS))
+    items = pd.DataFrame({"id": _ids(shape, generator)})
+    gold = _random_labels(shape, prior, generator)
     if shape.words:
-        drawn = generator.choice(WORDS, (shape.items, shape.words)).tolist()
-        items["text"] = [f"{n}, {' '.join(words)}" for n, words in enumerate(drawn)]
+        items["text"] = _texts(shape, generator)
     (folder / "runs").mkdir(parents=True)
-    groups = {"thread": np.arange(shape.items) // shape.group_size} if shape.group_size else {}
-    frame(gold).assign(**groups).to_csv(folder / "gold.csv", index=False)
+
+    test = _labelled(shape, items, gold)
+    if shape.group_size:
+        test["thread"] = np.arange(shape.items) // shape.group_size
+    test.to_csv(folder / "gold.csv", index=False)
+
     if shape.words:
-        frame(labels()).assign(id=np.arange(shape.items), text=[f"train {text}" for text in items["text"]]).to_csv(
-            folder / "train.csv", index=False
-        )
+        training_items = pd.DataFrame({"id": np.arange(shape.items), "text": "train " + items["text"]})
+        training = _labelled(shape, training_items, _random_labels(shape, prior, generator))
+        training.to_csv(folder / "train.csv", index=False)
+
     for number in range(shape.runs):
-        knows = generator.random(shape.items) < generator.uniform(0.4, 0.7)
-        run = frame(np.where(knows[:, None] if shape.multilabel else knows, gold, labels()))
-        _save(run.sample(frac=1, random_state=generator), folder / "runs" / f"run{number}.{shape.form}")
+        run = _labelled(shape, items, _partly_right(shape, gold, prior, generator))
+        shuffled = run.sample(frac=1, random_state=generator)
+        _save(shuffled, folder / "runs" / f"run{number}.{shape.form}")
+    (folder / "task.toml").write_text(_task_text(shape))
+
+
+def _ids(shape: Shape, generator: np.random.Generator) -> np.ndarray:
+    numbers = generator.permutation(shape.items)
+    if shape.numeric:
+        return numbers
+    long_numbers = FIRST_LONG_ID + numbers * LONG_ID_STEP
+    return np.char.add("t", long_numbers.astype(str))
+
+
+def _texts(shape: Shape, generator: np.random.Generator) -> list[str]:
+    """Each has a number, which makes it unique, and a comma, which makes it need quotes."""
+    drawn = generator.choice(WORDS, (shape.items, shape.words)).tolist()
+    return [f"{number}, {' '.join(words)}" for number, words in enumerate(drawn)]
+
+
+def _random_labels(shape: Shape, prior: np.ndarray, generator: np.random.Generator) -> np.ndarray:
+    """For each item a label's code, or in a multi-label task a row of flags."""
+    if shape.multilabel:
+        return generator.random((shape.items, shape.labels)) < LABELS_PER_ITEM * prior
+    return generator.choice(shape.labels, shape.items, p=prior)
+
+
+def _partly_right(shape: Shape, gold: np.ndarray, prior: np.ndarray, generator: np.random.Generator) -> np.ndarray:
+    """A run's labels: the gold where it knows the item, and a guess elsewhere."""
+    difficulty = generator.random(shape.items)
+    skill = generator.uniform(*SKILLS)
+    knows = difficulty < skill
+    if shape.multilabel:
+        knows = knows[:, None]
+    return np.where(knows, gold, _random_labels(shape, prior, generator))
+
+
+def _labelled(shape: Shape, items: pd.DataFrame, labels: np.ndarray) -> pd.DataFrame:
+    """The items with a column of labels, or with a column of flags for each label."""
+    if shape.multilabel:
+        flags = dict(zip(shape.label_names, labels.T.astype(int), strict=True))
+        return items.assign(**flags)
+    return items.assign(label=np.array(shape.label_names)[labels])
+
+
+def _task_text(shape: Shape) -> str:
     kind = "multilabel" if shape.multilabel else "multiclass"
-    lines = ['name = "bench"', f'kind = "{kind}"', f"labels = {json.dumps(names.tolist())}", 'metric = "macro_f1"']
-    lines += ['splits.train.file = "train.csv"'] * bool(shape.words)
-    lines += ['splits.test.file = "gold.csv"', 'splits.test.group = "thread"' * bool(groups)]
-    (folder / "task.toml").write_text("\n".join(lines))
+    lines = ['name = "bench"', f'kind = "{kind}"', f"labels = {json.dumps(shape.label_names)}", 'metric = "macro_f1"']
+    if shape.words:
+        lines.append('splits.train.file = "train.csv"')
+    lines.append('splits.test.file = "gold.csv"')
+    if shape.group_size:
+        lines.append('splits.test.group = "thread"')
+    return "\n".join(lines) + "\n"
 
 
 def _save(run: pd.DataFrame, path: Path) -> None:
@@ -78,4 +142,6 @@ def _save(run: pd.DataFrame, path: Path) -> None:
         run.to_json(path, orient="records", lines=True)
     else:
         content = run.to_csv(index=False).encode()
-        path.write_bytes(zipped({"run.csv": content}) if path.suffix == ".zip" else content)
+        if path.suffix == ".zip":
+            content = zipped({"run.csv": content})
+        path.write_bytes(content)

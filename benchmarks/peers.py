@@ -9,22 +9,32 @@ from pathlib import Path
 
 STARTED = time.perf_counter()
 RESAMPLES = 10_000
+"""Those of the whole job. The next three are the part that is timed."""
+COMPSTATS_RESAMPLES = 200
+SCIPY_RESAMPLES = 2000
+SCIPY_PAIRS = 2
 
 
 def joined(gold_file: str, run_file: Path) -> tuple:
+    """The gold's labels and the run's, paired by id."""
     import pandas as pd
 
     readers = {".xlsx": pd.read_excel, ".jsonl": lambda path: pd.read_json(path, lines=True)}
-    gold, run = pd.read_csv(gold_file), readers.get(run_file.suffix, pd.read_csv)(run_file)
+    read_run = readers.get(run_file.suffix, pd.read_csv)
+    gold = pd.read_csv(gold_file)
+    run = read_run(run_file)
     labels = [name for name in gold.columns if name not in ("id", "text", "thread", "split")]
     both = gold.merge(run, on="id", suffixes=("", "_run"))
-    return both[labels].squeeze(), both[[f"{name}_run" for name in labels]].squeeze()
+    run_labels = [f"{name}_run" for name in labels]
+    return both[labels].squeeze(), both[run_labels].squeeze()
 
 
 def pandas_script(gold_file: str, run_file: Path) -> None:
+    """What a participant would write: a merge, and scikit-learn's macro F1."""
     from sklearn.metrics import f1_score
 
-    print(f1_score(*joined(gold_file, run_file), average="macro"), file=sys.stderr)
+    gold, run = joined(gold_file, run_file)
+    print(f1_score(gold, run, average="macro"), file=sys.stderr)
 
 
 def pyevall(gold_file: str, run_file: Path) -> None:
@@ -35,25 +45,36 @@ def pyevall(gold_file: str, run_file: Path) -> None:
     started = time.perf_counter()
     for name, file in [("gold.json", gold_file), ("run.json", run_file)]:
         rows = csv.DictReader(Path(file).read_text().splitlines())
-        Path(name).write_text(json.dumps([{"test_case": "t", "id": row["id"], "value": row["label"]} for row in rows]))
+        records = [{"test_case": "t", "id": row["id"], "value": row["label"]} for row in rows]
+        Path(name).write_text(json.dumps(records))
     converting = time.perf_counter() - started
     from pyevall.evaluation import PyEvALLEvaluation
 
-    print(PyEvALLEvaluation().evaluate("run.json", "gold.json", ["FMeasure"]).report["metrics"], file=sys.stderr)
+    evaluation = PyEvALLEvaluation().evaluate("run.json", "gold.json", ["FMeasure"])
+    print(evaluation.report["metrics"], file=sys.stderr)
     print(time.perf_counter() - STARTED - converting)
 
 
 def coded_runs(gold_file: str, folder: Path) -> tuple:
-    """Integer codes, which both peers handle faster than names."""
+    """The gold, the runs and the number of labels. Both peers handle integer codes faster than names."""
     import numpy as np
 
     pairs = [joined(gold_file, file) for file in sorted(folder.iterdir())]
-    names = np.unique(pairs[0][0])
-    return np.searchsorted(names, pairs[0][0]), [np.searchsorted(names, run) for _, run in pairs], len(names)
+    gold, _ = pairs[0]
+    names = np.unique(gold)
+    runs = [np.searchsorted(names, run) for _, run in pairs]
+    return np.searchsorted(names, gold), runs, len(names)
+
+
+def print_estimate(start: float, times: float) -> None:
+    """Print the seconds of the whole job: the setting up before `start`, and so many `times` the work since."""
+    setting_up = start - STARTED
+    work = time.perf_counter() - start
+    print(setting_up + work * times)
 
 
 def compstats(gold_file: str, folder: Path) -> None:
-    """Its bootstrap on both cores, with 200 resamples, after a first call that starts its workers."""
+    """Its bootstrap on both cores, with a few resamples, after a first call that starts its workers."""
     from CompStats.metrics import f1_score
 
     gold, runs, _ = coded_runs(gold_file, folder)
@@ -65,37 +86,46 @@ def compstats(gold_file: str, folder: Path) -> None:
 
     all_pairs(2)
     start = time.perf_counter()
-    all_pairs(200)
-    print(start - STARTED + (time.perf_counter() - start) * RESAMPLES / 200)
+    all_pairs(COMPSTATS_RESAMPLES)
+    print_estimate(start, RESAMPLES / COMPSTATS_RESAMPLES)
 
 
 def scipy(gold_file: str, folder: Path) -> None:
-    """permutation_test with a vectorised macro F1, on two pairs with 2,000 resamples."""
+    """permutation_test with a vectorised macro F1, on a few pairs with a few resamples."""
     import numpy as np
     from scipy.stats import permutation_test
 
     gold, runs, size = coded_runs(gold_file, folder)
 
     def macro_f1(run: np.ndarray) -> np.ndarray:
+        """Of each resample, from one count that fills all their confusion matrices."""
         rows = np.atleast_2d(run)
         cells = (np.arange(len(rows))[:, None] * size + gold) * size + rows
         matrix = np.bincount(cells.ravel(), minlength=len(rows) * size**2).reshape(-1, size, size)
-        each = 2 * matrix.diagonal(axis1=1, axis2=2) / np.maximum(matrix.sum(1) + matrix.sum(2), 1)
-        return each.mean(axis=1).reshape(run.shape[:-1])
+        right = matrix.diagonal(axis1=1, axis2=2)
+        predicted_and_gold = matrix.sum(axis=1) + matrix.sum(axis=2)
+        by_label = 2 * right / np.maximum(predicted_and_gold, 1)
+        return by_label.mean(axis=1).reshape(run.shape[:-1])
 
     def difference(a: np.ndarray, b: np.ndarray, axis: int) -> np.ndarray:
         return macro_f1(a) - macro_f1(b)
 
     start = time.perf_counter()
-    for other in runs[1:3]:
+    for other in runs[1 : 1 + SCIPY_PAIRS]:
         permutation_test(
-            (runs[0], other), difference, permutation_type="samples", vectorized=True, n_resamples=2000, batch=500
+            (runs[0], other),
+            difference,
+            permutation_type="samples",
+            vectorized=True,
+            n_resamples=SCIPY_RESAMPLES,
+            batch=500,
         )
     pairs = len(runs) * (len(runs) - 1) / 2
-    print(start - STARTED + (time.perf_counter() - start) * RESAMPLES / 2000 * pairs / 2)
+    print_estimate(start, RESAMPLES / SCIPY_RESAMPLES * pairs / SCIPY_PAIRS)
 
 
 PEERS = {"pandas": pandas_script, "PyEvALL": pyevall, "CompStats": compstats, "SciPy": scipy}
 
 if __name__ == "__main__":
-    PEERS[sys.argv[1]](sys.argv[2], Path(sys.argv[3]))
+    peer = PEERS[sys.argv[1]]
+    peer(sys.argv[2], Path(sys.argv[3]))

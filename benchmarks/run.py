@@ -11,14 +11,19 @@ import sys
 import tempfile
 import time
 from pathlib import Path
+from typing import NamedTuple
 
 from tabulate import tabulate
 
-from benchmarks.cases import CASES, Case
-from benchmarks.inputs import Shape, write_campaign
+from benchmarks.cases import CASES, NO_INPUT, Case
+from benchmarks.inputs import Shape, write_inputs
 
 HERE = Path(__file__).resolve().parent
 CLI = [sys.executable, str(HERE.parent / "cli.py")]
+PEERS_SCRIPT = str(HERE / "peers.py")
+MOST_ROUNDS = 9
+SECONDS_FOR_ROUNDS = 10
+HEADER = ("Verb", "Input", "Command, s", "Peak, MB", "API, s", "Peers")
 # A small go-between, because a child's peak memory is never less than that of the process that forked it.
 MEASURE = """
 import resource, subprocess, sys, time
@@ -36,70 +41,8 @@ start = time.perf_counter()
 sharedtask.{0}
 print(time.perf_counter() - start)
 """
-
-
-def once(command: list[str], folder: Path, *, reported: bool = False) -> tuple[float, float]:
-    """Seconds and megabytes. With `reported`, the seconds are those that the command prints."""
-    environment = os.environ | {"SHAREDTASK_DATA": str(folder / ".data"), "PYTHONPATH": str(HERE.parent)}
-    environment.pop("PYTHONDONTWRITEBYTECODE", None)  # An installed package has its bytecode, as the peers do.
-    done = subprocess.run(
-        [sys.executable, "-c", MEASURE, *command], cwd=folder, env=environment, stdout=subprocess.PIPE, check=True
-    )
-    seconds, megabytes, *printed = done.stdout.split()
-    return float(printed[0] if reported else seconds), float(megabytes)
-
-
-def side_by_side(commands: list[list[str]], folder: Path) -> list[tuple[float, float]]:
-    """The median of each command over rounds in which they take turns: at most 9, and for about 10 seconds."""
-    rounds, start = [], time.monotonic()
-    while len(rounds) < 9 and time.monotonic() - start < 10:
-        rounds.append([once(command, folder) for command in commands])
-    return [(statistics.median(t for t, _ in each), max(m for _, m in each)) for each in zip(*rounds, strict=True)]
-
-
-def timed(case: Case, folder: Path, peers: str | None) -> list[object]:
-    run = f"runs/run0.{case.shape.form}"
-    given = ["gold.csv", run if case.command.startswith("score") else "runs"]
-    others = {name: [peers, str(HERE / "peers.py"), name, *given] for name in case.peers if peers}
-    whole = [others.pop("pandas")] if "pandas" in others else []
-    (seconds, megabytes), *script = side_by_side([[*CLI, *case.command.replace("RUN", run).split()], *whole], folder)
-    theirs = dict(zip(["pandas"], script, strict=False)) | {
-        name: once(command, folder, reported=True) for name, command in others.items()
-    }
-    api = (
-        once([sys.executable, "-c", API.format(case.call.replace("RUN", run))], folder, reported=True)[0]
-        if case.call
-        else None
-    )
-    verb = " ".join(case.command.split()[: 2 if case.command.startswith(("data", "export")) else 1])
-    return [f"`{verb}`", case.shape if case.shape.items > 10 else "", seconds, megabytes, api, beside(theirs, seconds)]
-
-
-def beside(peers: dict[str, tuple[float, float]], ours: float) -> str:
-    return "; ".join(
-        f"{name} {seconds:,.{2 if seconds < 100 else 0}f} s, {size:,.0f} MB ({seconds / ours:,.1f}x)"
-        for name, (seconds, size) in peers.items()
-    )
-
-
-def urduthreat(corpora: Path, folder: Path, peers: str) -> list[list[object]]:
-    data = corpora.resolve() / "urduthreat/urdu_threat_lang_task"
-    gold, run = str(data / "test_answ_and_split.csv"), str(data / "submission_template.csv")
-    once([*CLI, "data", "import", "-t", "urduthreat-threat", str(data)], folder)
-    commands = [[*CLI, "score", "-t", "urduthreat-threat", run], [peers, str(HERE / "peers.py"), "pandas", gold, run]]
-    ours, script = side_by_side(commands, folder)
-    api = once([sys.executable, "-c", API.format(f"score('urduthreat-threat', {run!r})")], folder, reported=True)[0]
-    claims = once([*CLI, "reproduce", "-t", "urduthreat-threat"], folder)
-    claims_api = once([sys.executable, "-c", API.format("reproduce('urduthreat-threat')")], folder, reported=True)[0]
-    return [
-        ["`score`", "UrduThreat B, the real files", *ours, api, beside({"pandas": script}, ours[0])],
-        ["`reproduce`", "UrduThreat B, the real files", *claims, claims_api, ""],
-    ]
-
-
-def all_pairs_against_one_product(folder: Path) -> str:
-    """All of the inference, against the bare product of resamples x items by items x (runs x 2 counts x labels)."""
-    script = """
+# The next two jobs are timed after this, on the input of PRODUCT_SHAPE.
+PRODUCT_SETUP = """
 import time, numpy as np
 from sharedtask.tasks.kinds.classification.counts import OneLabelCounts
 from sharedtask.tasks.kinds.classification.metrics import AVERAGES
@@ -112,15 +55,121 @@ runs = [OneLabelCounts(gold, run, 20) for run in answers]
 masks, counts = np.ones((10_000, 50_000), np.float32), np.ones((50_000, 50 * 2 * 20), np.float32)
 start = time.perf_counter()
 """
-    jobs = ["infer(AVERAGES['macro_f1'], runs, None, Settings())", "masks @ counts"]
-    ours, bare = (
-        once([sys.executable, "-c", f"{script}{job}\nprint(time.perf_counter() - start)"], folder, reported=True)[0]
-        for job in jobs
-    )
-    return f"All pairs at {Shape(50_000, 20, 50)}: {ours:.1f} s. One float32 product: {bare:.1f} s."
+INFERENCE = "infer(AVERAGES['macro_f1'], runs, None, Settings())"
+BARE_PRODUCT = "masks @ counts"
+PRODUCT_SHAPE = Shape(50_000, labels=20, runs=50)
 
 
-def main() -> None:
+class Cost(NamedTuple):
+    """A command's time, and its peak memory."""
+
+    seconds: float
+    megabytes: float
+
+
+def once(command: list[str], folder: Path, *, reported: bool = False) -> Cost:
+    """Run a command. With `reported`, the seconds are those that it prints."""
+    environment = os.environ | {"SHAREDTASK_DATA": str(folder / ".data"), "PYTHONPATH": str(HERE.parent)}
+    environment.pop("PYTHONDONTWRITEBYTECODE", None)  # An installed package has its bytecode, as the peers do.
+    measuring = [sys.executable, "-c", MEASURE, *command]
+    done = subprocess.run(measuring, cwd=folder, env=environment, stdout=subprocess.PIPE, check=True)
+    seconds, megabytes, *printed = done.stdout.split()
+    if reported:
+        seconds = printed[0]
+    return Cost(float(seconds), float(megabytes))
+
+
+def script_seconds(script: str, folder: Path) -> float:
+    """The seconds that a Python script prints."""
+    return once([sys.executable, "-c", script], folder, reported=True).seconds
+
+
+def api_seconds(call: str, folder: Path) -> float:
+    """What a call costs once its modules are loaded."""
+    return script_seconds(API.format(call), folder)
+
+
+def side_by_side(commands: list[list[str]], folder: Path) -> list[Cost]:
+    """Each command's median time and highest peak, over rounds in which they take turns."""
+    rounds = []
+    start = time.monotonic()
+    while len(rounds) < MOST_ROUNDS and time.monotonic() - start < SECONDS_FOR_ROUNDS:
+        rounds.append([once(command, folder) for command in commands])
+    summaries = []
+    for costs in zip(*rounds, strict=True):
+        seconds = statistics.median(cost.seconds for cost in costs)
+        megabytes = max(cost.megabytes for cost in costs)
+        summaries.append(Cost(seconds, megabytes))
+    return summaries
+
+
+def timed(case: Case, folder: Path, peers_python: str | None) -> list[object]:
+    """A case's row of the table."""
+    run = f"runs/run0.{case.shape.form}"
+    command = [*CLI, *case.command.replace("RUN", run).split()]
+    peers = {}
+    if peers_python:
+        runs = run if case.verb == "score" else "runs"
+        peers = {name: [peers_python, PEERS_SCRIPT, name, "gold.csv", runs] for name in case.peers}
+    ours, theirs = costs_beside_peers(command, peers, folder)
+    api = None
+    if case.call:
+        api = api_seconds(case.call.replace("RUN", run), folder)
+    shape = "" if case.shape == NO_INPUT else str(case.shape)
+    return [f"`{case.verb}`", shape, *ours, api, peers_text(theirs, ours)]
+
+
+def costs_beside_peers(command: list[str], peers: dict[str, list[str]], folder: Path) -> tuple[Cost, dict[str, Cost]]:
+    """The pandas script is quick enough to take turns with ours. Each other peer runs once, and times itself."""
+    theirs = {}
+    if "pandas" in peers:
+        ours, theirs["pandas"] = side_by_side([command, peers["pandas"]], folder)
+    else:
+        [ours] = side_by_side([command], folder)
+    for name, peer in peers.items():
+        if name != "pandas":
+            theirs[name] = once(peer, folder, reported=True)
+    return ours, theirs
+
+
+def peers_text(peers: dict[str, Cost], ours: Cost) -> str:
+    """Each peer's cost, and how many times as long as ours it takes."""
+    texts = []
+    for name, cost in peers.items():
+        decimals = 2 if cost.seconds < 100 else 0
+        times = cost.seconds / ours.seconds
+        texts.append(f"{name} {cost.seconds:,.{decimals}f} s, {cost.megabytes:,.0f} MB ({times:,.1f}x)")
+    return "; ".join(texts)
+
+
+def urduthreat(corpora: Path, folder: Path, peers_python: str) -> list[list[object]]:
+    """The rows for `score` and `reproduce` on a real task's files."""
+    task = "urduthreat-threat"
+    data = corpora.resolve() / "urduthreat/urdu_threat_lang_task"
+    gold = str(data / "test_answ_and_split.csv")
+    run = str(data / "submission_template.csv")
+    once([*CLI, "data", "import", "-t", task, str(data)], folder)
+    peers = {"pandas": [peers_python, PEERS_SCRIPT, "pandas", gold, run]}
+    scoring, theirs = costs_beside_peers([*CLI, "score", "-t", task, run], peers, folder)
+    scoring_api = api_seconds(f"score({task!r}, {run!r})", folder)
+    reproducing = once([*CLI, "reproduce", "-t", task], folder)
+    reproducing_api = api_seconds(f"reproduce({task!r})", folder)
+    return [
+        ["`score`", "UrduThreat B, the real files", *scoring, scoring_api, peers_text(theirs, scoring)],
+        ["`reproduce`", "UrduThreat B, the real files", *reproducing, reproducing_api, ""],
+    ]
+
+
+def all_pairs_against_one_product(folder: Path) -> str:
+    """All of the inference, against the bare product of resamples x items by items x (runs x 2 counts x labels)."""
+    report = "\nprint(time.perf_counter() - start)"
+    ours = script_seconds(PRODUCT_SETUP + INFERENCE + report, folder)
+    bare = script_seconds(PRODUCT_SETUP + BARE_PRODUCT + report, folder)
+    return f"All pairs at {PRODUCT_SHAPE}: {ours:.1f} s. One float32 product: {bare:.1f} s."
+
+
+def parse_options() -> argparse.Namespace:
+    """The command line's options."""
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument(
         "--peers", type=os.path.abspath, help="a Python with CompStats, PyEvALL, pandas, openpyxl and scikit-learn"
@@ -128,16 +177,32 @@ def main() -> None:
     parser.add_argument("--corpora", type=Path, help="a folder that holds the UrduThreat download as urduthreat/")
     parser.add_argument("--only", default="", help="only the cases whose command and shape hold this text")
     parser.add_argument("--seed", type=int, default=int(time.time()), help="of the inputs; new each time by default")
-    options = parser.parse_args()
+    return parser.parse_args()
+
+
+def table_rows(options: argparse.Namespace, scratch: Path) -> list[list[object]]:
+    """Time the chosen cases. Those of one shape share a folder, so `diff` finds the site that `leaderboard` wrote."""
+    rows = []
+    if options.corpora and options.peers:
+        rows += urduthreat(options.corpora, scratch, options.peers)
+    for case in CASES:
+        if options.only not in f"{case.command} {case.shape}":
+            continue
+        folder = scratch / str(case.shape)
+        if not folder.exists():
+            write_inputs(case.shape, folder, options.seed)
+        row = timed(case, folder, options.peers)
+        print(*row, file=sys.stderr)
+        rows.append(row)
+    return rows
+
+
+def main() -> None:
+    """Print the table as Markdown, and each row on standard error as soon as it is measured."""
+    options = parse_options()
     with tempfile.TemporaryDirectory() as scratch:
-        rows = urduthreat(options.corpora, Path(scratch), options.peers) if options.corpora and options.peers else []
-        for case in (case for case in CASES if options.only in f"{case.command} {case.shape}"):
-            if not (folder := Path(scratch, str(case.shape))).exists():
-                write_campaign(case.shape, folder, options.seed)
-            rows.append(timed(case, folder, options.peers))
-            print(*rows[-1], file=sys.stderr)
-        header = ["Verb", "Input", "Command, s", "Peak, MB", "API, s", "Peers"]
-        print(tabulate(rows, header, "github", floatfmt=("", "", ".2f", ".0f", ".3f", "")))
+        rows = table_rows(options, Path(scratch))
+        print(tabulate(rows, HEADER, "github", floatfmt=("", "", ".2f", ".0f", ".3f", "")))
         if options.only in "product":
             print(f"\n{all_pairs_against_one_product(Path(scratch))}")
 

@@ -2,10 +2,13 @@
 
 import random
 import sys
+from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
+from sharedtask.core.arrays import Array
 from sharedtask.core.files import write_files, zipped
 from sharedtask.submissions.official import delimited, official_bytes
 from sharedtask.submissions.run import Run
@@ -15,82 +18,196 @@ from sharedtask.tasks.index import task_names
 from sharedtask.tasks.kinds.registry import kind_of
 from sharedtask.tasks.task import Task
 
+T = TypeVar("T")
+Draw = Callable[[], float]
+"""`Random.random`, the one method whose numbers Python keeps from version to version. The order of draws matters."""
+
 DEMO_TEAMS = {"aurora": 0.9, "birch": 0.86, "comet": 0.8, "dune": 0.72, "ember": 0.68, "fjord": 0.6, "grove": 0.45}
+"""Each team's skill: the share of items that its run knows."""
+SAMPLE_RUN_SKILL = 0.75
+ROWS_OF_TRUNCATED_RUN = 150
+
+REVIEW_TEAMS = ("aurora", "dune", "grove")
+TRAINING_REVIEWS = 200
+GOLD_REVIEWS = 150
+PUBLIC_REVIEWS = 50
+SKEW = 1.2
+"""A power above 1 makes the first labels commoner."""
+TELLING_SHARE = 0.85
+"""Of the reviews, those whose adjective is sure to fit their label."""
 MOODS = {"positive": ["lovely", "bright"], "neutral": ["plain", "usual"], "negative": ["dull", "late"]}
 THINGS = ["tea", "train", "book", "garden", "film", "bread", "room", "map", "song", "lamp", "boat", "cake"]
 PLACES = ["north", "south", "east", "west", "old town", "harbour", "hills", "market", "station", "park"]
 
 
+class Review(NamedTuple):
+    """An item of the made-up task that the organiser's guide starts from."""
+
+    id: str
+    text: str
+    label: str
+
+
+class Upload(NamedTuple):
+    """A submission to Codabench, which holds the run of one of the `REVIEW_TEAMS`."""
+
+    number: int
+    account: str
+    run: str
+
+
+UPLOADS = (Upload(101, "aurora_1", "grove"), Upload(102, "aurora_2", "aurora"), Upload(103, "dune", "dune"))
+
+
+def pick(choices: Sequence[T], fraction: float) -> T:
+    """The choice that lies this far along."""
+    return choices[int(len(choices) * fraction)]
+
+
 def run_bytes(task: Task, seed: str, skill: float) -> bytes:
-    """A run that knows this share of the sample's items, and gives the others another item's label."""
-    split, draw = sample_split(task, "sample"), random.Random(seed).random
+    """A run that knows this share of the sample's items. With no skill, it always gives the commonest label."""
+    split = sample_split(task, "sample")
     assert split.labels is not None
-    labels = split.labels[[row if draw() < skill else int(draw() * len(split)) for row in range(len(split))]]
+    draw = random.Random(seed).random
+    labels = partly_right(split.labels, skill, draw)
     if not skill:
-        labels = np.broadcast_to(split.labels.sum(axis=0) == split.labels.sum(axis=0).max(), split.labels.shape)
+        support = split.labels.sum(axis=0)
+        labels = np.broadcast_to(support == support.max(), split.labels.shape)
     scores = np.array([[round((label.max() + draw()) / 2, 3)] for label in labels])
-    content = official_bytes(task, split, Run(seed, labels, scores))
     if "id" in task.format.columns:
-        return content
+        return official_bytes(task, split, Run(seed, labels, scores))
     # Only its ids can show that a run is for the sample, so one whose format has none gets them in front.
     rows = zip(split.ids, split.texts or (), kind_of(task).values(labels), strict=True)
     return delimited([("id", "text", "label"), *rows], task.format.delimiter)
 
 
-def reviews(seed: str, size: int) -> list[list[str]]:
-    draw = random.Random(seed).random
-    rows = []
-    for number in range(size):
-        label = list(MOODS)[int(3 * draw() ** 1.2)]
-        mood = MOODS[label if draw() < 0.85 else list(MOODS)[int(3 * draw())]][int(2 * draw())]
-        thing, place = THINGS[int(len(THINGS) * draw())], PLACES[int(len(PLACES) * draw())]
-        rows.append(
-            [f"{seed}{number + 1}", f"Synthetic review {seed}{number + 1}: a {mood} {thing} in the {place}", label]
-        )
-    return rows
+def partly_right(gold: Array, skill: float, draw: Draw) -> Array:
+    """The gold for this share of the items, and for the others that of an item drawn at random."""
+    rows = range(len(gold))
+    taken = []
+    for row in rows:
+        if draw() < skill:
+            taken.append(row)
+        else:
+            taken.append(pick(rows, draw()))
+    return gold[taken]
 
 
-def example_files() -> dict[str, bytes]:
+def sample_runs() -> dict[str, bytes]:
+    """A run for each built-in task."""
     files = {}
-    for task in map(find_task, task_names()):
-        files[f"{task.name}/sub{Path(task.format.file_name).suffix}"] = run_bytes(task, task.name, 0.75)
-    teams = {f"{team}/run1.csv": skill for team, skill in DEMO_TEAMS.items()}
-    teams |= {"aurora/run2.csv": 0.7, "comet/run2.csv": 0.62, "majority.csv": 0.0}
-    files |= {f"homomex/runs/{file}": run_bytes(find_task("homomex"), file, skill) for file, skill in teams.items()}
-    files["homomex/runs/heath/run1.csv"] = b"".join(files["homomex/sub.csv"].splitlines(keepends=True)[:151])
-    listed = [(file, Path(file).parts[0].title(), "") for file in [*teams, "heath/run1.csv"] if "/" in file]
-    files["homomex/runs/manifest.csv"] = delimited(
-        [("file", "team", "status"), *listed, ("majority.csv", "Majority", "baseline")]
-    )
-    draw = random.Random("parts").random
-    public = sorted(range(150), key=lambda _: draw())[:50]
-    gold = [[*row, "public" if number in public else "private"] for number, row in enumerate(reviews("g", 150))]
-    files["reviews/gold.csv"] = delimited([("id", "text", "label", "part"), *gold])
-    files["reviews/train.csv"] = delimited([("id", "text", "label"), *reviews("t", 200)])
-    for team, skill in list(DEMO_TEAMS.items())[::3]:
-        draw = random.Random(team).random
-        answers = [(row[0], row[2] if draw() < skill else list(MOODS)[int(3 * draw())]) for row in gold]
-        files[f"reviews/runs/{team}.csv"] = delimited([("id", "label"), *answers])
-    sent = [(101, "aurora_1", "grove"), (102, "aurora_2", "aurora"), (103, "dune", "dune")]
-    uploads = {
-        f"{number}_{account}_PhaseId1_2027-03-10_15-30_submission.zip": zipped(
-            {"predictions.csv": files[f"reviews/runs/{run}.csv"]}
-        )
-        for number, account, run in sent
-    }
-    listing = [
-        (n, "submission.zip", account, "2027-03-10T09:15:30Z", "Finished", "Evaluation") for n, account, _ in sent
-    ]
-    files["reviews/bulk_submissions.zip"] = zipped(uploads)
-    files["reviews/submissions.csv"] = delimited(
-        [("Submission ID", "File Name", "Owner", "Created When", "Status", "Phase"), *listing]
-    )
-    files["reviews/teams.csv"] = delimited(
-        [("account", "team"), ("aurora_1", "Aurora"), ("aurora_2", "Aurora"), ("dune", "Dune")]
-    )
+    for name in task_names():
+        task = find_task(name)
+        suffix = Path(task.format.file_name).suffix
+        files[f"{task.name}/sub{suffix}"] = run_bytes(task, task.name, SAMPLE_RUN_SKILL)
     return files
 
 
-if __name__ == "__main__":
-    folder = Path(sys.argv[1]) if sys.argv[1:] else Path(__file__).parent
+def homomex_runs(sample_run: bytes) -> dict[str, bytes]:
+    """A folder of runs to rank, with two second runs, a baseline, a run that was cut short, and a manifest."""
+    task = find_task("homomex")
+    skills = {f"{team}/run1.csv": skill for team, skill in DEMO_TEAMS.items()}
+    skills |= {"aurora/run2.csv": 0.7, "comet/run2.csv": 0.62}
+    runs = {file: run_bytes(task, file, skill) for file, skill in skills.items()}
+    header, *lines = sample_run.splitlines(keepends=True)
+    runs["heath/run1.csv"] = b"".join([header, *lines[:ROWS_OF_TRUNCATED_RUN]])
+    listed = [(file, Path(file).parent.name.title(), "") for file in runs]
+    runs["majority.csv"] = run_bytes(task, "majority.csv", skill=0.0)
+    listed.append(("majority.csv", "Majority", "baseline"))
+    files = runs | {"manifest.csv": delimited([("file", "team", "status"), *listed])}
+    return inside("homomex/runs", files)
+
+
+def reviews(prefix: str, size: int) -> list[Review]:
+    """Reviews whose ids start with `prefix`, which is also their seed."""
+    draw = random.Random(prefix).random
+    made = []
+    for number in range(1, size + 1):
+        label = pick(list(MOODS), draw() ** SKEW)
+        mood = perhaps_wrong(label, TELLING_SHARE, draw)
+        adjective = pick(MOODS[mood], draw())
+        thing = pick(THINGS, draw())
+        place = pick(PLACES, draw())
+        review_id = f"{prefix}{number}"
+        made.append(Review(review_id, f"Synthetic review {review_id}: a {adjective} {thing} in the {place}", label))
+    return made
+
+
+def perhaps_wrong(label: str, skill: float, draw: Draw) -> str:
+    """A review's label, this share of the time, and otherwise any label."""
+    if draw() < skill:
+        return label
+    return pick(list(MOODS), draw())
+
+
+def gold_bytes(gold: list[Review]) -> bytes:
+    """The gold file, with some of its reviews drawn for the public part."""
+    draw = random.Random("parts").random
+    shuffled = sorted(gold, key=lambda _: draw())
+    public = shuffled[:PUBLIC_REVIEWS]
+    rows = []
+    for review in gold:
+        part = "public" if review in public else "private"
+        rows.append((*review, part))
+    return delimited([(*Review._fields, "part"), *rows])
+
+
+def review_run_bytes(gold: list[Review], team: str) -> bytes:
+    """A team's run on the reviews."""
+    draw = random.Random(team).random
+    answers = [(review.id, perhaps_wrong(review.label, DEMO_TEAMS[team], draw)) for review in gold]
+    return delimited([("id", "label"), *answers])
+
+
+def codabench_download(runs: dict[str, bytes]) -> dict[str, bytes]:
+    """What Codabench gives an organiser for the `UPLOADS`, and a list that joins two accounts into one team."""
+    archives = {}
+    listed = []
+    for upload in UPLOADS:
+        name = f"{upload.number}_{upload.account}_PhaseId1_2027-03-10_15-30_submission.zip"
+        archives[name] = zipped({"predictions.csv": runs[upload.run]})
+        sent = "2027-03-10T09:15:30Z"
+        listed.append((upload.number, "submission.zip", upload.account, sent, "Finished", "Evaluation"))
+    header = ("Submission ID", "File Name", "Owner", "Created When", "Status", "Phase")
+    teams = [("aurora_1", "Aurora"), ("aurora_2", "Aurora"), ("dune", "Dune")]
+    return {
+        "bulk_submissions.zip": zipped(archives),
+        "submissions.csv": delimited([header, *listed]),
+        "teams.csv": delimited([("account", "team"), *teams]),
+    }
+
+
+def review_files() -> dict[str, bytes]:
+    """A new task's data, and its runs both as a folder and as a Codabench download."""
+    gold = reviews("g", GOLD_REVIEWS)
+    training = reviews("t", TRAINING_REVIEWS)
+    runs = {team: review_run_bytes(gold, team) for team in REVIEW_TEAMS}
+    files = {"gold.csv": gold_bytes(gold), "train.csv": delimited([Review._fields, *training])}
+    files |= {f"runs/{team}.csv": content for team, content in runs.items()}
+    files |= codabench_download(runs)
+    return inside("reviews", files)
+
+
+def inside(folder: str, files: dict[str, bytes]) -> dict[str, bytes]:
+    """The same files, under a folder."""
+    return {f"{folder}/{name}": content for name, content in files.items()}
+
+
+def example_files() -> dict[str, bytes]:
+    """The content of every example, by its path."""
+    files = sample_runs()
+    files |= homomex_runs(files["homomex/sub.csv"])
+    files |= review_files()
+    return files
+
+
+def main() -> None:
+    """Write the examples beside this script, or into the folder that is given."""
+    folder = Path(__file__).parent
+    if len(sys.argv) > 1:
+        folder = Path(sys.argv[1])
     write_files({folder / name: content for name, content in example_files().items()})
+
+
+if __name__ == "__main__":
+    main()
