@@ -21,7 +21,9 @@ def items_bytes(task: Task, split: Split, suffix: str = ".csv") -> bytes:
         return json_lines(header, rows)
     delimiter = DELIMITER_OF_SUFFIX.get(suffix.casefold())
     if delimiter is None:
-        raise refuse(f"cannot write a {suffix} file", "Use .csv, .tsv or .jsonl", code="unknown-suffix", usage=True)
+        raise refuse(
+            f"cannot write a {suffix} file", "Use .csv, .tsv or .jsonl", code="wrong-output-suffix", usage=True
+        )
     return delimited([header, *rows], delimiter)
 
 

@@ -64,7 +64,7 @@ def _wrong_length(split: Split, records: Records) -> Alignment:
         at_fault = displaced_rows(records.texts, split.texts)[:1]
         if at_fault:
             cause += "; the texts are out of step from this line"
-    return refused(records, cause, remedy, at_fault, code="wrong-length")
+    return refused(records, cause, remedy, at_fault, code="wrong-row-count")
 
 
 def _blank_rows(table: Table) -> list[int]:

@@ -105,7 +105,7 @@ def _extras(task: Task, records: Records) -> dict[str, list[str]]:
     return extras
 
 
-def _notes(records: Records, loose: Sequence[str], doubt: ScoreDoubt | None) -> tuple[Note, ...]:
+def _notes(records: Records, loose: Sequence[Note], doubt: ScoreDoubt | None) -> tuple[Note, ...]:
     notes = []
     if loose:
         notes.append(Note("read loosely: " + joined("; ", loose), code=READ_LOOSELY))

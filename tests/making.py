@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from datetime import date, timedelta
 from pathlib import Path
 
@@ -23,6 +24,8 @@ CORPORA = {
     "semeval": "semeval2018-arct",
     "germeval": "germeval2018",
 }
+FLAG = re.compile(r"(?<![\w-])--[a-z]")
+ARGUMENT = re.compile(r"\b[a-z_]+=([ ,.]|True|'|$)|sharedtask\.\w+\(")
 BASE = {"name": "toy", "kind": "multiclass", "labels": ["HOF", "NOT", "NA"], "metric": "macro_f1"}
 
 
@@ -82,10 +85,13 @@ def noisy(gold, labels, skill, seed):
 
 
 def refusal(call, *arguments, **options):
-    """The error, as the terminal words it."""
+    """The error, as the terminal words it. Python's wording must name no flag, and the terminal's no argument."""
     with pytest.raises(sharedtask.SharedTaskError) as caught:
         call(*arguments, **options)
-    return caught.value.message.terminal
+    message = caught.value.message
+    assert not FLAG.search(message), message
+    assert not ARGUMENT.search(message.terminal), message.terminal
+    return message.terminal
 
 
 def phase(name, first, last=None, **keys):

@@ -24,7 +24,7 @@ class Problem:
     file: str = ""
     lines: Sequence[int] = ()
     examples: Sequence[str] = ()
-    code: str = field(default="", kw_only=True)
+    code: str = field(kw_only=True)
 
     @property
     def message(self) -> Worded:
@@ -79,7 +79,7 @@ class SharedTaskError(Exception):
         return str(self.message)
 
 
-def refuse(cause: str, remedy: str = "", file: str = "", *, code: str = "", usage: bool = False) -> SharedTaskError:
+def refuse(cause: str, remedy: str = "", file: str = "", *, code: str, usage: bool = False) -> SharedTaskError:
     """The error for a single problem."""
     return SharedTaskError(Problem(cause, remedy, file, code=code), usage=usage)
 

@@ -77,7 +77,7 @@ def read_list(source: Source, what: str, *forms: Sequence[str]) -> list[ListRow]
     overlong = [row.line for row in rows if row.line in table.overlong]
     if overlong:
         cause = "more fields than the header has"
-        raise SharedTaskError(Problem(cause, "Quote the field", table.name, overlong, code="too-many-fields"))
+        raise SharedTaskError(Problem(cause, "Quote the field", table.name, overlong, code="overlong-rows"))
     if not rows:
         raise refuse("has a header but no rows", file=table.name, code="no-rows")
     return rows

@@ -58,7 +58,7 @@ def _ask_for_ids(data: DataFile, candidates: list[Column], options: InitOptions,
         return None
     titles = [column.as_choice for column in candidates]
     advice = "Name them with " + option("id_column") + ", or give " + option("no_ids", True)
-    question = Question(data.name, doubt, [*titles, NO_IDS], advice, code="ambiguous-id-column")
+    question = Question(data.name, doubt, [*titles, NO_IDS], advice, code="ambiguous-column")
     answers = [*candidates, None]
     return answers[options.pick(question)]
 

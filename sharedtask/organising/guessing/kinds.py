@@ -62,7 +62,7 @@ def pick_answer_column(data: DataFile, candidates: list[Column], options: InitOp
     doubt = "several columns could hold the answers"
     titles = [column.as_choice for column in candidates]
     advice = "Name it with " + option("label_column")
-    question = Question(data.name, doubt, titles, advice, code="ambiguous-label-column")
+    question = Question(data.name, doubt, titles, advice, code="ambiguous-column")
     return candidates[options.pick(question)]
 
 

@@ -136,4 +136,4 @@ def _check_named_columns(options: InitOptions, gold: DataFile, files: list[DataF
 
 def _no_such_column(data: DataFile, name: str) -> SharedTaskError:
     titles = [column.title for column in data.columns]
-    return refuse(f"has no column {name!r}", suggest(name, titles), data.name, code="no-such-column")
+    return refuse(f"has no column {name!r}", suggest(name, titles), data.name, code="missing-column")

@@ -81,7 +81,7 @@ def _ask_for_texts(data: DataFile, candidates: list[Column], options: InitOption
     doubt = "several columns could be the text that participants get"
     titles = [column.as_choice for column in candidates]
     advice = "Name it with " + option("text_column") + ", and a second text with " + option("context_column")
-    question = Question(data.name, doubt, titles, advice, several=True, code="ambiguous-text-column")
+    question = Question(data.name, doubt, titles, advice, several=True, code="ambiguous-column")
     chosen = [candidates[position] for position in options.ask(question)]
     if len(chosen) > 1:
         return chosen[0], chosen[1]
