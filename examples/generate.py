@@ -193,11 +193,24 @@ def inside(folder: str, files: dict[str, bytes]) -> dict[str, bytes]:
     return {f"{folder}/{name}": content for name, content in files.items()}
 
 
+def rating_files() -> dict[str, bytes]:
+    """A regression task: ratings from 1 to 5, and runs that miss them by less the more skill they have."""
+    draw = random.Random("ratings").random
+    gold = [(item, text, round(1 + 4 * draw(), 2)) for item, text, _ in reviews("r", 100)]
+    files = {"ratings/gold.csv": delimited([("id", "text", "score"), *gold])}
+    for team in ("aurora", "birch", "grove"):
+        widest_miss = 6 * (1 - DEMO_TEAMS[team])
+        answers = [(item, round(rating + widest_miss * (draw() - draw()), 2)) for item, _, rating in gold]
+        files[f"ratings/runs/{team}.csv"] = delimited([("id", "score"), *answers])
+    return files
+
+
 def example_files() -> dict[str, bytes]:
     """The content of every example, by its path."""
     files = sample_runs()
     files |= homomex_runs(files["homomex/sub.csv"])
     files |= review_files()
+    files |= rating_files()
     return files
 
 

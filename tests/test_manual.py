@@ -20,6 +20,7 @@ GUIDES = [
     "organisers.md",
     "leaderboards.md",
     "python.md",
+    "regression.md",
     "systems.md",
     "contributing.md",
 ]
