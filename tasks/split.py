@@ -17,8 +17,8 @@ from sharedtask.reading.ids import IdIndex
 class Split:
     """Items with whatever is known of them.
 
-    `labels` holds positions in the task's label list, shape (items,), or booleans, shape (items, labels), in a
-    multi-label task. It is None where the gold is not at hand. `contexts` is the text of an item's ancestors in
+    `labels` holds the gold answers, a row for each item: a position in the task's labels, a flag for each of them,
+    or a number. It is None where the gold is not at hand. `contexts` is the text of an item's ancestors in
     its thread. `numbered` means that the file had no ids, so they are its row numbers, from 1.
     `given` marks a gold file that the user named, which is not known to be one of the task's splits.
 

@@ -8,6 +8,8 @@ from itertools import count
 from sharedtask.tasks.kinds.statistics import Metric
 
 MOST_STEPS = 5
+FEW_LABELS = 4
+LONGEST_LABEL = 5
 SLACK = 1e-9
 """A score this close to a tick, in steps, is on it."""
 
@@ -27,6 +29,21 @@ class Axis:
     @property
     def ticks(self) -> list[float]:
         return [number * self.step for number in range(self.first, self.last + 1)]
+
+    @property
+    def labels(self) -> list[tuple[float, str]]:
+        """Where ticks are labelled, and how. Long labels stand at every second tick, so that they do not touch."""
+        labels = [(self.at(tick), _short(tick)) for tick in self.ticks]
+        is_crowded = len(labels) > FEW_LABELS and any(len(text) > LONGEST_LABEL for _, text in labels)
+        return labels[::2] if is_crowded else labels
+
+
+def _short(tick: float) -> str:
+    """Such as 0.25, 300 or 1.2e10."""
+    digits, _, exponent = f"{tick:g}".partition("e")
+    if exponent:
+        return f"{digits}e{int(exponent)}"
+    return digits
 
 
 def axis_of(metric: Metric, values: Sequence[float]) -> Axis:

@@ -281,7 +281,7 @@ class Regression(Kind):
         for band in range(bands.max() + 1):
             own = gold[bands == band]
             answers = labels[bands == band]
-            name = f"{own.min():.4g}" if _is_constant(own) else f"{own.min():.4g} to {own.max():.4g}"
+            name = f"{own.min():g}" if _is_constant(own) else f"{own.min():g} to {own.max():g}"
             rows.append([name, len(own), float(own.mean()), float(answers.mean()), float(np.abs(answers - own).mean())])
         return [Sheet(["gold", "items", "mean gold", "mean answer", "MAE"], rows, "Answers against gold", decimals)]
 

@@ -45,9 +45,9 @@ def test_the_board_is_the_same_at_any_scale(here, metric, scale):
     ticks = np.array(re.findall(r'<span style="left:([\d.]+)%">(.*?)</span>', page), dtype=float)
     dots = re.findall(r'<b style="left:([\d.]+)%">', page)
     assert 2 <= len(ticks) <= 8
-    assert ticks[0, 1] <= min(row.interval[0] for row in board.rows)
-    assert ticks[-1, 1] >= max(row.interval[1] for row in board.rows)
-    expected = np.interp([row.score for row in board.rows], ticks[:, 1], ticks[:, 0])
+    slope, start = np.polyfit(ticks[:, 1], ticks[:, 0], 1)
+    expected = [start + slope * row.score for row in board.rows]
+    assert all(-0.1 < start + slope * end < 100.1 for row in board.rows for end in row.interval)
     assert list(map(float, dots)) == pytest.approx(expected, abs=0.15)
 
 

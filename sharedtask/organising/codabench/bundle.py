@@ -1,5 +1,6 @@
 """A Codabench competition bundle."""
 
+import math
 from collections.abc import Mapping, Sequence
 from datetime import UTC, datetime
 from typing import NamedTuple
@@ -100,7 +101,7 @@ def _dry_run_score(task: Task, split: Split, program: dict[str, bytes], referenc
     score = scores[task.metric]
     part = "public" if split.parts else "all"
     expected = score_run(task, split, sample, part=part).score
-    if abs(score - expected) > SAME_SCORE:
+    if not math.isclose(score, expected, rel_tol=SAME_SCORE, abs_tol=SAME_SCORE):
         cause = f"the bundle's scorer gave the sample run {score}, where `score` gives {expected}"
         raise refuse(cause, code="dry-run-differs")
     return score
