@@ -128,10 +128,21 @@ def _other_ranks(population: Population, runs: Sequence[ScoredRun]) -> Sheet:
     rows: list[list[object]] = [[each.row.team, each.row.file] for each in runs]
     for name in kind.usable([population.task.metric, *kind.alternatives]):
         metric = kind.metric_named(name)
-        if not all(population.is_defined(metric, each.run) for each in runs):
+        merits = {}
+        for position, each in enumerate(runs):
+            if population.is_defined(metric, each.run):
+                merits[position] = merit(metric, metric.score(each.statistics))
+        if not merits:
             continue
-        merits = np.array([merit(metric, metric.score(each.statistics)) for each in runs])
         header.append(metric.title)
-        for row, own in zip(rows, merits, strict=True):
-            row.append(1 + int((merits > own).sum()))
+        for position, row in enumerate(rows):
+            row.append(_rank_among(merits, position))
     return Sheet(header, rows, "Ranks under other metrics, unrounded")
+
+
+def _rank_among(merits: dict[int, float], position: int) -> int | None:
+    """None for a run that does not have the metric."""
+    if position not in merits:
+        return None
+    better = [other for other in merits.values() if other > merits[position]]
+    return 1 + len(better)

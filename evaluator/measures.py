@@ -1,10 +1,10 @@
 """Every figure of one run on one set of items, and the signature that says what they depend on."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from sharedtask.core.document import Sheet
-from sharedtask.core.errors import listing
+from sharedtask.core.errors import SharedTaskError, listing
 from sharedtask.core.version import VERSION
 from sharedtask.core.wording import Note
 from sharedtask.evaluator.population import Population
@@ -39,8 +39,10 @@ class Measures:
 
 
 def measure(population: Population, run: Run) -> tuple[Measures, Statistics]:
-    """The run's figures, and the statistics behind them. It must have no `run_fault` on these items."""
+    """The run's figures, and the statistics behind them. A run that cannot have the official metric is refused."""
     population.check_gold()
+    if problem := population.run_fault(run):
+        raise SharedTaskError(replace(problem, file=run.name))
     kind = population.kind
     statistics = population.statistics(run)
     metrics = {}

@@ -1,8 +1,5 @@
 """Scoring one run."""
 
-from dataclasses import replace
-
-from sharedtask.core.errors import SharedTaskError
 from sharedtask.core.wording import Note
 from sharedtask.evaluator.measures import Measures, measure, signature, signature_text, thin_label_notes
 from sharedtask.evaluator.population import Population, population_of
@@ -21,8 +18,6 @@ def score_run(
     """A checked run's score and interval. Unless a `part` is asked for, it also has the metrics on each."""
     settings = settings or Settings()
     population = population_of(task, split, part, settings.unit)
-    if problem := population.run_fault(run):
-        raise SharedTaskError(replace(problem, file=run.name))
     measures, statistics = measure(population, run)
     interval = None
     if not population.why_untested:

@@ -105,7 +105,7 @@ def _check_mcnemar(metric: Metric, groups: Array | None) -> None:
     if metric.hits and groups is None:
         return
     cause = "McNemar's test compares accuracy or exact match on independent items"
-    remedy = "Use the default test, or " + option("metric", "accuracy") + " with " + option("unit", "item")
+    remedy = "Use the default test, or, for labels, " + option("metric", "accuracy") + " with " + option("unit", "item")
     raise refuse(cause, remedy, code="mcnemar-unfit", usage=True)
 
 

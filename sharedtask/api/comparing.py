@@ -43,9 +43,6 @@ def compare(task: TaskLike, runs: Runs, **options: Unpack[CompareOptions]) -> Bo
     split = inbox.split_for(intake.entries)
     arrivals = _read_all(inbox, intake.entries, split)
     population = population_of(loaded, split, options.get("part"), settings.unit)
-    for entry, arrival in arrivals.items():
-        if problem := population.run_fault(arrival.run):
-            raise SharedTaskError(replace(problem, file=entry.file))
     standings = ranked(population, arrivals, intake, Rules(loaded))
     final = loaded.ended or population.part == "private"
     return Comparison.of(board_of(standings, settings, final=final))

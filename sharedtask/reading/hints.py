@@ -86,6 +86,8 @@ class Hints(NamedTuple):
     def header_strength(self, row: Row) -> int:
         """How many cells read as column names; 0 for a record."""
         answers = [cell for cell in row if self.is_answer(cell)]
+        if self.is_open:  # Nearly anything may be such an answer, so a name comes first.
+            answers = [cell for cell in answers if not self.is_name(cell)]
         names = [cell for cell in row if cell not in answers and self.is_name(cell)]
         if not answers:
             return len(names)
@@ -104,6 +106,8 @@ class Hints(NamedTuple):
             return True
         if not has_id and not has_label:
             return False
+        if self.is_open and answers == ["0"]:  # What pandas calls a column that has no name.
+            return True
         if len(answers) > 1 and self._are_distinct_labels(answers):  # Columns that are named after labels.
             return True
         return all(map(self.is_name, answers))  # A label that is called "id" or "text".

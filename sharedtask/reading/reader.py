@@ -106,7 +106,7 @@ def _delimited_table(name: str, text: str, hints: Hints, sniffer: Sniffer) -> Ta
         raise refuse(cause, "Write it again", name, code="truncated-row")
     if shape is None:
         shape = sniffer.shape(grid, hints, dialect.delimiter)
-    table = table_of(name, grid, shape, hints.is_answer, dialect.delimiter)
+    table = table_of(name, grid, shape, hints, dialect.delimiter)
     return replace(table, origin=Origin("delimited", dialect))
 
 

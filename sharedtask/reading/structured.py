@@ -86,7 +86,7 @@ def object_table(name: str, value: Any, hints: Hints) -> Table:
     if _are_all(items, (list, tuple)) and not _are_label_lists(items, hints):
         null = NULL if hints.several else ""
         grid = grid_of((line, _cells(row, null)) for line, row in enumerate(items, 1))
-        return table_of(name, grid, Sniffer().shape(grid, hints), hints.is_answer)
+        return table_of(name, grid, Sniffer().shape(grid, hints), hints)
     return _columns(name, [("label", items)], hints)
 
 

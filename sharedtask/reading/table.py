@@ -1,6 +1,6 @@
 """A rectangle of strings, cut from a grid by a known shape."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import islice
@@ -15,6 +15,7 @@ from sharedtask.core.wording import Note
 from sharedtask.reading.cells import padded, trimmed
 from sharedtask.reading.forms import Dialect, Row
 from sharedtask.reading.grid import Grid
+from sharedtask.reading.hints import Hints
 from sharedtask.reading.names import title_of
 from sharedtask.reading.packed import PackedCells
 from sharedtask.reading.shape import Shape
@@ -108,11 +109,11 @@ def _first_filled(cells: Sequence[str]) -> list[str]:
     return list(islice(filled, SAMPLED_CELLS))
 
 
-def table_of(name: str, grid: Grid, shape: Shape, is_answer: Callable[[str], bool], delimiter: str = "") -> Table:
+def table_of(name: str, grid: Grid, shape: Shape, hints: Hints, delimiter: str = "") -> Table:
     """The table that has this shape in a grid, with a note of whatever was skipped or put together."""
     limits.enforce(shape.width, limits.COLUMNS, "columns", name)
     limits.enforce(shape.width * len(grid.widths), limits.CELLS, "cells", name)
-    fitter = RowFitter(shape, is_answer, delimiter)
+    fitter = RowFitter(shape, hints, delimiter)
     cells = _rectangle(grid, shape, fitter)
     notes = []
     if skipped := _count_skipped(grid, shape):
@@ -137,7 +138,7 @@ class RowFitter:
     """Gives ragged rows the table's width, and keeps count of what that took."""
 
     shape: Shape
-    is_answer: Callable[[str], bool]
+    hints: Hints
     delimiter: str
     overlong: list[int] = field(default_factory=list)
     rejoined: int = 0
@@ -154,16 +155,24 @@ class RowFitter:
         surplus = len(row) - width
         end = spill + 1 + surplus
         self.rejoined += 1
-        if end < len(row) and self._could_end_early(row[spill + 1], row[end]):
+        could_end_early = end < len(row) and self._could_end_early(row[spill + 1], row[end])
+        if could_end_early or self._cuts_an_answer(row, spill, end):
             self.overlong.append(line)
         spilled = self.delimiter.join(row[spill:end])
         return [*row[:spill], spilled, *row[end:]]
+
+    def _cuts_an_answer(self, row: Row, start: int, end: int) -> bool:
+        """Whether a comma outside the spilled cells may lie within an answer, as that of 1,5 does."""
+        if not self.hints.is_open or self.delimiter != ",":
+            return False
+        cuts = [*range(1, start + 1), *range(end, len(row))]
+        return any(self.hints.is_answer(f"{row[cut - 1]},{row[cut]}") for cut in cuts)
 
     def _could_end_early(self, early: str, late: str) -> bool:
         """Whether the row also reads as one with surplus cells at its end, which would give it another label."""
         if self.delimiter == " ":
             return False
-        return self.is_answer(early) and early.strip() != late.strip()
+        return self.hints.is_answer(early) and early.strip() != late.strip()
 
 
 def _rectangle(grid: Grid, shape: Shape, fitter: RowFitter) -> Sequence[str]:

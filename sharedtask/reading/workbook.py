@@ -27,7 +27,7 @@ def workbook_table(blob: Blob, hints: Hints, sniffer: Sniffer) -> Table:
     for title, rows in _worksheets(blob).items():
         if rows:
             grid = grid_of((line, list(map(cell, row))) for line, row in enumerate(rows, 1))
-            tables[title] = table_of(blob.name, grid, sniffer.shape(grid, hints), hints.is_answer)
+            tables[title] = table_of(blob.name, grid, sniffer.shape(grid, hints), hints)
     labelled = {title: table for title, table in tables.items() if _has_answers(table, hints)}
     candidates = labelled or tables
     if not candidates:

@@ -51,9 +51,10 @@ def _endings(task: Task, texts: Sequence[str]) -> Iterator[_Ending]:
 
 def without_leaks(task: Task, texts: Sequence[str]) -> list[str]:
     """The texts without the labels at their ends. The gold plays no part, so the result cannot reveal it."""
+    kind = kind_of(task)
     cleaned = list(texts)
     for ending in _endings(task, texts):
-        if ending.is_foreign:
+        if ending.is_foreign and kind.is_answer(ending.spelling):
             cleaned[ending.row] = cleaned[ending.row][: ending.start]
     return cleaned
 

@@ -15,6 +15,9 @@ from sharedtask.tasks.task import Task
 
 FILLERS = ("today", "small", "bright", "quiet", "often", "window", "yellow", "morning", "seven", "gentle", "paper")
 WORDS_IN_A_SAMPLE = 5
+FEW_GRADES = 11
+BANDS = 4
+NUMBER = r"(?<![\d.])(?:(?<!\w)-)?\d+(?:[.,]\d+)*(?:[eE][+-]?\d+)?"
 
 
 class Kind(Notation, Measuring):
@@ -58,10 +61,10 @@ class Kind(Notation, Measuring):
     # Made-up data.
 
     @abstractmethod
-    def sample(self, items: int, generator: np.random.Generator) -> Array:
+    def sample(self, items: int, generator: "np.random.Generator") -> Array:
         """Random answers."""
 
-    def sample_scores(self, items: int, generator: np.random.Generator) -> Array | None:
+    def sample_scores(self, items: int, generator: "np.random.Generator") -> Array | None:
         """The scores that go with the `sample` from an equal generator, if a run may have scores."""
         return None
 
@@ -98,7 +101,9 @@ class Kind(Notation, Measuring):
 
     def codes(self, answers: Array) -> Array:
         """A number from 0 for each distinct answer."""
-        return np.unique(answers, return_inverse=True, axis=0)[1].ravel()
+        written = [json.dumps(value) for value in self.values(answers)]
+        code_of = {text: code for code, text in enumerate(dict.fromkeys(written))}
+        return np.array([code_of[text] for text in written])
 
     def support(self, answers: Array) -> Array:
         """How many items have each of the task's labels."""
@@ -111,19 +116,41 @@ class Kind(Notation, Measuring):
 
     # The leak audit.
 
+    def magnitudes(self, answers: Array) -> Array | None:
+        """Each answer's place on a scale, if answers can be near each other. By default, its first number."""
+        if self.has_labels or not np.issubdtype(answers.dtype, np.number):
+            return None
+        first: Array = answers.reshape(len(answers), -1)[:, 0]
+        return first
+
     def classes(self, answers: Array) -> Array:
-        """A number from 0 for each class of like answers. Ids, texts and the order of rows must not tell it."""
-        return self.codes(answers)
+        """A number from 0 for each class of like answers. Ids, texts and the order of rows must not tell it.
+
+        On a scale, that is each grade if there are few, and otherwise bands of about equal size.
+        """
+        magnitudes = self.magnitudes(answers)
+        if magnitudes is None:
+            return self.codes(answers)
+        grades, grade = np.unique(magnitudes, return_inverse=True)
+        if len(grades) <= FEW_GRADES:
+            return grade
+        edges = np.quantile(magnitudes, np.arange(1, BANDS) / BANDS)
+        return np.unique(np.searchsorted(edges, magnitudes), return_inverse=True)[1]
 
     def traits(self, answers: Array) -> Sequence[Array]:
         """Other ways to divide the answers, which they must not tell either."""
-        return ()
+        magnitudes = self.magnitudes(answers)
+        if magnitudes is None:
+            return ()
+        return [(magnitudes > np.median(magnitudes)).astype(int)]
 
     @property
     def answer_pattern(self) -> str:
         """A regular expression without groups, for what may spell an answer inside a text or an id."""
-        return r"[^\s,;]+"
+        return rf"{NUMBER}|[^\W\d_]+"
 
     def spells(self, text: str, value: Any) -> bool:
-        """Whether a match of `answer_pattern` gives away this one of `values`."""
+        """Whether a match of `answer_pattern` gives away this one of `values`, or one piece of it."""
+        if isinstance(value, list):
+            return any(piece in map(str, value) for piece in text.split(","))
         return self.is_answer(text) and bool(self.read(text) == value)

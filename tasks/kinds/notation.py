@@ -28,6 +28,8 @@ class Notation(ABC):
 
     def from_values(self, values: Sequence[Any]) -> Array:
         """Plain values as an array with a row for each item."""
+        if any(isinstance(value, str) for value in values):  # NumPy would pad them all to the longest.
+            return np.array(values, dtype=object)
         return np.array(values)
 
     def values(self, answers: Array) -> list[Any]:

@@ -14,7 +14,7 @@ from sharedtask.core.figures import decimals_for, figure
 from sharedtask.core.wording import Note
 from sharedtask.reading.cells import is_number, is_whole
 from sharedtask.tasks.kinds.cells import AnswerCells, Complaint, Remarks
-from sharedtask.tasks.kinds.kind import Kind
+from sharedtask.tasks.kinds.kind import FEW_GRADES, NUMBER, Kind
 from sharedtask.tasks.kinds.statistics import (
     CORRELATION,
     DISTANCE,
@@ -33,14 +33,18 @@ NOISE = 1e-9
 SAME = 1e-6
 """A copy of a number is this close to it, after float32 or a careless parser."""
 LARGER_SAMPLE = 3
-FEW_GRADES = 11
-BANDS = 4
 MOSTLY = 0.9
 """`init` recognises a column in spite of a few slips, which reading it then points out."""
 
-NUMBER = r"(?<![\d.])(?:(?<!\w)-)?\d+(?:\.\d+)?"
 GROUPED = re.compile(r"[+-]?[1-9]\d{0,2},\d{3}")
 """A number whose comma could be a decimal one or could mark thousands."""
+POINT_GROUPED = re.compile(r"[+-]?(\d{1,3}|[1-9]\d{0,2}\.\d{3})")
+TWO_POINTS = Complaint(
+    "ambiguous-point",
+    "number",
+    "with a point that could be a decimal point or could mark thousands",
+    "Leave out marks of thousands. If they are decimals, separate the columns by commas or tabs",
+)
 TWO_COMMAS = Complaint(
     "ambiguous-comma",
     "number",
@@ -232,9 +236,14 @@ class Regression(Kind):
         remarks.complain(np.abs(numbers) > LARGEST, TOO_LARGE, cells.column)
         if _may_start_with_a_header(cells, column):
             remarks.complain(np.arange(len(column)) == 0, PANDAS_HEADER)
+        if _may_mark_thousands(cells, column):
+            remarks.complain(np.array(["." in cell for cell in column]), TWO_POINTS, cells.column)
         if remarks.problems:
             return None
         return numbers + 0.0  # -0.0 becomes 0.0, so that equal answers have one hash.
+
+    def unreadable(self) -> Complaint:
+        return super().unreadable()._replace(remedy="Write each as a plain number, such as -1234.5")
 
     def from_values(self, values: Sequence[Any]) -> Array:
         return np.array(values, dtype=float)
@@ -276,12 +285,13 @@ class Regression(Kind):
 
     def details(self, gold: Array, labels: Array) -> Sequence[Sheet]:
         bands = self.classes(gold)
+        has_few_grades = len(np.unique(gold)) <= FEW_GRADES  # A band's ends would be two items' own answers.
         decimals = decimals_for(np.abs(gold).max())
         rows = []
         for band in range(bands.max() + 1):
             own = gold[bands == band]
             answers = labels[bands == band]
-            name = f"{own.min():g}" if _is_constant(own) else f"{own.min():g} to {own.max():g}"
+            name = f"{own[0]:g}" if has_few_grades else f"band {band + 1} of {bands.max() + 1}"
             rows.append([name, len(own), float(own.mean()), float(answers.mean()), float(np.abs(answers - own).mean())])
         return [Sheet(["gold", "items", "mean gold", "mean answer", "MAE"], rows, "Answers against gold", decimals)]
 
@@ -295,7 +305,7 @@ class Regression(Kind):
 
     # Made-up data.
 
-    def sample(self, items: int, generator: np.random.Generator) -> Array:
+    def sample(self, items: int, generator: "np.random.Generator") -> Array:
         return generator.random(items).round(3)
 
     def trivial_answer(self, known: Array) -> Array:
@@ -319,33 +329,33 @@ class Regression(Kind):
         codes[order[1:]] = np.cumsum(is_new)
         return codes
 
-    def classes(self, answers: Array) -> Array:
-        """Each grade if there are few, and otherwise bands of about equal size."""
-        grades, grade = np.unique(answers, return_inverse=True)
-        if len(grades) <= FEW_GRADES:
-            return grade
-        edges = np.quantile(answers, np.arange(1, BANDS) / BANDS)
-        return np.unique(np.searchsorted(edges, answers), return_inverse=True)[1]
-
-    def traits(self, answers: Array) -> Sequence[Array]:
-        return [(answers > np.median(answers)).astype(int)]
-
     @property
     def answer_pattern(self) -> str:
         return NUMBER
 
     def spells(self, text: str, value: Any) -> bool:
-        """With two decimals or more, it may have been rounded."""
-        decimals = len(text.partition(".")[2])
-        tolerance = 0.5 * 10**-decimals if decimals > 1 else 0
-        return bool(abs(float(text) - value) <= tolerance)
+        """A comma in it may be a decimal one, may mark thousands, or may end another number."""
+        readings = {text.replace(",", "."), text.replace(",", ""), text.rpartition(",")[2]}
+        return any(_is_about(reading, value) for reading in readings if is_number(reading))
+
+
+def _is_about(number: str, value: float) -> bool:
+    """With two decimals or more, the number may be the value rounded."""
+    digits, _, exponent = number.lower().partition("e")
+    decimals = len(digits.partition(".")[2])
+    tolerance = 0.0
+    if decimals > 1:
+        tolerance = float(f"0.5e{int(exponent or 0) - decimals}")
+    return math.isfinite(tolerance) and abs(float(number) - value) <= tolerance
 
 
 def _is_a_fraction(number: str) -> bool:
-    """1,2 may be a list of two labels. Neither -0,5 nor 0,531 nor 1.2 can be."""
-    if "," in number:
-        return bool(re.fullmatch(r"-.*|\d+,\d{3,}", number))
-    return not is_whole(number)
+    """1,2 may be a list of two labels. None of -1,2 and 1,05 and 2,2 and 1,234 can be."""
+    whole, comma, decimals = number.partition(",")
+    if not comma:
+        return not is_whole(number)
+    has_a_leading_zero = len(decimals) > 1 and decimals.startswith("0")
+    return whole.startswith("-") or whole == decimals or has_a_leading_zero or len(decimals) > 2
 
 
 def _plain_numbers(cells: list[str]) -> Array | None:
@@ -374,8 +384,16 @@ def _check_commas(cells: list[str], column: int, remarks: Remarks) -> None:
 
 
 def _may_start_with_a_header(cells: AnswerCells, column: list[str]) -> bool:
-    """Whether a file of one column starts with a bare 0, above numbers that all have a point."""
+    """Whether a file of one column starts with a bare 0, and has no other."""
     table = cells.table
     if table.origin.type != "delimited" or table.header is not None or len(table.columns) > 1:
         return False
-    return column[0] == "0" and len(column) > 1 and all("." in cell or "e" in cell for cell in column[1:])
+    return column[0] == "0" and len(column) > FEW_GRADES and column.count("0") == 1
+
+
+def _may_mark_thousands(cells: AnswerCells, column: list[str]) -> bool:
+    """Whether every point could mark thousands, in a file with the semicolons of the countries where it does."""
+    dialect = cells.table.origin.dialect
+    if dialect is None or dialect.delimiter != ";" or not any("." in cell for cell in column):
+        return False
+    return all(POINT_GROUPED.fullmatch(cell.strip()) for cell in column)

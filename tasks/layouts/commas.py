@@ -43,4 +43,5 @@ def _is_a_column(table: Table, column: int, expectation: Expectation) -> bool:
         is_headerless_csv = not form.header and form.dialect.delimiter == ","
         if is_headerless_csv and form.width == len(table.columns):
             return True
-    return counts_rows(table.columns[column]) or holds_ids(table, column, expectation)
+    in_order = sorted(table.columns[column], key=lambda cell: (len(cell), cell))
+    return counts_rows(in_order) or holds_ids(table, column, expectation)

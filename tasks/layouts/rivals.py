@@ -49,6 +49,8 @@ def _is_explained_by_name(survey: Survey, column: int) -> bool:
         return True
     if bare_name(name) == "text":
         return True
+    if survey.expectation.hints.is_open:  # Beside a copy of the gold, a confidence may be the real answer.
+        return False
     return is_circumstance(name) and not _is_like_answers(survey, column)
 
 
@@ -66,6 +68,32 @@ def refuse_rivals(survey: Survey, answers: tuple[int, ...], unexplained: list[in
         titles = survey.titles([answers[0], *rivals])
         are_flags = survey.roles[answers[0]] == "flag"
         raise SharedTaskError(two_predictions(survey.table.name, titles, flags=are_flags))
+
+
+def refuse_doubtful_answers(survey: Survey, column: int, unexplained: list[int]) -> None:
+    """Any measurement can pass for answers that come from no list. So without their name, they must have no rival.
+
+    A broken or empty column may be the one that was meant.
+    """
+    if survey.roles[column] in ("label", "gold"):
+        return
+    file = survey.table.name
+    if is_circumstance(survey.names[column]):
+        cause = "has no column of answers, unless it is one whose name says otherwise"
+        remedy = "Add one, or name it with " + LABEL_OPTION
+        raise SharedTaskError(Problem(cause, remedy, file, examples=survey.titles([column]), code="no-label-column"))
+    rivals = [other for other in unexplained if _could_be_meant(survey, other)]
+    for other, name in enumerate(survey.names):
+        if name.strip() and not survey.roles[other] and not survey.table.is_filled(other):
+            rivals.append(other)
+    if rivals:
+        raise SharedTaskError(two_predictions(file, survey.titles([column, *rivals]), flags=False))
+
+
+def _could_be_meant(survey: Survey, column: int) -> bool:
+    if survey.roles[column] or is_circumstance(survey.names[column]):
+        return False
+    return not (survey.is_constant(column) or survey.is_wordy(column) or survey.counts_rows(column))
 
 
 def _is_rival(survey: Survey, column: int, beside_placeholder: bool) -> bool:

@@ -1,7 +1,7 @@
 """What a task file declares about the columns of a file."""
 
 from sharedtask.reading.forms import Dialect, Form
-from sharedtask.reading.names import key_of, usual_role
+from sharedtask.reading.names import GOLD_WORDS, key_of, usual_role, words_of
 from sharedtask.tasks.kinds.kind import Kind
 from sharedtask.tasks.kinds.registry import kind_of
 from sharedtask.tasks.task import Format, Task
@@ -20,7 +20,7 @@ def declared_roles(task: Task, file_format: Format) -> dict[str, str]:
     scores = {f"score_{label}" for label in task.labels}
     roles = {}
     for name in listed:
-        role = role_in(kind, usual_role(name))
+        role = role_in(kind, name, usual_role(name))
         if name in flags:
             role = "flag"
         elif name in scores:
@@ -35,11 +35,13 @@ def declared_roles(task: Task, file_format: Format) -> dict[str, str]:
     return roles
 
 
-def role_in(kind: Kind, role: str) -> str:
+def role_in(kind: Kind, name: str, role: str) -> str:
     """Where runs have no scores beside their answers, "score" is what people call the answer."""
-    if role == "score" and not kind.score_columns:
-        return "label"
-    return role
+    if role != "score" or kind.score_columns:
+        return role
+    if GOLD_WORDS.intersection(words_of(name)):
+        return "gold"
+    return "label"
 
 
 def column_roles(task: Task, file_format: Format) -> list[str]:

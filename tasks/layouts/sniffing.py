@@ -10,7 +10,12 @@ from sharedtask.tasks.layouts.ids import id_column
 from sharedtask.tasks.layouts.labels import flag_columns, label_column, last_resort
 from sharedtask.tasks.layouts.layout import Layout
 from sharedtask.tasks.layouts.orders import headerless_survey
-from sharedtask.tasks.layouts.rivals import refuse_rivals, refuse_unread_labels, unexplained_columns
+from sharedtask.tasks.layouts.rivals import (
+    refuse_doubtful_answers,
+    refuse_rivals,
+    refuse_unread_labels,
+    unexplained_columns,
+)
 from sharedtask.tasks.layouts.roles import role_in
 from sharedtask.tasks.layouts.scores import score_columns
 from sharedtask.tasks.layouts.survey import Survey
@@ -68,6 +73,8 @@ def _check_the_rest(rest: Survey, layout: Layout) -> tuple[int, ...]:
         return ()
     unexplained = unexplained_columns(rest, layout.answers)
     refuse_rivals(rest, layout.answers, unexplained)
+    if rest.expectation.hints.is_open:
+        refuse_doubtful_answers(rest, layout.answers[0], unexplained)
     scores = [column for column in layout.scores if column != layout.label]
     return (*unexplained, *scores)
 
@@ -134,7 +141,7 @@ def _role(table: Table, column: int, name: str, expectation: Expectation) -> str
     is_named_as_flag = hints.several and hints.is_label(name)
     if is_named_as_flag and hints.roles.get(key_of(name)) not in ("id", "label", "text"):
         return "flag"
-    return role_in(expectation.kind, hints.role_of(name))
+    return role_in(expectation.kind, name, hints.role_of(name))
 
 
 def _wants_flags(survey: Survey) -> bool:

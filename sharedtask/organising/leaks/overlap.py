@@ -3,12 +3,13 @@
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 import numpy as np
 
 from sharedtask.organising.leaks.evidence import NEARLY_ALWAYS, is_beyond_chance
+from sharedtask.organising.leaks.scales import rise_together
 from sharedtask.tasks.data.ordering import chance_of_agreeing
 from sharedtask.tasks.kinds.kind import Kind
 from sharedtask.tasks.split import Split
@@ -40,10 +41,16 @@ class Overlap(NamedTuple):
 
 
 def _words(split: Split) -> list[Words]:
-    """Each item's words, without what a cleaning script changes."""
-    texts = list(split.texts or [""] * len(split))
-    if split.contexts:
-        texts = [f"{context} {text}" for context, text in zip(split.contexts, texts, strict=True)]
+    """Each item's words. A pair has the same ones whichever of its two texts comes first."""
+    texts = _words_of(split.texts or [""] * len(split))
+    if not split.contexts:
+        return texts
+    pairs = zip(_words_of(split.contexts), texts, strict=True)
+    return [min(pair) + max(pair) for pair in pairs]
+
+
+def _words_of(texts: Iterable[str]) -> list[Words]:
+    """Without what a cleaning script changes."""
     folded = (unicodedata.normalize("NFKC", text).casefold() for text in texts)
     return [tuple(WORD.findall(NOISE.sub(" ", text))) for text in folded]
 
@@ -66,8 +73,24 @@ def overlap(kind: Kind, secret: Split, other: Split) -> Overlap:
     theirs = _Items(other, _words(other), their_answers.tolist())
     chance = chance_of_agreeing(our_answers)
     same_items, same_ids = _by_id(ours, theirs, chance)
+    if _is_rescaled(kind, ours, theirs):  # Then a shared text tells its answer, though the two numbers differ.
+        ours = ours._replace(answers=[0] * len(secret))
+        theirs = theirs._replace(answers=[0] * len(other))
     copies, repeats = _by_text(ours, theirs, chance)
     return Overlap(same_items, copies, repeats, same_ids)
+
+
+def _is_rescaled(kind: Kind, ours: _Items, theirs: _Items) -> bool:
+    """Whether the answers to the texts that both splits have rise together."""
+    assert ours.split.labels is not None and theirs.split.labels is not None
+    our_scale = kind.magnitudes(ours.split.labels)
+    their_scale = kind.magnitudes(theirs.split.labels)
+    if our_scale is None or their_scale is None:
+        return False
+    row_of = {words: row for row, words in enumerate(theirs.words) if words}
+    rows = [row for row, words in enumerate(ours.words) if words in row_of]
+    their_rows = [row_of[ours.words[row]] for row in rows]
+    return rise_together(our_scale[rows], their_scale[their_rows])
 
 
 def _by_id(ours: _Items, theirs: _Items, chance: float) -> tuple[list[int], list[int]]:

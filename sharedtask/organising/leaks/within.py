@@ -17,6 +17,7 @@ from sharedtask.organising.leaks.features import (
     tells,
 )
 from sharedtask.organising.leaks.leak import Leak
+from sharedtask.organising.leaks.scales import follows_the_scale
 from sharedtask.organising.leaks.spelling import names_its_label
 from sharedtask.tasks.data.endings import leaked_rows
 from sharedtask.tasks.data.ordering import REVEALING, is_reordered_in_kit, order_tells, rows_by_part
@@ -85,6 +86,11 @@ def _in_text_column(task: Task, split: Split, name: str, column: Sequence[str]) 
     if any(names_its_label(task, sample.values, sample.labels) for sample in samples):
         yield Leak(split.name, "texts", f"its {name}s spell out their own labels", remedy)
         return
+    for sample in samples:
+        magnitudes = kind_of(task).magnitudes(sample.labels)
+        if magnitudes is not None and follows_the_scale(sample.values, magnitudes):
+            yield Leak(split.name, "texts", f"its {name} column is the answer rescaled, rounded or graded", remedy)
+            return
     for sign, feature in TEXT_FEATURES.items():
         if any(_feature_tells(task, feature, sample) for sample in samples):
             yield Leak(split.name, "texts", f"its {name}s tell the label by {sign}", remedy)

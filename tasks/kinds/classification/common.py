@@ -112,10 +112,10 @@ class Classification(Kind):
 
     # Made-up data.
 
-    def sample_scores(self, items: int, generator: np.random.Generator) -> Array:
+    def sample_scores(self, items: int, generator: "np.random.Generator") -> Array:
         return self._random_scores(items, generator)
 
-    def _random_scores(self, items: int, generator: np.random.Generator) -> Array:
+    def _random_scores(self, items: int, generator: "np.random.Generator") -> Array:
         return generator.random((items, len(self.task.labels))).round(3)
 
     # Measuring.

@@ -115,7 +115,7 @@ class Multilabel(Classification):
 
     # Made-up data.
 
-    def sample(self, items: int, generator: np.random.Generator) -> Array:
+    def sample(self, items: int, generator: "np.random.Generator") -> Array:
         return self._random_scores(items, generator) > 0.5
 
     def sample_items(self, name: str, items: int) -> tuple[Array, list[str]]:

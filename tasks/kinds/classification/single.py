@@ -93,7 +93,7 @@ class Multiclass(Classification):
 
     # Made-up data.
 
-    def sample(self, items: int, generator: np.random.Generator) -> Array:
+    def sample(self, items: int, generator: "np.random.Generator") -> Array:
         answers: Array = self._random_scores(items, generator).argmax(axis=1)
         return answers
 
@@ -175,11 +175,11 @@ class Binary(Multiclass):
     def score_names(self, form: Format) -> list[str]:
         return [form.score or "score"]
 
-    def sample(self, items: int, generator: np.random.Generator) -> Array:
+    def sample(self, items: int, generator: "np.random.Generator") -> Array:
         is_positive = self.sample_scores(items, generator)[:, 0] > 0.5
         return np.where(is_positive, self._positive, 1 - self._positive)
 
-    def sample_scores(self, items: int, generator: np.random.Generator) -> Array:
+    def sample_scores(self, items: int, generator: "np.random.Generator") -> Array:
         return self._random_scores(items, generator)[:, :1]
 
     @classmethod
