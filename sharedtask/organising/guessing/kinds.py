@@ -37,6 +37,14 @@ def kind_recognising(cells: Collection[str]) -> str:
     return ""
 
 
+def kind_accepting(cells: Collection[str]) -> str:
+    """A kind without labels to which every one of the cells is an answer. Empty if there is none."""
+    for name in filter(is_without_labels, KINDS):
+        if all(map(kind_of(Task("", name)).is_answer, cells)):
+            return name
+    return ""
+
+
 def recognised_columns(columns: list[Column]) -> list[Column]:
     """The columns that some kind would take for its answers."""
     return [column for column in _without_other_uses(columns) if kind_recognising(column.sample)]
@@ -53,9 +61,10 @@ def answer_column(data: DataFile, columns: list[Column], options: InitOptions) -
 
 
 def pick_answer_column(data: DataFile, candidates: list[Column], options: InitOptions) -> Column:
-    """The sole candidate, the one that is called label, or else the one that the organiser picks."""
+    """The sole candidate, the one that is called label if no other is recognised, or else the organiser's pick."""
     called_label = [column for column in candidates if column.is_called_label]
-    if called_label:
+    has_a_rival = any(kind_recognising(column.sample) for column in candidates if column not in called_label)
+    if called_label and not has_a_rival:
         candidates = called_label
     if len(candidates) == 1:
         return candidates[0]

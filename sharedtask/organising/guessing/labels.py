@@ -9,7 +9,7 @@ from sharedtask.core import limits
 from sharedtask.core.errors import Problem, SharedTaskError, refuse
 from sharedtask.core.wording import option
 from sharedtask.organising.guessing.columns import FEW_LABELS
-from sharedtask.organising.guessing.kinds import is_without_labels, kind_recognising
+from sharedtask.organising.guessing.kinds import is_without_labels, kind_accepting, kind_recognising
 from sharedtask.organising.guessing.lists import are_lists, could_be_list, listed_labels, vector_length
 from sharedtask.organising.guessing.questions import InitOptions
 from sharedtask.reading.cells import fold, is_whole
@@ -61,7 +61,7 @@ def label_set(file: str, cells: Counter[str], options: InitOptions) -> LabelSet:
     several = are_lists(file, cells, options)
     counts = listed_labels(file, cells) if several else cells
     names = _commonest_spellings(counts)
-    _check_number_of_labels(file, len(names), cells.total(), several)
+    _check_number_of_labels(file, names, cells.total(), several)
     _refuse_near_twins(file, names)
     return LabelSet(tuple(sorted(names, key=_numbers_first)), several)
 
@@ -102,14 +102,17 @@ def _commonest_spellings(counts: Counter[str]) -> list[str]:
     return list(spellings.values())
 
 
-def _check_number_of_labels(file: str, labels: int, items: int, several: bool) -> None:
+def _check_number_of_labels(file: str, names: list[str], items: int, several: bool) -> None:
     """Too few or too many suggest that the column holds something else."""
+    labels = len(names)
     fewest = 1 if several else 2
     believable = max(FEW_LABELS, items // 2)
     most = min(limits.LABELS, believable)
     if not fewest <= labels <= most:
         cause = f"its label column has {labels:,} distinct values"
         remedy = "Check it, name another with " + option("label_column") + ", or list them with " + option("labels")
+        if kind := kind_accepting(names):
+            remedy = "If they are no labels, give " + option("kind", kind) + ". " + remedy
         raise refuse(cause, remedy, file, code="number-of-labels")
 
 

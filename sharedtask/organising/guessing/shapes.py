@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 
-from sharedtask.reading.cells import digit_pattern, is_comment, trimmed
+from sharedtask.reading.cells import digit_pattern, is_comment, is_number, trimmed
 from sharedtask.reading.forms import Dialect, Row
 from sharedtask.reading.grid import HEAD_ROWS, cut
 from sharedtask.reading.header import Start
@@ -19,8 +19,19 @@ LONGEST_CHECKED_CELL = 5000
 """The quotes of a longer cell are not looked at, which bounds the work of matching."""
 
 
+def _is_one_column_of_decimals(sample: str) -> bool:
+    """A name without a comma, above numbers with decimal commas. Their whole parts repeat, so they are no ids."""
+    name, *lines = sample.strip().split("\n")
+    if "," in name or not all(map(is_number, lines)):
+        return False
+    wholes = [line.partition(",")[0] for line in lines if "," in line]
+    return len(set(wholes)) < len(wholes) / 2
+
+
 def _sniff_dialect(sample: str, name: str, hints: Hints) -> Dialect:
     """The delimiter that reveals a known header, or else one that cuts the rows alike. Tabs stand for none at all."""
+    if _is_one_column_of_decimals(sample):
+        return Dialect("\t", quoting=True)
     tabs = Dialect("\t", quoting=_quotes_are_syntax(sample))
     punctuation = [Dialect(mark, quoting=True) for mark in ",;|"]
     spaces = Dialect(" ", quoting=True)

@@ -8,6 +8,7 @@ from sharedtask.organising.guessing.data_files import DataFile, read_data_file
 from sharedtask.organising.guessing.divisions import split_column, values_by_split
 from sharedtask.organising.guessing.files import SplitFile
 from sharedtask.organising.guessing.headers import AN_ITEM
+from sharedtask.organising.guessing.kinds import kind_recognising
 from sharedtask.organising.guessing.questions import InitOptions, Question
 from sharedtask.organising.guessing.roles import assign_roles
 from sharedtask.organising.guessing.texts import is_input
@@ -81,7 +82,15 @@ def guess_splits(given: Mapping[str, GivenFiles], options: InitOptions) -> dict[
         if name == "test":
             gold_labels = labels
             gold_texts = texts
+            options = _with_recognised_kind(options, labels)
     return splits
+
+
+def _with_recognised_kind(options: InitOptions, gold: SplitFile) -> InitOptions:
+    """The other splits must have answers of the gold's kind, whatever else they hold."""
+    if options.kind or options.wants_labels or len(gold.targets) > 1:
+        return options
+    return replace(options, kind=kind_recognising(gold.targets[0].values))
 
 
 def _splits_within(data: DataFile, options: InitOptions) -> list[str]:

@@ -42,6 +42,8 @@ def target_columns(data: DataFile, columns: list[Column], options: InitOptions) 
     recognised = recognised_columns(columns)
     if recognised and set(candidates) <= set(recognised):
         return [pick_answer_column(data, recognised, options)]
+    if not named:  # A genre or a source is no likelier to be the answers than the numbers beside it are.
+        candidates = [column for column in columns if column in candidates or column in recognised]
     if not candidates:
         remedy = "If one holds them, name it with " + option("label_column")
         raise refuse("no column looks like labels", remedy, data.name, code="no-label-column")
