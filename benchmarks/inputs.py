@@ -33,12 +33,14 @@ class Shape:
     words: int = 0
     form: str = "csv"
     numeric: bool = False
+    regression: bool = False
 
     def __str__(self) -> str:
         traits = []
         if self.runs > 1:
             traits.append(f"{self.runs} runs")
-        traits += [f"{self.items:,} items", f"{self.labels} labels"]
+        traits.append(f"{self.items:,} items")
+        traits.append("regression" if self.regression else f"{self.labels} labels")
         if self.multilabel:
             traits.append("multi-label")
         if self.group_size:
@@ -100,7 +102,9 @@ def _texts(shape: Shape, generator: np.random.Generator) -> list[str]:
 
 
 def _random_labels(shape: Shape, prior: np.ndarray, generator: np.random.Generator) -> np.ndarray:
-    """For each item a label's code, or in a multi-label task a row of flags."""
+    """For each item a label's code, a row of flags or a number."""
+    if shape.regression:
+        return generator.normal(size=shape.items)
     if shape.multilabel:
         return generator.random((shape.items, shape.labels)) < LABELS_PER_ITEM * prior
     return generator.choice(shape.labels, shape.items, p=prior)
@@ -118,6 +122,8 @@ def _partly_right(shape: Shape, gold: np.ndarray, prior: np.ndarray, generator: 
 
 def _labelled(shape: Shape, items: pd.DataFrame, labels: np.ndarray) -> pd.DataFrame:
     """The items with a column of labels, or with a column of flags for each label."""
+    if shape.regression:
+        return items.assign(label=labels)
     if shape.multilabel:
         flags = dict(zip(shape.label_names, labels.T.astype(int), strict=True))
         return items.assign(**flags)
@@ -127,6 +133,8 @@ def _labelled(shape: Shape, items: pd.DataFrame, labels: np.ndarray) -> pd.DataF
 def _task_text(shape: Shape) -> str:
     kind = "multilabel" if shape.multilabel else "multiclass"
     lines = ['name = "bench"', f'kind = "{kind}"', f"labels = {json.dumps(shape.label_names)}", 'metric = "macro_f1"']
+    if shape.regression:
+        lines = ['name = "bench"', 'kind = "regression"', 'metric = "pearson"']
     if shape.words:
         lines.append('splits.train.file = "train.csv"')
     lines.append('splits.test.file = "gold.csv"')

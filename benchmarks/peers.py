@@ -29,12 +29,20 @@ def joined(gold_file: str, run_file: Path) -> tuple:
     return both[labels].squeeze(), both[run_labels].squeeze()
 
 
+def holds_numbers(gold) -> bool:
+    """Whether the task is one of regression."""
+    return gold.ndim == 1 and gold.dtype.kind == "f"
+
+
 def pandas_script(gold_file: str, run_file: Path) -> None:
-    """What a participant would write: a merge, and scikit-learn's macro F1."""
-    from sklearn.metrics import f1_score
+    """What a participant would write: a merge, and scikit-learn's macro F1, or its MAE and Pearson's r."""
+    from sklearn.metrics import f1_score, mean_absolute_error
 
     gold, run = joined(gold_file, run_file)
-    print(f1_score(gold, run, average="macro"), file=sys.stderr)
+    if holds_numbers(gold):
+        print(gold.corr(run), mean_absolute_error(gold, run), file=sys.stderr)
+    else:
+        print(f1_score(gold, run, average="macro"), file=sys.stderr)
 
 
 def pyevall(gold_file: str, run_file: Path) -> None:
@@ -61,6 +69,8 @@ def coded_runs(gold_file: str, folder: Path) -> tuple:
 
     pairs = [joined(gold_file, file) for file in sorted(folder.iterdir())]
     gold, _ = pairs[0]
+    if holds_numbers(gold):
+        return gold.to_numpy(), [run.to_numpy() for _, run in pairs], 0
     names = np.unique(gold)
     runs = [np.searchsorted(names, run) for _, run in pairs]
     return np.searchsorted(names, gold), runs, len(names)
@@ -91,7 +101,7 @@ def compstats(gold_file: str, folder: Path) -> None:
 
 
 def scipy(gold_file: str, folder: Path) -> None:
-    """permutation_test with a vectorised macro F1, on a few pairs with a few resamples."""
+    """permutation_test with a vectorised macro F1 or Pearson's r, on a few pairs with a few resamples."""
     import numpy as np
     from scipy.stats import permutation_test
 
@@ -107,8 +117,13 @@ def scipy(gold_file: str, folder: Path) -> None:
         by_label = 2 * right / np.maximum(predicted_and_gold, 1)
         return by_label.mean(axis=1).reshape(run.shape[:-1])
 
+    def pearson(run: np.ndarray) -> np.ndarray:
+        return run @ (gold - gold.mean()) / (len(gold) * gold.std() * run.std(axis=-1))
+
+    metric = pearson if holds_numbers(gold) else macro_f1
+
     def difference(a: np.ndarray, b: np.ndarray, axis: int) -> np.ndarray:
-        return macro_f1(a) - macro_f1(b)
+        return metric(a) - metric(b)
 
     start = time.perf_counter()
     for other in runs[1 : 1 + SCIPY_PAIRS]:

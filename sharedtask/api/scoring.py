@@ -5,8 +5,6 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal, TypedDict, Unpack
 
-import numpy  # noqa: F401  # First, since under a deep chain of imports Python 3.11 takes 30 ms longer to load it.
-
 from sharedtask.core.document import Document, Report
 from sharedtask.core.errors import Problem, SharedTaskError, refuse
 from sharedtask.core.files import PathLike, write_files, zipped

@@ -15,7 +15,7 @@ from sharedtask.submissions.official import official_bytes
 from sharedtask.submissions.run import Run
 from sharedtask.tasks.kinds.registry import KINDS, kind_named, kind_of
 from sharedtask.tasks.split import Split
-from tests.making import task_from, write
+from tests.making import refusal, task_from, write
 from tests.organising.worker import run_scorer
 
 ITEMS = 120
@@ -148,6 +148,16 @@ def test_an_organiser_has_every_verb(started, name):
     started("data", "import", "-t", "toy", "toy")
     Path("toy/data").rename("moved")
     assert sharedtask.score("toy", "runs/aurora.csv").score == rows[0]["score"]
+
+
+def test_no_kit_has_ids_in_the_order_of_the_answers(here, cli, name):
+    task = task_for(name)
+    gold = split_of(task)
+    in_order = np.argsort(kind_of(task).classes(gold.labels), kind="stable")
+    ids = [str(1000 + place) for place in np.argsort(in_order)]
+    write("gold.csv", items_bytes(task, replace(gold, ids=ids)))
+    assert cli("init", "toy", "--gold", "gold.csv", "--kind", name).exit_code == 0
+    assert "would give its labels away" in refusal(sharedtask.export_kit, "toy")
 
 
 def test_codabench_gives_the_same_score(started, name):

@@ -12,6 +12,7 @@ RUN = (GOLD + np.random.default_rng(1).normal(size=40)).round(4)
 MAE = np.abs(GOLD - RUN).mean()
 IDS = [1000 + 7 * (number * 11 % 40) for number in range(40)]
 TEXTS = [f"A synthetic sentence about {word}" for word in np.random.default_rng(2).integers(10**6, size=40)]
+OTHER_TEXTS = [f"Another made-up line on {word}" for word in np.random.default_rng(4).integers(10**6, size=40)]
 COMMAS = [str(value).replace(".", ",") for value in RUN]
 BY_ID = regression_task(metric="mae")
 BY_POSITION = regression_task(metric="mae", format={"align": "position"})
@@ -45,6 +46,8 @@ READ = {
     "minus signs": columns(id=IDS, label=[str(value).replace("-", "−") for value in RUN]),
     "decimal commas": table(columns(id=IDS, label=COMMAS), delimiter=";"),
     "decimal commas, no header": table(columns(id=IDS, label=COMMAS)[1:], delimiter=";"),
+    "beside a gold score": columns(id=IDS, gold_score=GOLD, score=RUN),
+    "a series by id": pd.Series(RUN, pd.Index(IDS, name="id")).to_csv(),
     "quoted decimal commas": columns(id=IDS, label=COMMAS),
 }
 REFUSED = {
@@ -63,6 +66,16 @@ REFUSED = {
     "thousands": (columns(id=IDS, label=["1,234", *range(39)]), "could mark thousands"),
     "commas and points": (columns(id=IDS, label=["1,5", *RUN[1:]]), "could mark thousands"),
     "unquoted commas": ("id,label\n" + lines(map("{},{}".format, IDS, COMMAS)), "more than 2 fields"),
+    "unquoted commas before a text": (
+        "id,label,text\n" + lines(map("{},{},{}".format, IDS, COMMAS, TEXTS)),
+        "more than 3 fields",
+    ),
+    "points between semicolons": (
+        table(columns(id=IDS, label=[f"{number}.250" for number in range(1, 41)]), delimiter=";"),
+        "could be a decimal point or could mark thousands",
+    ),
+    "only a circumstance": (columns(id=IDS, seconds=np.abs(RUN)), "has no column of answers"),
+    "an empty column and another": (columns(id=IDS, bert=[""] * 40, loss=RUN), "2 columns could each be the label"),
     "unquoted commas, no header": (lines(map("{},{}".format, IDS, COMMAS)), "could be a decimal comma"),
 }
 
@@ -80,6 +93,11 @@ def test_refused_with_the_cause(here, form):
 
 def test_the_advice_for_two_columns_leads_to_the_score(here):
     assert by_id(columns(id=IDS, label=GOLD, bert=RUN), label_column="bert") == pytest.approx(MAE)
+
+
+def test_naming_the_column_does_not_score_the_whole_parts_of_unquoted_numbers(here):
+    run = "id,label,sentence1,sentence2\n" + lines(map("{},{},{},{}".format, IDS, COMMAS, TEXTS, OTHER_TEXTS))
+    assert "more than 4 fields" in refusal(by_id, run, label_column="label")
 
 
 def test_whole_ids_and_whole_answers_are_two_columns(here):
@@ -145,6 +163,18 @@ def test_init_asks_which_of_two_numbers(here):
     assert "several columns could hold the answers: 'valence', 'arousal'" in message
 
 
+def test_init_asks_between_categories_and_numbers(here):
+    gold = columns(id=IDS, text=TEXTS, genre=["news", "forum"] * 20, relatedness=GOLD)
+    assert "'genre', 'relatedness'" in refusal(started, gold)
+    task, _ = started(gold, label_column="relatedness")
+    assert task.kind == "regression"
+
+
+def test_init_names_the_kind_for_many_whole_numbers(here):
+    gold = columns(id=range(400), label=np.random.default_rng(0).permutation(400) * 3)
+    assert "--kind regression" in refusal(started, gold)
+
+
 LEAKS = {
     "ids in the order of the answers": ({"id": np.argsort(np.argsort(GOLD))}, "sorting by id"),
     "ids that say high or low": (
@@ -165,6 +195,26 @@ def test_no_kit_gives_the_numbers_away(here, leak):
     changed, words = LEAKS[leak]
     task, _ = started(columns(**{"id": IDS, "text": TEXTS, "label": GOLD} | changed))
     assert words in refusal(sharedtask.export_kit, task)
+
+
+@pytest.mark.parametrize("context", [(GOLD * 20 + 50).round(), np.digitize(GOLD, [-0.8, -0.3, 0.2, 0.7])])
+def test_no_kit_has_the_answers_on_another_scale(here, context):
+    gold = columns(id=IDS, text=TEXTS, hint=context, label=GOLD)
+    task, _ = started(gold, label_column="label", context_column="hint")
+    assert "its context" in refusal(sharedtask.export_kit, task)
+
+
+@pytest.mark.parametrize(
+    "train",
+    [
+        {"sentence1": TEXTS, "sentence2": OTHER_TEXTS, "label": GOLD / 5},
+        {"sentence1": OTHER_TEXTS, "sentence2": TEXTS, "label": GOLD},
+    ],
+)
+def test_no_kit_trains_on_rescaled_or_swapped_test_pairs(here, train):
+    gold = columns(id=IDS, sentence1=TEXTS, sentence2=OTHER_TEXTS, label=GOLD)
+    task, _ = started(gold, train=write("train.csv", columns(id=range(40), **train)))
+    assert '["overlap"]' in refusal(sharedtask.export_kit, task)
 
 
 def test_a_kit_shuffles_a_gold_that_is_sorted_by_answer(here):
