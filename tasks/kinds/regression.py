@@ -33,6 +33,8 @@ NOISE = 1e-9
 SAME = 1e-6
 """A copy of a number is this close to it, after float32 or a careless parser."""
 LARGER_SAMPLE = 3
+WEAK_CORRELATION = 0.25
+"""A slope below this is too unsure to divide by."""
 MOSTLY = 0.9
 """`init` recognises a column in spite of a few slips, which reading it then points out."""
 
@@ -118,8 +120,18 @@ def _standardised(values: Array) -> tuple[Array, float]:
     return centred / deviation, deviation
 
 
+def _aligned(run: Array, standard_gold: Array) -> Array:
+    """The run, scaled to rise one for one with the gold. Swapping raw answers would test the runs' scales.
+
+    A standard deviation of 1 is not enough: one wild answer would shrink all the others, and make equal runs unlike.
+    """
+    standard_run, _ = _standardised(run)
+    slope = abs(float((standard_run * standard_gold).mean()))
+    return standard_run / max(slope, WEAK_CORRELATION)
+
+
 def _fields(error: Array, gold: Array, run: Array, gold_deviation: float) -> dict[str, Array]:
-    """`gold` and `run` are standardised. Swapping raw answers would test the runs' scales, not their correlations."""
+    """`gold` is standardised, and `run` is aligned with it."""
     return {
         "error": error,
         "squared_error": error**2,
@@ -203,7 +215,7 @@ def _extremes(seen: dict[str, Array], gold_deviation: float, gold_ranks: _Ranks)
     step = _smallest_step(seen["gold"])
     error = max(_beyond(seen["error"]), step * gold_deviation)
     slope = seen["product"].mean()
-    residual = max(_beyond(seen["run"] - slope * seen["gold"]), step)
+    residual = max(_beyond(seen["run"] - slope * seen["gold"]), step * seen["run"].std())
     far = _beyond(seen["gold"])
     fields = _fields(np.array([0, error]), np.array([far, 0]), np.array([slope * far, residual]), gold_deviation)
     return fields | {"rho": np.array([1, 1 - gold_ranks.widest_step**2 / 2])}
@@ -262,9 +274,8 @@ class Regression(Kind):
 
     def statistics(self, gold: Array, labels: Array, scores: Array | None) -> ItemValues:
         standard_gold, deviation = _standardised(gold)
-        standard_run, _ = _standardised(labels)
         gold_ranks = _Ranks(gold)
-        fields = _fields(np.abs(labels - gold), standard_gold, standard_run, deviation)
+        fields = _fields(np.abs(labels - gold), standard_gold, _aligned(labels, standard_gold), deviation)
         fields["rho"] = _rho_shares(gold_ranks, _Ranks(labels))
         return ItemValues(fields, _extremes(fields, deviation, gold_ranks), shared=OF_THE_GOLD)
 
@@ -298,7 +309,7 @@ class Regression(Kind):
     @property
     def method(self) -> str:
         if self.task.metric == "pearson":
-            return "; each run is standardised before resampling"
+            return "; each run is put on the gold's scale before resampling"
         if self.task.metric == "spearman":
             return ", with ties at their mean rank; its pseudo-values are what is resampled"
         return super().method

@@ -81,7 +81,7 @@ def test_p_equals_exact_enumeration(metric, scale):
     other[:4] = one[:4]
     [pair] = compare(gold * scale, [one * scale, other * scale], metric=metric).pairs
     if metric == "pearson":
-        one, other = stats.zscore([one, other], axis=1)
+        one, other = (stats.zscore(run) / max(abs(stats.pearsonr(gold, run)[0]), 0.25) for run in (one, other))
     oracle = ORACLES[metric]
     gaps = []
     for swapped in product([False, True], repeat=8):
