@@ -62,6 +62,7 @@ REFUSED = {
     "infinity": (columns(id=IDS, label=[*RUN[1:], "inf"]), "line 41: 1 row without a number"),
     "a blank": (columns(id=IDS, label=["", *RUN[1:]]), "line 2: 1 row without a number"),
     "an underscore": (columns(id=IDS, label=["1_0", *RUN[1:]]), "1 row without a number"),
+    "an overflow": (columns(id=IDS, label=["1e999", *RUN[1:]]), "over the limit"),
     "too large": (columns(id=IDS, label=["1e200", *RUN[1:]]), "over the limit of 1e+30"),
     "thousands": (columns(id=IDS, label=["1,234", *range(39)]), "could mark thousands"),
     "commas and points": (columns(id=IDS, label=["1,5", *RUN[1:]]), "could mark thousands"),
@@ -116,6 +117,13 @@ def test_one_answer_a_line(here):
 @pytest.mark.parametrize("run", [list(RUN), RUN, RUN[:, None], pd.Series(RUN), pd.DataFrame({"score": RUN})])
 def test_python_objects(run):
     assert sharedtask.score(BY_POSITION, run, gold=GOLD).score == pytest.approx(MAE)
+
+
+def test_every_digit_is_read_as_python_reads_it(here):
+    generator = np.random.default_rng(5)
+    gold = generator.normal(size=500) * 10.0 ** generator.integers(-25, 25, size=500)
+    task, _ = started(columns(id=range(500), label=gold.tolist()), kind="regression")
+    assert sharedtask.load_split(task).labels.tolist() == gold.tolist()
 
 
 def test_label_stands_for_the_named_column(here):
