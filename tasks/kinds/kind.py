@@ -9,6 +9,7 @@ import numpy as np
 
 from sharedtask.core.arrays import Array
 from sharedtask.core.errors import Problem
+from sharedtask.reading.columns import distinct_cells
 from sharedtask.tasks.kinds.measuring import Measuring
 from sharedtask.tasks.kinds.notation import Notation
 from sharedtask.tasks.task import Task
@@ -102,8 +103,8 @@ class Kind(Notation, Measuring):
     def codes(self, answers: Array) -> Array:
         """A number from 0 for each distinct answer."""
         written = [json.dumps(value) for value in self.values(answers)]
-        code_of = {text: code for code, text in enumerate(dict.fromkeys(written))}
-        return np.array([code_of[text] for text in written])
+        _, codes = distinct_cells(written)
+        return codes
 
     def support(self, answers: Array) -> Array:
         """How many items have each of the task's labels."""

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from sharedtask.core.arrays import Array
+from sharedtask.reading.columns import distinct_cells
 from sharedtask.tasks.kinds.kind import NUMBER
 
 FEWEST_PAIRS = 15
@@ -32,10 +33,9 @@ def follows_the_scale(values: Sequence[str], magnitudes: Array) -> bool:
     numbers = _bare_numbers(values)
     if numbers is not None and rise_together(numbers, magnitudes):
         return True
-    code_of = {value: code for code, value in enumerate(dict.fromkeys(values))}
-    if ITEMS_PER_VALUE * len(code_of) > len(values):
+    distinct, codes = distinct_cells(values)
+    if ITEMS_PER_VALUE * len(distinct) > len(values):
         return False
-    codes = np.array([code_of[value] for value in values])
     means = np.bincount(codes, _ranks(magnitudes)) / np.bincount(codes)
     return rise_together(means[codes], magnitudes)
 
