@@ -34,7 +34,7 @@ def names_its_label(task: Task, values: Sequence[str], labels: Array) -> bool:
     kind = kind_of(task)
     if not task.labels:
         return _shows_its_answer(kind, values, labels)
-    spellings = _Spellings(task)
+    spellings = _Spellings(kind)
     gold = _label_sets(kind, labels)
     searches = [
         (rf"^[\W_]*{spellings.pattern}", slice(END_WINDOW), AT_AN_END),
@@ -56,12 +56,11 @@ def names_its_label(task: Task, values: Sequence[str], labels: Array) -> bool:
 class _Spellings:
     """A task's labels and aliases. `pattern` matches any of them as a whole word, the longest first."""
 
-    def __init__(self, task: Task) -> None:
+    def __init__(self, kind: Kind) -> None:
+        task = kind.task
         self._exact = {spelling: task.aliases.get(spelling, spelling) for spelling in [*task.labels, *task.aliases]}
         self._folded = {spelling.casefold(): label for spelling, label in self._exact.items()}
-        longest_first = sorted(self._exact, key=len, reverse=True)
-        alternatives = "|".join(map(re.escape, longest_first))
-        self.pattern = rf"(?<![^\W_])({alternatives})(?![^\W_])"
+        self.pattern = rf"(?<![^\W_])({kind.answer_pattern})(?![^\W_])"
 
     def labels_of(self, words: list[str]) -> set[str]:
         """The labels that these matches of `pattern` stand for, in whatever letter case."""

@@ -11,7 +11,6 @@ from sharedtask.core.errors import count
 from sharedtask.organising.leaks.features import (
     NAME_FEATURES,
     TEXT_FEATURES,
-    Feature,
     is_renamed_label,
     last_digit,
     tells,
@@ -91,13 +90,10 @@ def _in_text_column(task: Task, split: Split, name: str, column: Sequence[str]) 
         if magnitudes is not None and follows_the_scale(sample.values, magnitudes):
             yield Leak(split.name, "texts", f"its {name} column is the answer rescaled, rounded or graded", remedy)
             return
+    parts = [(sample.values, _targets(task, sample.labels)) for sample in samples]
     for sign, feature in TEXT_FEATURES.items():
-        if any(_feature_tells(task, feature, sample) for sample in samples):
+        if any(tells(map(feature, values), targets, len(task.labels)) for values, targets in parts):
             yield Leak(split.name, "texts", f"its {name}s tell the label by {sign}", remedy)
-
-
-def _feature_tells(task: Task, feature: Feature, sample: _Sample) -> bool:
-    return tells(map(feature, sample.values), _targets(task, sample.labels), len(task.labels))
 
 
 def in_names(task: Task, split: Split) -> Iterator[Leak]:
