@@ -86,12 +86,14 @@ class Population:
         if run.labels is not None:
             labels = run.labels.take(self.rows, axis=0)
         scores = None
-        if run.scores is not None and not run.scores_in_doubt and self._uses_scores:
+        if run.scores is not None and self._takes_scores_of(run):
             scores = run.scores.take(self.rows, axis=0)
         return self.kind.statistics(self.gold, labels, scores)
 
-    @property
-    def _uses_scores(self) -> bool:
+    def _takes_scores_of(self, run: Run) -> bool:
+        """Whether the run has scores beyond doubt, and some metric of the task reads them."""
+        if run.scores is None or run.scores_in_doubt:
+            return False
         return any(self.kind.metrics[name].needs == "scores" for name in self.kind.metric_names)
 
     def is_defined(self, metric: Metric, run: Run) -> bool:
@@ -99,7 +101,7 @@ class Population:
         if self.kind.gold_fault(metric, self.gold):
             return False
         if metric.needs == "scores":
-            return run.scores is not None and not run.scores_in_doubt and self._uses_scores
+            return self._takes_scores_of(run)
         if run.labels is None:
             return False
         return not (metric.condition and self.kind.run_fault(metric, run.labels[self.rows]))
