@@ -4,7 +4,7 @@ import random
 import sys
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 import numpy as np
 
@@ -18,7 +18,6 @@ from sharedtask.tasks.index import task_names
 from sharedtask.tasks.kinds.registry import kind_of
 from sharedtask.tasks.task import Task
 
-T = TypeVar("T")
 Draw = Callable[[], float]
 """`Random.random`, the one method whose numbers Python keeps from version to version. The order of draws matters."""
 
@@ -59,7 +58,7 @@ class Upload(NamedTuple):
 UPLOADS = (Upload(101, "aurora_1", "grove"), Upload(102, "aurora_2", "aurora"), Upload(103, "dune", "dune"))
 
 
-def pick(choices: Sequence[T], fraction: float) -> T:
+def pick[T](choices: Sequence[T], fraction: float) -> T:
     """The choice that lies this far along."""
     return choices[int(len(choices) * fraction)]
 

@@ -67,15 +67,12 @@ _MODULES = {
     "tasks.catalog": ("load_task",),
     "tasks.task": ("Task",),
 }
-_WITHOUT_NUMPY = ("api.definitions", "core.errors", "core.progress", "tasks.catalog", "tasks.task")
 __all__ = sorted(name for names in _MODULES.values() for name in names)
 
 
 def __getattr__(name: str) -> Any:
     for module, names in _MODULES.items():
         if name in names:
-            if module not in _WITHOUT_NUMPY:
-                import_module("numpy")  # Under a deep chain of imports, Python 3.11 takes 30 ms longer to load it.
             imported = import_module(f"sharedtask.{module}")
             return getattr(imported, name)
     raise AttributeError(f"module 'sharedtask' has no attribute {name!r}")

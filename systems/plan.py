@@ -79,7 +79,7 @@ class Plan:
         setup = Setup(self.task.languages, self.seed, self.objective, data_home() / "embeddings")
         return self.system.build(setup, self.changes)
 
-    def fit(self, training: Split) -> "Trained":
+    def fit(self, training: Split) -> Trained:
         """Train a new estimator on a split's posts and labels."""
         posts = posts_of(training)
         labels = learnable_labels(training)

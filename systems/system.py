@@ -94,8 +94,8 @@ class System:
         return self.recipe(setup, **changes)
 
 
-def require(*modules: str) -> None:
+def require(*modules: str, remedy: str = INSTALL) -> None:
     """Refuse with the command to install them if any of these modules is missing. None is imported."""
     missing = [module for module in modules if find_spec(module) is None]
     if missing:
-        raise refuse(f"this system needs {' and '.join(missing)}", INSTALL, code="missing-extra")
+        raise refuse(f"this system needs {' and '.join(missing)}", remedy, code="missing-extra")

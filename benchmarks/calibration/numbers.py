@@ -59,7 +59,7 @@ class NumberWorld:
     def task(self) -> Task:
         return Task("study", "regression", metric=self.metric)
 
-    def by(self, metric: str) -> "NumberWorld":
+    def by(self, metric: str) -> NumberWorld:
         """The same world, ranked by another metric."""
         return replace(self, metric=metric)
 

@@ -21,7 +21,7 @@ def list_tasks() -> Report:
     return Summary.of(Sheet(["name", "kind", "metric", "data", "title"], rows))
 
 
-def describe_task(task: "TaskLike") -> Report:
+def describe_task(task: TaskLike) -> Report:
     """A task's rules, which of them are inferred, and a sample of a run."""
     from sharedtask.organising.describing import task_summary
     from sharedtask.tasks.catalog import load_task

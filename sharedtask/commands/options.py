@@ -28,7 +28,7 @@ def together(*options: Callable[[Any], Any]) -> Callable[[F], F]:
     return apply
 
 
-def complete_task(ctx: click.Context, param: click.Parameter, typed: str) -> "list[CompletionItem]":
+def complete_task(ctx: click.Context, param: click.Parameter, typed: str) -> list[CompletionItem]:
     """Complete a built-in task's name, or else let the shell complete a file's."""
     from click.shell_completion import CompletionItem
 

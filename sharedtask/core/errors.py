@@ -3,11 +3,10 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
-from typing import Any, TypeVar
+from typing import Any
 
 from sharedtask.core.wording import Worded, joined
 
-T = TypeVar("T")
 SHOWN = 5
 LONGEST_EXAMPLE = 40
 
@@ -112,7 +111,7 @@ def suggest(name: str, choices: Iterable[str]) -> str:
     return f"Choose from: {listing(folded.values(), 30)}"
 
 
-def choose(registry: Mapping[str, T], name: str, what: str) -> T:
+def choose[T](registry: Mapping[str, T], name: str, what: str) -> T:
     """Look a name up, with a suggestion if it is mistyped."""
     if name not in registry:
         raise refuse(f"unknown {what} {name!r}", suggest(name, registry), code="unknown-name", usage=True)

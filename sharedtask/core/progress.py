@@ -4,9 +4,7 @@ import time
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from typing import TypeVar
 
-T = TypeVar("T")
 QUIET_SECONDS = 1.0
 showing: ContextVar[bool] = ContextVar("showing", default=False)
 
@@ -21,7 +19,7 @@ def show_progress() -> Iterator[None]:
         showing.reset(token)
 
 
-def track(steps: Collection[T], label: str) -> Iterator[T]:
+def track[T](steps: Collection[T], label: str) -> Iterator[T]:
     """Yield each step. tqdm is imported only once the work proves slow, since that takes as long as a small job."""
     remaining = iter(steps)
     start = time.monotonic()

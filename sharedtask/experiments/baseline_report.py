@@ -59,7 +59,7 @@ class Baseline(Report):
             parts.append("\n".join(lines))
         return parts
 
-    def to_frame(self) -> "pandas.DataFrame":
+    def to_frame(self) -> pandas.DataFrame:
         """The predictions, which `score` and `compare` take as a run."""
         import pandas
 

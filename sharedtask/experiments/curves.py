@@ -73,7 +73,7 @@ def plot_bytes(plot: Plot, path: Path) -> bytes:
         return figure_bytes(_figure(plot), path.suffix.lower())
 
 
-def _figure(plot: Plot) -> "Figure":
+def _figure(plot: Plot) -> Figure:
     from matplotlib.figure import Figure
 
     size = SQUARE_INCHES if plot.square else WIDE_INCHES
@@ -84,7 +84,7 @@ def _figure(plot: Plot) -> "Figure":
     return figure
 
 
-def _draw_curves(axes: "Axes", plot: Plot) -> None:
+def _draw_curves(axes: Axes, plot: Plot) -> None:
     for name, (xs, ys) in plot.curves.items():
         marks_points = not plot.square and len(xs) <= MOST_MARKED_POINTS
         marker = "o" if marks_points else ""
@@ -93,7 +93,7 @@ def _draw_curves(axes: "Axes", plot: Plot) -> None:
         axes.plot([0, 1], [0, 1], ":", color="grey")
 
 
-def _label(axes: "Axes", plot: Plot) -> None:
+def _label(axes: Axes, plot: Plot) -> None:
     from matplotlib.ticker import MaxNLocator
 
     if not plot.square:  # Its x values count epochs or items.

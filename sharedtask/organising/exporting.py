@@ -128,7 +128,7 @@ def write_bundle(task: Task, output: PathLike, logo: PathLike | None) -> Report:
     return Summary(facts, [joined("\n", lines)])
 
 
-def _dry_run_lines(task: Task, bundle: "Bundle") -> Iterator[str]:
+def _dry_run_lines(task: Task, bundle: Bundle) -> Iterator[str]:
     for split, score in bundle.dry_runs.items():
         if score is None:
             yield f"Dry run on {split}: the sample run is valid."
@@ -144,7 +144,7 @@ def _default_lines(task: Task) -> Iterator[str]:
         yield "The task file has no terms, so the bundle has a one-sentence default."
 
 
-def _phase_lines(task: Task, bundle: "Bundle") -> Iterator[str]:
+def _phase_lines(task: Task, bundle: Bundle) -> Iterator[str]:
     """What the organiser may not expect of a phase, or must do when it opens."""
     for phase, stage in bundle.phases.items():
         if not stage.shown.scores and not phase.feedback:

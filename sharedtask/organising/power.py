@@ -42,7 +42,7 @@ def detectable_difference(population: Population) -> tuple[float, float]:
     for _ in range(SIMULATED_PAIRS):
         first = _answered_rows(len(gold), generator)
         is_shared = generator.random(len(gold)) < SHARED_ANSWERS
-        second = np.where(is_shared, first, _answered_rows(len(gold), generator))
+        second: Array = np.where(is_shared, first, _answered_rows(len(gold), generator))
         one = jackknife(kind.metric, _statistics(kind, gold, gold[first]), population.groups)
         other = jackknife(kind.metric, _statistics(kind, gold, gold[second]), population.groups)
         variances.append(np.square(one.deviations - other.deviations).sum())

@@ -35,7 +35,7 @@ class Examples:
     rows: Sequence[Tensor]
     targets: Tensor
 
-    def take(self, chosen: Sequence[int]) -> "Examples":
+    def take(self, chosen: Sequence[int]) -> Examples:
         """The examples at these positions."""
         return Examples([self.rows[row] for row in chosen], self.targets[list(chosen)])
 

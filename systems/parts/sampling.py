@@ -33,6 +33,6 @@ def oversample(features: Any, labels: Array, method: str, seed: int) -> tuple[An
         try:
             sampler = sampler_class(random_state=seed, **options)
             features, labels = sampler.fit_resample(features, labels)
-        except (ValueError, RuntimeError):  # It has one item, or ADASYN finds none near another class.
+        except ValueError, RuntimeError:  # It has one item, or ADASYN finds none near another class.
             warnings.warn(f"{method.upper()} could add nothing to a class of {size:,}", stacklevel=1)
     return features, labels

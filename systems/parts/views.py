@@ -30,7 +30,7 @@ class Views:
     characters: TfidfVectorizer
 
     @classmethod
-    def fitted(cls, texts: list[str]) -> tuple["Views", dict[str, Any]]:
+    def fitted(cls, texts: list[str]) -> tuple[Views, dict[str, Any]]:
         """Views fitted on these texts, and what `of` would give for them, from one pass."""
         words = word_tfidf(words_and_symbols, ngram_range=(1, 2), sublinear_tf=True)
         characters = TfidfVectorizer(analyzer="char_wb", ngram_range=(1, 5), min_df=2, sublinear_tf=True)

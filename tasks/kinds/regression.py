@@ -71,7 +71,8 @@ def _scatter(totals: Totals, field: str) -> Array:
     """The sum of a field's squared distances from its mean."""
     squares = totals[f"{field}_squared"][0]
     scatter = squares - ratio(totals[field][0] ** 2, totals["items"][0])
-    return np.where(scatter > NOISE * squares, scatter, 0.0)
+    above_noise: Array = np.where(scatter > NOISE * squares, scatter, 0.0)
+    return above_noise
 
 
 def _pearson(totals: Totals) -> Array:

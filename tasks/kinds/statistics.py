@@ -104,7 +104,8 @@ def quotient(top: Array, bottom: Array) -> Array:
     """`top` over `bottom`, or 0 where that is not positive."""
     is_positive = bottom > 0
     divisor = np.where(is_positive, bottom, 1)
-    return np.where(is_positive, top / divisor, 0.0)
+    result: Array = np.where(is_positive, top / divisor, 0.0)
+    return result
 
 
 class Statistics(ABC):

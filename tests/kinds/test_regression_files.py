@@ -66,9 +66,9 @@ REFUSED = {
     "too large": (columns(id=IDS, label=["1e200", *RUN[1:]]), "over the limit of 1e+30"),
     "thousands": (columns(id=IDS, label=["1,234", *range(39)]), "could mark thousands"),
     "commas and points": (columns(id=IDS, label=["1,5", *RUN[1:]]), "could mark thousands"),
-    "unquoted commas": ("id,label\n" + lines(map("{},{}".format, IDS, COMMAS)), "more than 2 fields"),
+    "unquoted commas": ("id,label\n" + lines(map("{},{}".format, IDS, COMMAS, strict=True)), "more than 2 fields"),
     "unquoted commas before a text": (
-        "id,label,text\n" + lines(map("{},{},{}".format, IDS, COMMAS, TEXTS)),
+        "id,label,text\n" + lines(map("{},{},{}".format, IDS, COMMAS, TEXTS, strict=True)),
         "more than 3 fields",
     ),
     "points between semicolons": (
@@ -77,7 +77,7 @@ REFUSED = {
     ),
     "only a circumstance": (columns(id=IDS, seconds=np.abs(RUN)), "has no column of answers"),
     "an empty column and another": (columns(id=IDS, bert=[""] * 40, loss=RUN), "2 columns could each be the label"),
-    "unquoted commas, no header": (lines(map("{},{}".format, IDS, COMMAS)), "could be a decimal comma"),
+    "unquoted commas, no header": (lines(map("{},{}".format, IDS, COMMAS, strict=True)), "could be a decimal comma"),
 }
 
 
@@ -97,7 +97,9 @@ def test_the_advice_for_two_columns_leads_to_the_score(here):
 
 
 def test_naming_the_column_does_not_score_the_whole_parts_of_unquoted_numbers(here):
-    run = "id,label,sentence1,sentence2\n" + lines(map("{},{},{},{}".format, IDS, COMMAS, TEXTS, OTHER_TEXTS))
+    run = "id,label,sentence1,sentence2\n" + lines(
+        map("{},{},{},{}".format, IDS, COMMAS, TEXTS, OTHER_TEXTS, strict=True)
+    )
     assert "more than 4 fields" in refusal(by_id, run, label_column="label")
 
 
@@ -193,8 +195,14 @@ LEAKS = {
         },
         "tell the label",
     ),
-    "answers at the ends of texts": ({"text": list(map("{}\t{}".format, TEXTS, GOLD))}, "with a label at the end"),
-    "rounded answers inside texts": ({"text": list(map("Rated {:.2f}: {}".format, GOLD, TEXTS))}, "spell out"),
+    "answers at the ends of texts": (
+        {"text": list(map("{}\t{}".format, TEXTS, GOLD, strict=True))},
+        "with a label at the end",
+    ),
+    "rounded answers inside texts": (
+        {"text": list(map("Rated {:.2f}: {}".format, GOLD, TEXTS, strict=True))},
+        "spell out",
+    ),
 }
 
 

@@ -110,7 +110,7 @@ def test_rows_in_a_telling_order_are_released_in_another(here, labels):
     gold = dict(zip(IDS, labels, strict=True))
     for file in ("kit/test.csv", "kit/sample_run.csv", "items.csv"):
         released = [gold[row["id"]] for row in read_rows(file)]
-        assert 40 < sum(map(str.__eq__, released, labels)) < 80
+        assert 40 < sum(map(str.__eq__, released, labels, strict=True)) < 80
 
 
 @pytest.mark.parametrize(

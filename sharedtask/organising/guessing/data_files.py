@@ -58,7 +58,7 @@ class DataFile:
             raise refuse(cause, "Give each a name of its own", self.name, code="repeated-column")
         return matches[0] if matches else None
 
-    def take(self, rows: list[int]) -> "DataFile":
+    def take(self, rows: list[int]) -> DataFile:
         """The file with only the rows at these positions."""
         columns = []
         for column in self.columns:

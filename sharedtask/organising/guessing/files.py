@@ -87,13 +87,13 @@ class SplitFile:
             keys["type"] = origin.type
         return keys
 
-    def with_role(self, role: str, column: Column | None) -> "SplitFile":
+    def with_role(self, role: str, column: Column | None) -> SplitFile:
         """The same with a column for one more role, if one was found."""
         if column is None:
             return self
         return replace(self, roles=self.roles | {role: column})
 
-    def only(self, column: Column, values: tuple[str, ...], left_out: Mapping[str, int]) -> "SplitFile":
+    def only(self, column: Column, values: tuple[str, ...], left_out: Mapping[str, int]) -> SplitFile:
         """The rows that have one of these values in the column. `left_out` counts those that no split takes."""
         rows = [row for row, cell in enumerate(column.cells) if cell in values]
         data = self.data.take(rows)

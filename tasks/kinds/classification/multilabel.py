@@ -134,7 +134,8 @@ class Multilabel(Classification):
     def codes(self, answers: Array) -> Array:
         packed = np.ascontiguousarray(np.packbits(answers, axis=1))
         keys = packed.view(f"V{packed.shape[1]}").ravel()
-        return np.unique(keys, return_inverse=True)[1].ravel()
+        codes: Array = np.unique(keys, return_inverse=True)[1].ravel()
+        return codes
 
     def traits(self, answers: Array) -> Sequence[Array]:
         commonest = np.argsort(-self.support(answers), kind="stable")[:AUDITED_LABELS]
