@@ -8,7 +8,7 @@ import numpy as np
 
 from sharedtask.core.arrays import Array
 from sharedtask.core.document import Document, Report, Sheet
-from sharedtask.evaluator.population import Population
+from sharedtask.evaluator.population import Population, score_of
 from sharedtask.evaluator.ranking import merit
 from sharedtask.evaluator.standings import ScoredRun, Standings
 
@@ -80,15 +80,19 @@ def _answers(population: Population, scored: ScoredRun) -> Array:
 
 
 def _combinations(standings: Standings, vote: Array, is_solved: Array) -> list[list[object]]:
-    kind = standings.population.kind
-    gold = standings.population.gold
+    population = standings.population
+    gold = population.gold
     oracle = vote.copy()
     oracle[is_solved] = gold[is_solved]
     return [
         ["best run", standings.counted[0].row.score],
-        ["majority vote", kind.metric.score(kind.statistics(gold, vote, None))],
-        ["oracle (right if any run is)", kind.metric.score(kind.statistics(gold, oracle, None))],
+        ["majority vote", _score_of_answers(population, vote)],
+        ["oracle (right if any run is)", _score_of_answers(population, oracle)],
     ]
+
+
+def _score_of_answers(population: Population, answers: Array) -> float:
+    return score_of(population.kind.metric, population.tallies(population.run_with(answers)))
 
 
 def _hard_items(population: Population, vote: Array, missed: Array, runs: int) -> list[list[object]]:
@@ -131,7 +135,7 @@ def _other_ranks(population: Population, runs: Sequence[ScoredRun]) -> Sheet:
         merits = {}
         for position, each in enumerate(runs):
             if population.is_defined(metric, each.run):
-                merits[position] = merit(metric, metric.score(each.statistics))
+                merits[position] = merit(metric, score_of(metric, each.tallies))
         if not merits:
             continue
         header.append(metric.title)

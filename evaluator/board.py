@@ -7,8 +7,10 @@ from sharedtask.core.wording import Note
 from sharedtask.evaluator.measures import Measures, signature_text
 from sharedtask.evaluator.ranking import Place
 from sharedtask.evaluator.settings import Settings
+from sharedtask.tasks.competition import Overall
 from sharedtask.tasks.kinds.kind import Kind
 from sharedtask.tasks.kinds.registry import kind_of
+from sharedtask.tasks.kinds.statistics import Metric
 from sharedtask.tasks.task import PublishedRow, Task
 
 RESULTS_VERSION = 1
@@ -20,6 +22,7 @@ class BoardRow(Measures):
 
     `rank_interval` bounds `position`, the row's place on the board. `parts` holds the team's score and rank on the
     board of each part that it is on, and `mapping` is the label map by which the run was read.
+    On an overall board a row is a team, and `tasks` has its score on each task that it entered.
     """
 
     team: str
@@ -34,12 +37,15 @@ class BoardRow(Measures):
     parts: dict[str, dict[str, float]] = field(default_factory=dict)
     mapping: dict[str, str] = field(default_factory=dict)
     notes: tuple[Note, ...] = ()
+    tasks: dict[str, float] = field(default_factory=dict)
 
     def to_dict(self) -> dict[str, Any]:
         """A row of results.json."""
         fields = self._fields("team", "file", "score", "interval", "rank", "rank_interval")
         if self.place:
             fields["place"] = vars(self.place)
+        if not self.tasks:
+            del fields["tasks"]
         return fields
 
 
@@ -71,11 +77,21 @@ class Excluded:
 
 
 @dataclass(frozen=True)
+class Averaging:
+    """What an overall board is the mean of. Its tasks have `item_sets` independent sets of items among them."""
+
+    overall: Overall
+    metric_name: str
+    metric: Metric
+    item_sets: int = 0
+
+
+@dataclass(frozen=True)
 class BoardData:
     """`pairs` runs through the rows in order: (1, 2), (1, 3), ..., (2, 3), ... `settings` are those actually used.
 
     `conditions` are the fields of the signature. `notes` are all that the organiser is told, and `public_notes`
-    what a site may carry.
+    what a site may carry. `unranked` are late runs. An overall board has an `averaging`, and its `task` is made up.
     """
 
     task: Task
@@ -89,6 +105,8 @@ class BoardData:
     rows: tuple[BoardRow, ...] = ()
     pairs: tuple[Pair, ...] = ()
     superseded: tuple[BoardRow, ...] = ()
+    unranked: tuple[BoardRow, ...] = ()
+    averaging: Averaging | None = None
     excluded: tuple[Excluded, ...] = ()
     published: tuple[PublishedRow, ...] = ()
     phase: str | None = None
@@ -104,7 +122,16 @@ class BoardData:
     @property
     def metric(self) -> str:
         """The name of the metric that ranks the rows."""
+        if self.averaging:
+            return self.averaging.metric_name
         return self.task.metric
+
+    @property
+    def measure(self) -> Metric:
+        """That metric itself."""
+        if self.averaging:
+            return self.averaging.metric
+        return self.kind.metric
 
     @property
     def signature(self) -> str:

@@ -28,6 +28,10 @@ class Standing:
     rank: int
 
 
+Results = tuple[list[Standing], dict[str, str]]
+"""A board's rows, and the fields of its signature."""
+
+
 @dataclass(frozen=True)
 class Change:
     """`old` is None for a row that joined the board, and `new` for one that left it."""
@@ -82,10 +86,51 @@ class Changes(Report):
         return cells
 
 
-def changes_between(old_path: Path, new_path: Path) -> Changes:
+@dataclass(frozen=True, repr=False)
+class ChangesByBoard(Report):
+    """What moved on each board of a site that has several. A board that only one of the sites has counts as empty."""
+
+    boards: dict[str, Changes]
+
+    def to_dict(self) -> dict[str, Any]:
+        return {"boards": {name: changes.to_dict() for name, changes in self.boards.items()}}
+
+    def document(self) -> Document:
+        parts: list[str | Sheet] = []
+        for name, changes in self.boards.items():
+            opening, *tables = changes.document()
+            parts += [f"{name}: {opening}", *tables]
+        return parts
+
+
+def changes_between(old_path: Path, new_path: Path) -> Changes | ChangesByBoard:
+    """Between two results.json files, or two sites."""
+    old_files = _files_by_board(old_path)
+    new_files = _files_by_board(new_path)
+    if not old_files and not new_files:
+        return _changes(_read(old_path), _read(new_path))
+    if not old_files or not new_files:
+        cause = "one site has a folder for each board, and the other has not"
+        raise refuse(cause, "Give the two results.json files", code="not-results", usage=True)
+    boards = {}
+    for name in new_files | old_files:
+        old = _read(old_files[name]) if name in old_files else ([], {})
+        new = _read(new_files[name]) if name in new_files else ([], {})
+        boards[name] = _changes(old, new)
+    return ChangesByBoard(boards)
+
+
+def _files_by_board(site: Path) -> dict[str, Path]:
+    """The results of each board, if the site has a folder for each."""
+    if not site.is_dir() or (site / "results.json").exists():
+        return {}
+    return {path.parent.name: path for path in sorted(site.glob("*/results.json"))}
+
+
+def _changes(old_results: Results, new_results: Results) -> Changes:
     """Rows are matched by team, or by file where a team has several."""
-    old_rows, before = _read(old_path)
-    new_rows, after = _read(new_path)
+    old_rows, before = old_results
+    new_rows, after = new_results
     key = "team" if _has_one_row_a_team(old_rows) and _has_one_row_a_team(new_rows) else "file"
     was = {getattr(row, key): row for row in old_rows}
     now = {getattr(row, key): row for row in new_rows}
@@ -106,8 +151,7 @@ def _has_one_row_a_team(rows: list[Standing]) -> bool:
     return len({row.team for row in rows}) == len(rows)
 
 
-def _read(path: Path) -> tuple[list[Standing], dict[str, str]]:
-    """A board's rows, and the fields of its signature."""
+def _read(path: Path) -> Results:
     if path.is_dir():
         path /= "results.json"
     blob = read_file(path)

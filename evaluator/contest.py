@@ -5,16 +5,17 @@ from typing import NamedTuple
 
 from sharedtask.core.errors import Problem, SharedTaskError, count, refuse
 from sharedtask.core.wording import Note, option
-from sharedtask.evaluator.board import BoardData
+from sharedtask.evaluator.board import BoardData, Excluded
 from sharedtask.evaluator.population import population_of
-from sharedtask.evaluator.secrecy import Disclosure, disclosure
+from sharedtask.evaluator.secrecy import VALIDITY, Disclosure, disclosure
 from sharedtask.evaluator.settings import Settings
 from sharedtask.evaluator.standings import Standings, exclusions, standings_of
-from sharedtask.evaluator.tabulating import board_of, empty_board
-from sharedtask.submissions.intake.entries import Intake
+from sharedtask.evaluator.tabulating import NO_VALID_RUN, board_of, empty_board
+from sharedtask.submissions.given import has_undeclared_parts
+from sharedtask.submissions.intake.admission import admit
+from sharedtask.submissions.intake.entries import Entry, Intake
 from sharedtask.submissions.intake.inbox import Delivery, Inbox
-from sharedtask.submissions.intake.rules import Rules, admit
-from sharedtask.submissions.split_finder import has_undeclared_parts
+from sharedtask.submissions.intake.rules import Rules
 from sharedtask.tasks.split import Split
 from sharedtask.tasks.task import PARTS, Task
 
@@ -25,6 +26,8 @@ INTERIM_NOTE = Note(
     code="interim-board",
 )
 REASONS_SHOWN = 20
+GOLD_NOT_AT_HAND = ("no-data", "no-gold", "gold-not-public")
+"""A competition's other tasks are ranked in spite of these."""
 
 
 class Request(NamedTuple):
@@ -51,7 +54,12 @@ def outcome_of(inbox: Inbox, intake: Intake, rules: Rules, request: Request) -> 
     """Apply the rules, read the runs, and rank those that count."""
     task = rules.task
     intake = admit(intake, rules)
-    split = inbox.split_for(entry for entry in intake.entries if not entry.reason)
+    try:
+        split = inbox.split_for(entry for entry in intake.entries if not entry.reason)
+    except SharedTaskError as error:
+        if task.competition and error.problems[0].code in GOLD_NOT_AT_HAND:
+            return _without_gold(task, intake, request, error)
+        raise
     if split.part_doubt:
         raise SharedTaskError(split.part_doubt)
     is_final = request.final or request.part == "private"
@@ -66,13 +74,21 @@ def outcome_of(inbox: Inbox, intake: Intake, rules: Rules, request: Request) -> 
         return Outcome(_unscored_board(task, split, request, delivery, error), split, shown, problems=error.problems)
     standings = standings_of(population, delivery, intake, rules)
     if not standings.counted:
-        board = empty_board(task, split, request.settings, standings.excluded, "No valid run was received.")
+        board = empty_board(task, split, request.settings, standings.excluded, NO_VALID_RUN)
         board = replace(board, final=shown.details, notes=standings.notes)
-        return Outcome(board, split, shown, problems=_lack_of_runs(board, rules, delivery.problems))
+        return Outcome(board, split, shown, problems=_lack_of_runs(board, rules, delivery))
     board = board_of(standings, request.settings, final=shown.details)
     if part == "public" and request.part is None:
         board = replace(board, notes=(INTERIM_NOTE, *board.notes))
     return Outcome(board, split, shown, standings)
+
+
+def _without_gold(task: Task, intake: Intake, request: Request, error: SharedTaskError) -> Outcome:
+    split = Split(task.split, [])
+    unscored = exclusions([entry.excluded("not scored", private=True) for entry in intake.entries])
+    board = empty_board(task, split, request.settings, unscored, "Nothing was scored: its gold labels are not at hand.")
+    board = replace(board, notes=(Note(error.message, code=error.problems[0].code),))
+    return Outcome(board, split, VALIDITY, problems=error.problems)
 
 
 def _should_have_parts(rules: Rules, split: Split) -> bool:
@@ -115,11 +131,12 @@ def _unscored_board(
     return replace(board, notes=(Note(error.message, code=problem.code),))
 
 
-def _lack_of_runs(board: BoardData, rules: Rules, invalid: list[Problem]) -> tuple[Problem, ...]:
-    cause = f"no valid run among {count(len(board.excluded), 'file')}"
+def _lack_of_runs(board: BoardData, rules: Rules, delivery: Delivery) -> tuple[Problem, ...]:
+    unranked: list[Excluded | Entry] = [*board.excluded, *(entry for entry in delivery.excluded if entry.elsewhere)]
+    cause = f"no valid run among {count(len(unranked), 'file')}"
     remedy = ""
     if rules.phase and len(rules.task.phases) > 1:
         cause += f" for the phase {rules.phase.name}"
         remedy = option("phase") + " chooses another"
-    reasons = invalid or [Problem(each.reason, file=each.file, code="excluded") for each in board.excluded]
+    reasons = delivery.problems or [Problem(each.reason, file=each.file, code="excluded") for each in unranked]
     return Problem(cause, remedy, code="no-valid-run"), *reasons[:REASONS_SHOWN]

@@ -7,10 +7,9 @@ from sharedtask.core.document import Sheet
 from sharedtask.core.errors import SharedTaskError, listing
 from sharedtask.core.version import VERSION
 from sharedtask.core.wording import Note
-from sharedtask.evaluator.population import Population
+from sharedtask.evaluator.population import Population, Tallies, score_of
 from sharedtask.evaluator.settings import Settings
 from sharedtask.submissions.run import Run
-from sharedtask.tasks.kinds.statistics import Statistics
 
 THIN = 5
 THIN_LABELS_NAMED = 8
@@ -20,7 +19,7 @@ THIN_LABELS_NAMED = 8
 class Measures:
     """`confusion` maps a gold label to its counts by predicted label, without zeros; multi-label runs have none.
 
-    `details` are the tables of a kind that has no labels to break a score down by.
+    `details` are further tables: the score of each stratum, and those of a kind that has no labels.
     """
 
     score: float
@@ -38,24 +37,35 @@ class Measures:
         return fields
 
 
-def measure(population: Population, run: Run) -> tuple[Measures, Statistics]:
+def measure(population: Population, run: Run) -> tuple[Measures, Tallies]:
     """The run's figures, and the statistics behind them. A run that cannot have the official metric is refused."""
     population.check_gold()
     if problem := population.run_fault(run):
         raise SharedTaskError(replace(problem, file=run.name))
     kind = population.kind
-    statistics = population.statistics(run)
+    tallies = population.tallies(run)
     metrics = {}
     for name in kind.metric_names:
         metric = kind.metric_named(name)
         if population.is_defined(metric, run):
-            metrics[name] = metric.score(statistics)
+            metrics[name] = score_of(metric, tallies)
     score = metrics[population.task.metric]
+    details = _by_stratum(population, tallies)
     if run.labels is None:
-        return Measures(score, metrics, {}, {}, ()), statistics
-    details = kind.details(population.gold, run.labels.take(population.rows, axis=0))
-    measures = Measures(score, metrics, kind.label_scores(statistics), kind.confusion(statistics), tuple(details))
-    return measures, statistics
+        return Measures(score, metrics, {}, {}, tuple(details)), tallies
+    details += kind.details(population.gold, run.labels.take(population.rows, axis=0))
+    pooled = population.statistics(run) if population.strata else tallies[0]
+    return Measures(score, metrics, kind.label_scores(pooled), kind.confusion(pooled), tuple(details)), tallies
+
+
+def _by_stratum(population: Population, tallies: Tallies) -> list[Sheet]:
+    """The scores that the official one is the mean of."""
+    if not population.strata:
+        return []
+    metric = population.kind.metric
+    column = population.task.mean_over
+    rows = [[value, len(own), metric.score(own)] for value, own in zip(population.strata, tallies, strict=True)]
+    return [Sheet([column, "items", metric.title], rows, f"By {column}", metric.decimals(score_of(metric, tallies)))]
 
 
 def thin_label_notes(population: Population) -> list[Note]:
@@ -78,13 +88,28 @@ def signature(population: Population, settings: Settings, resamples: int | None 
         fields["part"] = population.part
     fields |= {"gold": population.digest, "metric": task.metric}
     fields |= population.kind.signature
+    fields |= _rule_fields(population)
     if not population.why_untested:
         fields |= {"interval": settings.interval, "unit": population.unit}
-        fields |= _method_fields(settings, resamples)
+        fields |= method_fields(settings, resamples)
     return fields | {"sharedtask": VERSION}
 
 
-def _method_fields(settings: Settings, resamples: int | None) -> dict[str, str]:
+def _rule_fields(population: Population) -> dict[str, str]:
+    """The task's rules for which items are scored, and for how they are averaged."""
+    task = population.task
+    fields = {}
+    if task.mean_over:
+        fields["mean_over"] = task.mean_over
+    if task.only_where:
+        fields["only_where"] = f"{task.only_where.task}={task.only_where.label}"
+    if population.withdrawn:
+        fields["exclude"] = str(population.withdrawn)
+    return fields
+
+
+def method_fields(settings: Settings, resamples: int | None) -> dict[str, str]:
+    """The fields of a signature that say how intervals and tests were made."""
     fields = {}
     is_random = settings.interval == "percentile"
     if resamples is not None:

@@ -1,16 +1,22 @@
 """The items that are scored, and the units into which they fall."""
 
 import hashlib
-from dataclasses import dataclass, replace
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
 
+from sharedtask.core import limits
 from sharedtask.core.arrays import Array
-from sharedtask.core.errors import Problem, choose, count, refuse
+from sharedtask.core.errors import Problem, SharedTaskError, choose, count, refuse
 from sharedtask.core.wording import Note, option
 from sharedtask.evaluator.settings import PART_CHOICES
-from sharedtask.evaluator.stats.blocks import unit_count
+from sharedtask.evaluator.stats.blocks import unit_count, units_of
+from sharedtask.evaluator.stats.designs import Design, Pooled
+from sharedtask.evaluator.stats.means import Mean, Term
+from sharedtask.reading.columns import distinct_cells
 from sharedtask.submissions.run import Run
 from sharedtask.tasks.kinds.kind import Kind
 from sharedtask.tasks.kinds.registry import kind_of
@@ -20,6 +26,8 @@ from sharedtask.tasks.task import Part, Task
 
 EVERY_ITEM = option("part", "all") + " to score every item"
 DIGEST_LENGTH = 12
+Tallies = tuple[Statistics, ...]
+"""What a run did on each stratum. A task without `mean_over` has one, of all the items."""
 
 
 @dataclass(frozen=True)
@@ -27,7 +35,8 @@ class Population:
     """A split, or one part of it, in an order that does not depend on the order of any file's rows.
 
     `rows` are the items' rows in the split. `groups` numbers their groups in sorted order, and is None where the
-    item is the unit. `why_untested` says why there can be no intervals or tests, if there cannot.
+    item is the unit. `why_untested` says why there can be no intervals or tests, if there cannot. Under `mean_over`,
+    `strata` has the positions among `rows` of each value of that column.
     """
 
     task: Task
@@ -38,6 +47,7 @@ class Population:
     groups: Array | None
     why_untested: Problem | None
     remarks: tuple[Note, ...]
+    strata: dict[str, Array] = field(default_factory=dict)
 
     @cached_property
     def kind(self) -> Kind:
@@ -51,6 +61,11 @@ class Population:
     @property
     def units(self) -> int:
         return unit_count(len(self.rows), self.groups)
+
+    @property
+    def withdrawn(self) -> int:
+        """How many of the split's items are withdrawn, in either part."""
+        return len(self.split) - int(self.split.is_kept.sum())
 
     @property
     def official(self) -> bool:
@@ -68,27 +83,79 @@ class Population:
     def check_gold(self) -> None:
         """Refuse items on which no run could have the official metric."""
         metric = self.kind.metric
-        if fault := self.kind.gold_fault(metric, self.gold):
+        if fault := self._gold_fault(metric):
             raise refuse(f"{metric.title} is undefined: {self.split.name} {fault}", code="undefined-on-gold")
+
+    @property
+    def _places(self) -> dict[str, Array | slice]:
+        """The positions of each stratum, by the words that add it to a message."""
+        if not self.strata:
+            return {"": slice(None)}
+        return {f" where {self.task.mean_over} is {value}": places for value, places in self.strata.items()}
+
+    def _gold_fault(self, metric: Metric) -> str:
+        for where, places in self._places.items():
+            if fault := self.kind.gold_fault(metric, self.gold[places]):
+                return fault + where
+        return ""
 
     def run_fault(self, run: Run) -> Problem | None:
         """Why a valid run cannot have the official metric on these items, which may be only some of its own."""
-        if run.labels is None:
-            return None
-        problem = self.kind.run_fault(self.kind.metric, run.labels[self.rows])
+        problem = self._run_fault(self.kind.metric, run)
         if problem and self.part:
             return replace(problem, cause=f"on the {self.part} part, {problem.cause}")
         return problem
 
-    def statistics(self, run: Run) -> Statistics:
-        """What the run did on each of these items."""
-        labels = np.zeros_like(self.gold)
+    def _run_fault(self, metric: Metric, run: Run) -> Problem | None:
+        if run.labels is None:
+            return None
+        for places in self._places.values():
+            if problem := self.kind.run_fault(metric, run.labels[self.rows[places]]):
+                if self.strata:
+                    return replace(problem, cause=f"for one {self.task.mean_over}, {problem.cause}")
+                return problem
+        return None
+
+    def statistics(self, run: Run, places: Array | slice = slice(None)) -> Statistics:
+        """What the run did on each of these items, or on those at some `places` as if they were all."""
+        rows = self.rows[places]
+        gold = self.gold[places]
+        labels = np.zeros_like(gold)
         if run.labels is not None:
-            labels = run.labels.take(self.rows, axis=0)
+            labels = run.labels.take(rows, axis=0)
         scores = None
         if run.scores is not None and self._takes_scores_of(run):
-            scores = run.scores.take(self.rows, axis=0)
-        return self.kind.statistics(self.gold, labels, scores)
+            scores = run.scores.take(rows, axis=0)
+        return self.kind.statistics(gold, labels, scores)
+
+    def run_with(self, answers: Array) -> Run:
+        """A run that gives these items these answers, in the order of `rows`."""
+        labels = np.zeros((len(self.split), *answers.shape[1:]), dtype=answers.dtype)
+        labels[self.rows] = answers
+        return Run("", labels)
+
+    def tallies(self, run: Run) -> Tallies:
+        """The statistics that the run's scores are made from."""
+        return tuple(self.statistics(run, places) for places in self._places.values())
+
+    @property
+    def units_of_items(self) -> Array:
+        """A number for each item's unit."""
+        return units_of(len(self.rows), self.groups)
+
+    def terms(self, runs: Sequence[Tallies | None], units: Array, weight: float = 1.0) -> list[Term]:
+        """The official score as terms of a mean, in which it has this `weight`, and each item this unit."""
+        terms = []
+        for stratum, places in enumerate(self._places.values()):
+            own = [run[stratum] if run else None for run in runs]
+            terms.append(Term(self.kind.metric, own, units[places], weight / len(self._places)))
+        return terms
+
+    def design(self, runs: Sequence[Tallies]) -> Design:
+        """What the runs' intervals and tests are made from."""
+        if not self.strata:
+            return Pooled(self.kind.metric, [statistics for (statistics,) in runs], self.groups)
+        return Mean(self.kind.metric, self.terms(runs, self.units_of_items))
 
     def _takes_scores_of(self, run: Run) -> bool:
         """Whether the run has scores beyond doubt, and some metric of the task reads them."""
@@ -98,23 +165,30 @@ class Population:
 
     def is_defined(self, metric: Metric, run: Run) -> bool:
         """Whether the run's `statistics` give the metric."""
-        if self.kind.gold_fault(metric, self.gold):
+        if self._gold_fault(metric):
             return False
         if metric.needs == "scores":
             return self._takes_scores_of(run)
         if run.labels is None:
             return False
-        return not (metric.condition and self.kind.run_fault(metric, run.labels[self.rows]))
+        return not (metric.condition and self._run_fault(metric, run))
 
     @cached_property
     def digest(self) -> str:
-        """A hash of the ids, labels and groups of these items alone."""
+        """A hash of the ids, labels, groups and strata of these items alone."""
         digest = hashlib.sha256("\0".join(self.task.labels).encode())
         digest.update(self.split.index.hashes[self.rows].astype("<u8", copy=False).tobytes())
         digest.update(self.kind.fingerprint(self.gold))
         if self.groups is not None:
             digest.update(self.groups.astype("<i4").tobytes())
+        for places in self.strata.values():
+            digest.update(places.astype("<i4").tobytes())
         return digest.hexdigest()[:DIGEST_LENGTH]
+
+
+def score_of(metric: Metric, tallies: Tallies) -> float:
+    """A run's score: the mean over the strata."""
+    return sum(map(metric.score, tallies)) / len(tallies)
 
 
 def deciding_part(task: Task, split: Split) -> Part | None:
@@ -155,7 +229,40 @@ def population_of(task: Task, split: Split, part: str | None = None, unit: str =
     if why_untested is None and unit_count(len(rows), groups) < 2:
         name = "item" if groups is None else task.group
         why_untested = Problem(f"there is only {count(1, name)}", code="one-unit")
-    return Population(task, split, part, rows, split.labels.take(rows, axis=0), groups, why_untested, tuple(remarks))
+    strata = _strata(task, split, rows)
+    if why_untested is None:
+        why_untested = _thin_stratum(task, strata, units_of(len(rows), groups))
+    gold = split.labels.take(rows, axis=0)
+    return Population(task, split, part, rows, gold, groups, why_untested, tuple(remarks), strata)
+
+
+def _strata(task: Task, split: Split, rows: Array) -> dict[str, Array]:
+    if not task.mean_over:
+        return {}
+    if split.strata is None:
+        cause = f"the score is a mean over {task.mean_over}, and {split.name} has no such column"
+        raise refuse(cause, "Add it to the gold, or correct mean_over in the task file", code="missing-column")
+    values, numbers = distinct_cells(split.strata)
+    _refuse_two_spellings(task, split, values)
+    numbers = numbers[rows]
+    present = sorted(np.unique(numbers).tolist(), key=values.__getitem__)
+    limits.enforce(len(present), limits.STRATA, f"values of {task.mean_over}", split.name)
+    return {values[number]: np.flatnonzero(numbers == number) for number in present}
+
+
+def _refuse_two_spellings(task: Task, split: Split, values: list[str]) -> None:
+    """A slip of the shift key would make a stratum of its own, with as much weight as any."""
+    times = Counter(value.casefold() for value in values)
+    if alike := sorted(value for value in values if times[value.casefold()] > 1):
+        cause = f"values of {task.mean_over} differ only in letter case"
+        raise SharedTaskError(Problem(cause, "Spell them alike", split.name, examples=alike, code="ambiguous-stratum"))
+
+
+def _thin_stratum(task: Task, strata: dict[str, Array], units: Array) -> Problem | None:
+    """One unit shows nothing of its stratum's noise."""
+    if any(len(np.unique(units[places])) < 2 for places in strata.values()):
+        return Problem(f"a value of {task.mean_over} has only one item or group", code="one-unit")
+    return None
 
 
 def _part_to_score(task: Task, split: Split, asked: str | None) -> str | None:
@@ -173,9 +280,13 @@ def _part_to_score(task: Task, split: Split, asked: str | None) -> str | None:
 
 def _rows_of(split: Split, part: str | None) -> Array:
     order = split.index.order
-    if part is None:
+    inside = split.is_scored
+    if not inside.any():
+        raise refuse(f"every item of {split.name} is withdrawn or not scored", code="no-rows")
+    if part is not None:
+        inside = inside & np.array([each == part for each in split.parts or ()])
+    if inside.all():
         return order
-    inside = np.array([each == part for each in split.parts or ()])
     if not inside.any():
         raise refuse(f"{split.name} has no item in the {part} part", "Give " + EVERY_ITEM, code="empty-part")
     rows: Array = order[inside[order]]

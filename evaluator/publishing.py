@@ -4,7 +4,6 @@ from dataclasses import replace
 
 from sharedtask.evaluator.board import BoardData, BoardRow
 from sharedtask.evaluator.secrecy import Disclosure
-from sharedtask.tasks.task import Task
 
 
 def public_board(board: BoardData, shown: Disclosure) -> BoardData:
@@ -21,9 +20,11 @@ def public_board(board: BoardData, shown: Disclosure) -> BoardData:
         units=board.units,
         settings=board.settings,
         conditions=conditions,
-        rows=tuple(_public_row(board.task, row, shown) for row in board.rows),
+        rows=tuple(_public_row(board, row, shown) for row in board.rows),
         pairs=board.pairs,
-        superseded=tuple(_public_row(board.task, row, shown) for row in board.superseded),
+        superseded=tuple(_public_row(board, row, shown) for row in board.superseded),
+        unranked=tuple(_public_row(board, row, shown) for row in board.unranked),
+        averaging=board.averaging,
         excluded=tuple(each for each in board.excluded if not each.private),
         published=board.published,
         phase=board.phase,
@@ -33,10 +34,11 @@ def public_board(board: BoardData, shown: Disclosure) -> BoardData:
     )
 
 
-def _public_row(task: Task, row: BoardRow, shown: Disclosure) -> BoardRow:
+def _public_row(board: BoardData, row: BoardRow, shown: Disclosure) -> BoardRow:
+    names = [board.metric] if board.averaging else shown.metrics(board.task)
     public = BoardRow(
         score=row.score,
-        metrics={name: row.metrics[name] for name in shown.metrics(task) if name in row.metrics},
+        metrics={name: row.metrics[name] for name in names if name in row.metrics},
         per_label={},
         confusion={},
         details=(),
@@ -51,6 +53,7 @@ def _public_row(task: Task, row: BoardRow, shown: Disclosure) -> BoardRow:
         place=row.place,
         mapping=row.mapping,
         notes=row.notes,
+        tasks=row.tasks,
     )
     if not shown.details:
         return public

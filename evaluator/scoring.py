@@ -18,10 +18,10 @@ def score_run(
     """A checked run's score and interval. Unless a `part` is asked for, it also has the metrics on each."""
     settings = settings or Settings()
     population = population_of(task, split, part, settings.unit)
-    measures, statistics = measure(population, run)
+    measures, tallies = measure(population, run)
     interval = None
     if not population.why_untested:
-        interval = score_interval(population.kind.metric, statistics, population.groups, settings)
+        interval = score_interval(population.design([tallies]), settings)
     parts = {}
     if part is None and population.part is not None:
         parts = _metrics_by_part(task, split, run)
@@ -35,7 +35,7 @@ def score_run(
         run=run.name,
         split=split.name,
         part=population.part,
-        items=len(statistics),
+        items=len(population.rows),
         metric=task.metric,
         interval=interval,
         unit=population.unit,
@@ -49,7 +49,7 @@ def score_run(
 def _metrics_by_part(task: Task, split: Split, run: Run) -> dict[str, dict[str, float]]:
     parts = {}
     for name in PARTS:
-        if name not in (split.parts or ()):
+        if not split.scores_part(name):
             continue
         population = population_of(task, split, name, "item")
         if population.is_defined(population.kind.metric, run):

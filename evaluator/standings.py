@@ -8,17 +8,17 @@ from sharedtask.core.errors import SharedTaskError, count, listing
 from sharedtask.core.wording import Note
 from sharedtask.evaluator.board import BoardRow, Excluded
 from sharedtask.evaluator.measures import measure
-from sharedtask.evaluator.population import Population
+from sharedtask.evaluator.population import Population, Tallies
 from sharedtask.evaluator.ranking import merit, place_on_published_board
 from sharedtask.evaluator.screening import TOO_MANY_FOR_LUCK, is_gold, share_right, wrong_map
 from sharedtask.submissions.intake.entries import Entry, Intake
 from sharedtask.submissions.intake.inbox import Arrival, Delivery
 from sharedtask.submissions.intake.names import lookalike_notes, refuse_split_teams
+from sharedtask.submissions.intake.patterned import refuse_misnamed
 from sharedtask.submissions.intake.quotas import check_tie, counted, over_limit, sending_order
 from sharedtask.submissions.intake.rules import Rules, untimed_runs
 from sharedtask.submissions.run import Run
 from sharedtask.submissions.validation import READ_LOOSELY, forgiveness
-from sharedtask.tasks.kinds.statistics import Statistics
 
 
 @dataclass(frozen=True)
@@ -27,7 +27,7 @@ class ScoredRun:
 
     entry: Entry
     run: Run
-    statistics: Statistics
+    tallies: Tallies
     row: BoardRow
 
 
@@ -35,7 +35,7 @@ class ScoredRun:
 class Standings:
     """The runs that every rule admits, best first, and what became of the other files.
 
-    `notes` are for the organiser, and `public_notes` for everyone.
+    `unranked` runs are late ones that are shown. `notes` are for the organiser, and `public_notes` for everyone.
     """
 
     population: Population
@@ -43,6 +43,7 @@ class Standings:
     rules: Rules
     counted: list[ScoredRun]
     superseded: list[ScoredRun]
+    unranked: tuple[ScoredRun, ...] = ()
     excluded: tuple[Excluded, ...] = ()
     notes: tuple[Note, ...] = ()
     public_notes: tuple[Note, ...] = ()
@@ -60,20 +61,37 @@ def standings_of(population: Population, delivery: Delivery, intake: Intake, rul
     for entry, arrival in delivery.valid.items():
         if is_gold(population, entry, arrival):
             exclude(entry, "a copy of the gold file", private=True)
+    if intake.source == "folder":
+        refuse_misnamed(list(runs), population.task)
     if intake.source == "folder" and population.task.ranking.run != "all":
         named_by_stem = {entry.team for entry in runs if entry.named_by == "stem" and not entry.status}
         refuse_split_teams(sorted(named_by_stem))
-    public_notes = untimed_runs(list(runs), intake, rules)
-    for entry, reason in over_limit(list(runs), intake, rules).items():
+    in_time = [entry for entry in runs if not entry.late]
+    public_notes = untimed_runs(in_time, intake, rules)
+    for entry, reason in over_limit(in_time, intake, rules).items():
         exclude(entry, reason)
     # These come after the limits, so that the same runs use them up on the board of either part.
     for entry, arrival in list(runs.items()):
         if fault := population.run_fault(arrival.run):
             exclude(entry, fault.cause)
     _refuse_wrong_maps(population, runs)
+    late = [_scored(population, entry, runs.pop(entry)) for entry in list(runs) if entry.late]
     standings = ranked(population, runs, intake, rules)
-    notes = [*intake.notes, *standings.notes, *_doubts(population, runs, intake)]
-    return replace(standings, excluded=exclusions(gone), notes=tuple(notes), public_notes=tuple(public_notes))
+    notes = [*intake.notes, *_other_phases(gone), *standings.notes, *_doubts(population, runs, intake)]
+    return replace(
+        standings,
+        unranked=tuple(sorted(late, key=lambda each: -merit(population.kind.metric, each.row.score))),
+        excluded=exclusions(gone),
+        notes=tuple(notes),
+        public_notes=tuple(public_notes),
+    )
+
+
+def _other_phases(entries: Sequence[Entry]) -> list[Note]:
+    files = sorted(entry.file for entry in entries if entry.elsewhere)
+    if not files:
+        return []
+    return [Note(f"passed over {count(len(files), 'run')} of other phases: {listing(files)}", code="other-phases")]
 
 
 def _refuse_wrong_maps(population: Population, runs: Mapping[Entry, Arrival]) -> None:
@@ -86,8 +104,8 @@ def _refuse_wrong_maps(population: Population, runs: Mapping[Entry, Arrival]) ->
 
 
 def exclusions(entries: Sequence[Entry]) -> tuple[Excluded, ...]:
-    """Excluded entries as a board lists them, by file."""
-    ordered = sorted(entries, key=lambda entry: entry.file)
+    """Excluded entries as a board lists them, by file. Runs of other phases are none of its business."""
+    ordered = sorted((entry for entry in entries if not entry.elsewhere), key=lambda entry: entry.file)
     return tuple(Excluded(entry.file, entry.reason, entry.team, entry.private) for entry in ordered)
 
 
@@ -125,17 +143,17 @@ def _reading_notes(scored: Sequence[ScoredRun]) -> list[Note]:
 
 def _scored(population: Population, entry: Entry, arrival: Arrival) -> ScoredRun:
     run = arrival.run
-    measures, statistics = measure(population, run)
+    measures, tallies = measure(population, run)
     row = BoardRow(
         **vars(measures),
         team=entry.team,
         file=entry.file,
-        status=entry.status,
+        status="late" if entry.late else entry.status,
         place=place_on_published_board(population, measures.score),
         mapping=arrival.mapping,
         notes=tuple(forgiveness(miss.cause) for miss in run.misses),  # A cause quotes nothing from the file.
     )
-    return ScoredRun(entry, run, statistics, row)
+    return ScoredRun(entry, run, tallies, row)
 
 
 def _doubts(population: Population, runs: Mapping[Entry, Arrival], intake: Intake) -> list[Note]:

@@ -8,17 +8,18 @@ import numpy as np
 from sharedtask.core.wording import Note
 from sharedtask.evaluator.board import BoardData, BoardRow, Excluded, Pair
 from sharedtask.evaluator.measures import signature, thin_label_notes
-from sharedtask.evaluator.population import population_of
+from sharedtask.evaluator.population import Population, population_of
 from sharedtask.evaluator.ranking import merit, ranks
 from sharedtask.evaluator.settings import Settings
 from sharedtask.evaluator.standings import ScoredRun, Standings, ranked
-from sharedtask.evaluator.stats.inference import Inference, infer
+from sharedtask.evaluator.stats.inference import Inference, infer_from
 from sharedtask.evaluator.stats.intervals import score_interval
 from sharedtask.submissions.intake.inbox import Arrival
 from sharedtask.tasks.kinds.statistics import Metric
 from sharedtask.tasks.split import Split
 from sharedtask.tasks.task import PARTS, Task
 
+NO_VALID_RUN = "No valid run was received."
 Contestant = tuple[str, str]
 """A team, and the run's file too if each of its runs stands alone."""
 
@@ -28,19 +29,17 @@ def board_of(standings: Standings, settings: Settings, *, final: bool = False) -
     population = standings.population
     metric = population.kind.metric
     rows = _ranked_rows(population.task, standings.counted)
-    if final and set(population.split.parts or ()) == set(PARTS):
+    if final and all(map(population.split.scores_part, PARTS)):
         rows = _with_parts(rows, standings)
     superseded = [each.row for each in standings.superseded]
+    unranked = [each.row for each in standings.unranked]
     pairs: list[Pair] = []
     used = settings
     if not population.why_untested:
-        inference = infer(metric, [each.statistics for each in standings.counted], population.groups, settings)
-        pairs = _pairs(rows, inference, settings.alpha)
-        rows = _with_statistics(metric, rows, inference, settings.alpha)
-        superseded = [
-            replace(each.row, interval=score_interval(metric, each.statistics, population.groups, settings))
-            for each in standings.superseded
-        ]
+        inference = infer_from(population.design([each.tallies for each in standings.counted]), settings)
+        rows, pairs = tested(metric, rows, inference, settings.alpha)
+        superseded = [_with_interval(population, each, settings) for each in standings.superseded]
+        unranked = [_with_interval(population, each, settings) for each in standings.unranked]
         used = replace(settings, resamples=inference.resamples)
     notes, public_notes = _notes(standings, settings, used, final=final)
     phase = standings.rules.phase
@@ -56,12 +55,24 @@ def board_of(standings: Standings, settings: Settings, *, final: bool = False) -
         rows=tuple(rows),
         pairs=tuple(pairs),
         superseded=tuple(superseded),
+        unranked=tuple(unranked),
         excluded=standings.excluded,
         phase=phase.name if phase else None,
         final=final,
         notes=tuple(notes),
         public_notes=tuple(public_notes),
     )
+
+
+def _with_interval(population: Population, run: ScoredRun, settings: Settings) -> BoardRow:
+    return replace(run.row, interval=score_interval(population.design([run.tallies]), settings))
+
+
+def tested(
+    metric: Metric, rows: Sequence[BoardRow], inference: Inference, alpha: float
+) -> tuple[list[BoardRow], list[Pair]]:
+    """The rows with their intervals and what the tests say of them, and every pair."""
+    return _with_statistics(metric, rows, inference, alpha), _pairs(rows, inference, alpha)
 
 
 def empty_board(task: Task, split: Split, settings: Settings, excluded: Sequence[Excluded], why: str) -> BoardData:
@@ -78,7 +89,7 @@ def _notes(standings: Standings, asked: Settings, used: Settings, *, final: bool
     """The organiser's notes and the public's. The sizes of thin labels are secret until the board is final."""
     population = standings.population
     private = [*standings.notes, *population.split.notes]
-    shared = [*standings.public_notes, *_resampling_notes(asked, used)]
+    shared = [*standings.public_notes, *resampling_notes(asked, used)]
     if final:
         shared += thin_label_notes(population)
     else:
@@ -86,7 +97,7 @@ def _notes(standings: Standings, asked: Settings, used: Settings, *, final: bool
     return [*private, *population.notes(), *shared], [*population.notes(public=True), *shared]
 
 
-def _resampling_notes(asked: Settings, used: Settings) -> list[Note]:
+def resampling_notes(asked: Settings, used: Settings) -> list[Note]:
     if used.resamples > asked.resamples:
         text = f"took {used.resamples:,} resamples, so that Holm's correction is able to reject"
         return [Note(text, code="more-resamples")]
@@ -146,14 +157,14 @@ def _with_statistics(metric: Metric, rows: Sequence[BoardRow], inference: Infere
     wins = np.bincount(better, minlength=len(rows)).tolist()
     losses = np.bincount(worse, minlength=len(rows)).tolist()
     beaten_by_leader = set(worse[better == 0].tolist())
-    tested = []
+    marked = []
     for place, (low, high) in enumerate(inference.intervals.tolist()):
         rank_interval = (1 + losses[place], len(rows) - wins[place])
         is_level = place not in beaten_by_leader
-        tested.append(
+        marked.append(
             replace(rows[place], interval=(low, high), rank_interval=rank_interval, level_with_leader=is_level)
         )
-    return tested
+    return marked
 
 
 def _pairs(rows: Sequence[BoardRow], inference: Inference, alpha: float) -> list[Pair]:

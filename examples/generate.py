@@ -12,7 +12,7 @@ from sharedtask.core.arrays import Array
 from sharedtask.core.files import write_files, zipped
 from sharedtask.submissions.official import delimited, official_bytes
 from sharedtask.submissions.run import Run
-from sharedtask.tasks.catalog import find_task
+from sharedtask.tasks.catalog import load_task
 from sharedtask.tasks.data.sample import sample_split
 from sharedtask.tasks.index import task_names
 from sharedtask.tasks.kinds.registry import kind_of
@@ -37,6 +37,24 @@ TELLING_SHARE = 0.85
 MOODS = {"positive": ["lovely", "bright"], "neutral": ["plain", "usual"], "negative": ["dull", "late"]}
 THINGS = ["tea", "train", "book", "garden", "film", "bread", "room", "map", "song", "lamp", "boat", "cake"]
 PLACES = ["north", "south", "east", "west", "old town", "harbour", "hills", "market", "station", "park"]
+
+LANGUAGES = ("en", "hi", "mr")
+FORUM_SIZES = {"train": 80, "dev": 40, "test": 240}
+COMPLAINING = 0.65
+LEVELS = {"task_a": ["complaint", "praise"], "task_b": ["service", "product"], "task_c": ["delay", "price", "manners"]}
+
+
+class Post(NamedTuple):
+    """An item of the made-up competition in the organiser's guide."""
+
+    id: str
+    text: str
+    lang: str
+    split: str
+    part: str
+    task_a: str
+    task_b: str
+    task_c: str
 
 
 class Review(NamedTuple):
@@ -96,7 +114,7 @@ def sample_runs() -> dict[str, bytes]:
     """A run for each built-in task."""
     files = {}
     for name in task_names():
-        task = find_task(name)
+        task = load_task(name)
         suffix = Path(task.format.file_name).suffix
         files[f"{task.name}/sub{suffix}"] = run_bytes(task, task.name, SAMPLE_RUN_SKILL)
     return files
@@ -104,7 +122,7 @@ def sample_runs() -> dict[str, bytes]:
 
 def homomex_runs(sample_run: bytes) -> dict[str, bytes]:
     """A folder of runs to rank, with two second runs, a baseline, a run that was cut short, and a manifest."""
-    task = find_task("homomex")
+    task = load_task("homomex")
     skills = {f"{team}/run1.csv": skill for team, skill in DEMO_TEAMS.items()}
     skills |= {"aurora/run2.csv": 0.7, "comet/run2.csv": 0.62}
     runs = {file: run_bytes(task, file, skill) for file, skill in skills.items()}
@@ -204,12 +222,60 @@ def rating_files() -> dict[str, bytes]:
     return files
 
 
+def forum_posts(language: str, split: str, size: int) -> list[Post]:
+    """Posts with three levels of labels. A lower level applies only under one label of the level above."""
+    draw = random.Random(f"{language} {split}").random
+    posts = []
+    for _ in range(size):
+        item = f"p{int(draw() * 10**8):08}"
+        text = f"Synthetic post {item} on the {pick(THINGS, draw())} in the {pick(PLACES, draw())}"
+        tone = "complaint" if draw() < COMPLAINING else "praise"
+        subject = pick(LEVELS["task_b"], draw() ** SKEW) if tone == "complaint" else ""
+        cause = pick(LEVELS["task_c"], draw()) if subject == "service" else ""
+        part = pick(["public", "private", "private"], draw()) if split == "test" else ""
+        posts.append(Post(item, text, language, split, part, tone, subject, cause))
+    return posts
+
+
+def forum_run(posts: list[Post], team: str, levels: Sequence[str], seed: str = "") -> bytes:
+    """A team's answers for these levels. It gives every post one, since it cannot know which are scored."""
+    draw = random.Random(team + seed).random
+    rows = []
+    for post in posts:
+        answers = []
+        for level in levels:
+            gold = getattr(post, level)
+            knows = bool(gold) and draw() < DEMO_TEAMS[team] ** 2
+            answers.append(gold if knows else pick(LEVELS[level], draw()))
+        rows.append((post.id, *answers))
+    return delimited([("id", *levels), *rows])
+
+
+def forum_files() -> dict[str, bytes]:
+    """A competition's one gold file, and runs in the forms that teams send."""
+    posts = [
+        post for code in LANGUAGES for split, size in FORUM_SIZES.items() for post in forum_posts(code, split, size)
+    ]
+    test = [post for post in posts if post.split == "test"]
+    by_language = {code: [post for post in test if post.lang == code] for code in LANGUAGES}
+    levels = list(LEVELS)
+    files = {"gold.csv": delimited([Post._fields, *posts])}
+    files["runs/aurora/predictions.csv"] = forum_run(test, "aurora", levels)
+    files["runs/comet.zip"] = zipped({f"run{n}.csv": forum_run(test, "comet", levels, str(n)) for n in (1, 2)})
+    files["runs/baselines/simple.csv"] = forum_run(test, "grove", levels)
+    for code, own in by_language.items():
+        files[f"runs/birch/{code}.csv"] = forum_run(own, "birch", levels, code)
+        files[f"runs/dune/{code}-a.csv"] = forum_run(own, "dune", levels[:1], code)
+    return inside("forum", files)
+
+
 def example_files() -> dict[str, bytes]:
     """The content of every example, by its path."""
     files = sample_runs()
     files |= homomex_runs(files["homomex/sub.csv"])
     files |= review_files()
     files |= rating_files()
+    files |= forum_files()
     return files
 
 

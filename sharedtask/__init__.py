@@ -28,10 +28,12 @@ if TYPE_CHECKING:
     from sharedtask.api.organising import check_task as check_task
     from sharedtask.api.organising import export_codabench as export_codabench
     from sharedtask.api.organising import export_kit as export_kit
-    from sharedtask.api.scoring import pack as pack
+    from sharedtask.api.packing import pack as pack
+    from sharedtask.api.packing import pack_each as pack_each
+    from sharedtask.api.packing import validate as validate
+    from sharedtask.api.packing import validate_each as validate_each
     from sharedtask.api.scoring import score as score
     from sharedtask.api.scoring import score_each as score_each
-    from sharedtask.api.scoring import validate as validate
     from sharedtask.core.errors import SharedTaskError as SharedTaskError
     from sharedtask.core.progress import show_progress as show_progress
     from sharedtask.evaluator.reports.boards import Board as Board
@@ -43,7 +45,9 @@ if TYPE_CHECKING:
     from sharedtask.experiments.systems import build_system as build_system
     from sharedtask.experiments.systems import list_systems as list_systems
     from sharedtask.organising.starting import init_task as init_task
+    from sharedtask.tasks.catalog import load_competition as load_competition
     from sharedtask.tasks.catalog import load_task as load_task
+    from sharedtask.tasks.competition import Competition as Competition
     from sharedtask.tasks.task import Task as Task
 
 # Each name is imported on first use, so that a command loads only what it needs.
@@ -53,7 +57,8 @@ _MODULES = {
     "api.data": ("data_status", "export_data", "fetch_data", "import_data", "load_split"),
     "api.definitions": ("describe_task", "list_tasks"),
     "api.organising": ("check_task", "export_codabench", "export_kit"),
-    "api.scoring": ("pack", "score", "score_each", "validate"),
+    "api.packing": ("pack", "pack_each", "validate", "validate_each"),
+    "api.scoring": ("score", "score_each"),
     "core.errors": ("SharedTaskError",),
     "core.progress": ("show_progress",),
     "evaluator.reports.boards": ("Board",),
@@ -64,7 +69,8 @@ _MODULES = {
     "experiments.reproduction": ("Reproduction",),
     "experiments.systems": ("build_system", "list_systems"),
     "organising.starting": ("init_task",),
-    "tasks.catalog": ("load_task",),
+    "tasks.catalog": ("load_competition", "load_task"),
+    "tasks.competition": ("Competition",),
     "tasks.task": ("Task",),
 }
 __all__ = sorted(name for names in _MODULES.values() for name in names)

@@ -30,6 +30,8 @@ def items_bytes(task: Task, split: Split, suffix: str = ".csv") -> bytes:
 def _columns(task: Task, split: Split) -> dict[str, Sequence[Any]]:
     columns: dict[str, Sequence[Any]] = {"id": split.ids}
     optional = {"text": split.texts, "context": split.contexts, task.group: split.groups}
+    if task.mean_over.casefold() not in ("", "id", "label", *(name.casefold() for name in optional)):
+        optional[task.mean_over] = split.strata
     for name, values in optional.items():
         if values:
             columns[name] = values

@@ -8,8 +8,8 @@ from typing import NamedTuple
 from sharedtask.core.errors import Problem, SharedTaskError, count
 from sharedtask.core.wording import Worded, option
 from sharedtask.submissions.pairing import MOST_LISTED, problem_at
-from sharedtask.tasks.data.access import local_split, split_names
 from sharedtask.tasks.data.gold import repeated_rows
+from sharedtask.tasks.data.local import local_split, split_names
 from sharedtask.tasks.data.records import Records
 from sharedtask.tasks.split import Split
 from sharedtask.tasks.task import Task

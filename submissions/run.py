@@ -1,11 +1,13 @@
 """A run, once it has been read and checked."""
 
 from dataclasses import dataclass, field, replace
-from typing import Self
+from typing import NamedTuple, Self
 
 from sharedtask.core.arrays import Array
 from sharedtask.core.errors import Problem
 from sharedtask.core.wording import Note
+from sharedtask.tasks.split import Split
+from sharedtask.tasks.task import Task
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,3 +41,11 @@ def _taken(values: Array | None, rows: Array) -> Array | None:
     if values is None:
         return None
     return values.take(rows, axis=0)
+
+
+class Checked(NamedTuple):
+    """A valid run, with the task and the split that it is for."""
+
+    task: Task
+    split: Split
+    run: Run

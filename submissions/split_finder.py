@@ -9,11 +9,13 @@ from functools import cache, cached_property, partial
 from sharedtask.core.errors import SharedTaskError, refuse
 from sharedtask.core.wording import Worded, option
 from sharedtask.reading.ids import IdIndex
-from sharedtask.reading.reader import Source, opened
+from sharedtask.reading.reader import Source
+from sharedtask.submissions.given import Golds, given_gold, given_items
 from sharedtask.submissions.run import Run
 from sharedtask.submissions.validation import checked_run
-from sharedtask.tasks.data.access import load_split, local_split, no_gold, split_names
-from sharedtask.tasks.data.gold import read_split, repeated_ids
+from sharedtask.tasks.data.access import load_split, no_gold
+from sharedtask.tasks.data.gold import repeated_ids
+from sharedtask.tasks.data.local import local_split
 from sharedtask.tasks.data.records import Records, read_records
 from sharedtask.tasks.data.sample import SAMPLE_SIZES, sample_ids
 from sharedtask.tasks.kinds.registry import kind_of
@@ -22,71 +24,6 @@ from sharedtask.tasks.split import Split
 from sharedtask.tasks.task import SplitSpec, Task
 
 CHECK_LISTS_THEM = Worded("`check_task` lists the ids", "`check` lists the ids")
-
-
-def given_gold(task: Task, gold: Source, name: str | None = None) -> Split:
-    """A gold file. Groups and parts that it lacks are taken, by id, from a stored split that has its items."""
-    own_name = name or task.split
-    spec = SplitSpec()
-    if task.path:  # A corrected gold keeps the form of the task's own file.
-        spec = task.splits.get(own_name, spec)
-    split = read_split(task, gold, layout=spec.layout(gold=True), given=True)
-    if split.numbered:
-        return split
-    lacks_groups = split.groups is None and bool(task.group)
-    lacks_parts = split.parts is None and _should_have_parts(task, own_name)
-    if not lacks_groups and not lacks_parts:
-        return split
-    stored = _same_items_as_stored(task, split, name)
-    if stored is None:
-        return split
-    if lacks_groups:
-        split = replace(split, groups=stored.groups)
-    if lacks_parts:
-        split = replace(split, parts=stored.parts)
-    return split
-
-
-def _should_have_parts(task: Task, name: str) -> bool:
-    return bool(task.deciding_part) or has_undeclared_parts(task, name)
-
-
-def _same_items_as_stored(task: Task, given: Split, name: str | None) -> Split | None:
-    """The given items as the split of this name has them, or without a name, as the first that has them all."""
-    if name:
-        candidates = [name]
-    else:
-        candidates = list(dict.fromkeys([task.split, *split_names(task)]))
-    for candidate in candidates:
-        stored = local_split(task, candidate)
-        if stored is None or stored.numbered:
-            continue
-        row_of = {value: row for row, value in enumerate(stored.ids)}
-        if all(value in row_of for value in given.ids):
-            return stored.take([row_of[value] for value in given.ids])
-    return None
-
-
-def has_undeclared_parts(task: Task, name: str) -> bool:
-    """Whether the task's own file of this split marks a private part, whatever the task file says."""
-    if not task.path:
-        return False
-    try:
-        own = local_split(task, name)
-    except SharedTaskError:
-        return False  # It may be broken, which is one reason to give another.
-    if not own:
-        return False
-    return bool(own.parts)
-
-
-def _given_items(task: Task, items: Source) -> Split:
-    """A file that lists the test items, whether or not it has their labels."""
-    items = opened(items)
-    try:
-        return given_gold(task, items)
-    except SharedTaskError:
-        return read_split(task, items, labelled=False, given=True)
 
 
 def _with_flag_order(task: Task, reading: Reading) -> Task:
@@ -104,7 +41,16 @@ class SplitFinder:
     `labelled` says that the split must have its gold labels. `fixed` is the split that the user gave or named.
     """
 
-    def __init__(self, task: Task, reading: Reading, gold: Source, name: str | None, *, labelled: bool) -> None:
+    def __init__(
+        self,
+        task: Task,
+        reading: Reading,
+        gold: Source,
+        name: str | None,
+        *,
+        labelled: bool,
+        golds: Golds | None = None,
+    ) -> None:
         self.task = task
         self.reading = reading
         self.labelled = labelled
@@ -112,20 +58,29 @@ class SplitFinder:
         self._at_hand = cache(partial(local_split, task))
         self.fixed: Split | None = None
         if gold is not None:
-            self.fixed = self._given(gold, name)
+            self.fixed = self._given(gold, name, golds)
         elif name:
             self.fixed = self._load(name)
 
-    def _given(self, gold: Source, name: str | None) -> Split:
+    def _given(self, gold: Source, name: str | None, golds: Golds | None) -> Split:
+        if isinstance(gold, Split):
+            return gold
         task = _with_flag_order(self.task, self.reading)
         if self.labelled:
-            return given_gold(task, gold, name)
-        return _given_items(task, gold)
+            return given_gold(task, gold, name, golds)
+        return given_items(task, gold)
 
     @cached_property
     def _expectation(self) -> Expectation:
-        likeliest = self.fixed or self._at_hand(self._name)
-        return expect_run(self.task, self.reading, self._name, likeliest)
+        return expect_run(self.task, self.reading, self._name, self.at_hand(None))
+
+    def at_hand(self, name: str | None) -> Split | None:
+        """The split of this name if it is on this machine. None names the one that runs are most likely for."""
+        if name is None or (self.fixed and self.fixed.name == name):
+            return self.fixed or self._at_hand(self._name)
+        if name not in self.task.splits:
+            return None
+        return self._at_hand(name)
 
     def reading_by(self, reading: Reading) -> "SplitFinder":
         """The same splits, for a run that has reading options of its own."""

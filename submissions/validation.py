@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+import numpy as np
+
 from sharedtask.core.arrays import Array
 from sharedtask.core.errors import Problem, SharedTaskError
 from sharedtask.core.wording import Note, Worded, joined, option
@@ -34,6 +36,7 @@ UNORDERED_NOTE = Note(
     code="unordered-flags",
 )
 PACK_IT = Worded("`sharedtask.pack` writes it", "`sharedtask pack` writes it")
+EVERY_ITEM = "Give every item an answer, even where you expect the task not to apply: which items are scored is secret"
 READ_LOOSELY = "read-loosely"
 LONGEST_ORDER = 200
 """A list of labels with this many characters is too long to spell out in a remedy."""
@@ -47,6 +50,8 @@ def read_run(task: Task, split: Split, source: Source, reading: Reading, *, stri
 
 def checked_run(task: Task, split: Split, records: Records, reading: Reading, *, strict: bool = False) -> Run:
     """The run in the split's order, or every problem with it. `strict` accepts only the official form."""
+    if split.withdrawn:
+        return _checked_beside_withdrawn(task, split, records, reading, strict=strict)
     extras = _extras(task, records)
     task = for_split(task, split)
     kind = kind_of(task)
@@ -82,6 +87,21 @@ def checked_run(task: Task, split: Split, records: Records, reading: Reading, *,
     return run.take(alignment.rows)
 
 
+def _checked_beside_withdrawn(task: Task, split: Split, records: Records, reading: Reading, *, strict: bool) -> Run:
+    """A run may have any of the withdrawn items if it is joined on ids, and otherwise all of them or none."""
+    is_by_id = not split.numbered and not reading.align and records.ids is not None
+    if is_by_id:
+        rows = [row for row, value in enumerate(records.ids or ()) if value in split.withdrawn]
+        if len(rows) < len(records.table):
+            records = records.without(rows)
+    has_only_the_kept = records.ids is None and len(records.table) == len(split.kept)
+    if not is_by_id and not has_only_the_kept:
+        return checked_run(task, replace(split, withdrawn=frozenset()), records, reading, strict=strict)
+    run = checked_run(task, split.kept, records, reading, strict=strict)
+    rows_among_the_kept = np.maximum(np.cumsum(split.is_kept) - 1, 0)  # A withdrawn item gets a neighbour's answer.
+    return run.take(rows_among_the_kept)
+
+
 def forgiveness(miss: str) -> Note:
     """What to say of some misses that did not stop a run."""
     return Note(joined("; ", [miss, FORGIVEN]), code="forgiven-misses")
@@ -93,6 +113,10 @@ def _problems_in_cells(kind: Kind, records: Records, *, strict: bool) -> list[Pr
     is_forgiven = records.labels is not None and kind.forgives(records.labels)
     if strict or not is_forgiven:
         problems += records.misses
+    if kind.task.only_where:
+        problems = [
+            replace(problem, remedy=EVERY_ITEM) if problem in records.misses else problem for problem in problems
+        ]
     return problems
 
 

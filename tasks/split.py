@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import compress
 from typing import Any, Self
 
 import numpy as np
@@ -28,6 +29,9 @@ class Split:
     must be settled before the items are released or learnt from. So must a `text_doubt`, about which column the texts
     are. A `part_doubt` is about a column that may mark a private part, and stops boards too. `notes` say how its
     files were read, and the `caveat` goes beside every score on it.
+
+    `strata` is the column that the task takes a mean over. Under `only_where`, `applies` marks the items that meet the
+    condition, and the labels of the others mean nothing. `withdrawn` are ids that are not scored.
     """
 
     name: str
@@ -48,6 +52,9 @@ class Split:
     text_doubt: Problem | None = None
     part_doubt: Problem | None = None
     caveat: str = ""
+    strata: list[str] | None = None
+    applies: Array | None = None
+    withdrawn: frozenset[str] = frozenset()
 
     def __len__(self) -> int:
         return len(self.ids)
@@ -56,6 +63,36 @@ class Split:
     def index(self) -> IdIndex:
         """The ids, hashed for joining."""
         return IdIndex(self.ids)
+
+    @cached_property
+    def is_kept(self) -> Array:
+        """For each item, whether it has not been withdrawn."""
+        if not self.withdrawn:
+            return np.ones(len(self), dtype=bool)
+        return np.array([value not in self.withdrawn for value in self.ids], dtype=bool)
+
+    @property
+    def is_scored(self) -> Array:
+        """For each item, whether it counts in a score."""
+        if self.applies is None:
+            return self.is_kept
+        both: Array = self.is_kept & self.applies
+        return both
+
+    def scores_part(self, part: str) -> bool:
+        """Whether any item of this part counts in a score."""
+        return part in compress(self.parts or (), self.is_scored)
+
+    @cached_property
+    def kept(self) -> Self:
+        """The items that have not been withdrawn."""
+        return replace(self.only(self.is_kept), withdrawn=frozenset())
+
+    def only(self, wanted: Array | None) -> Self:
+        """The items that are marked, or all of them for None."""
+        if wanted is None or wanted.all():
+            return self
+        return self.take(np.flatnonzero(wanted))
 
     def take(self, rows: Sequence[int] | Array) -> Self:
         """The items at these positions."""
@@ -75,6 +112,8 @@ class Split:
             contexts=pick(self.contexts),
             groups=pick(self.groups),
             parts=pick(self.parts),
+            strata=pick(self.strata),
+            applies=None if self.applies is None else self.applies[chosen],
             other_ids={name: pick(values) for name, values in self.other_ids.items()},
             unused={},
         )
@@ -92,4 +131,4 @@ class Split:
 
     def unlabelled(self) -> Self:
         """The same items without their gold."""
-        return replace(self, labels=None)
+        return replace(self, labels=None, applies=None)

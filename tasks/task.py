@@ -73,6 +73,28 @@ class RankingRules:
     max_runs: int | None = None
     part: Part | None = None
     phase: str = ""
+    keep: Literal["first", "last"] = "first"
+    late: Literal["excluded", "unranked"] = "excluded"
+    run_names: str = ""
+
+
+@dataclass(frozen=True)
+class TeamRules:
+    """An organiser's exceptions for one team. They hold for the `tasks` listed, or else for all."""
+
+    deadline: datetime | date | None = None
+    extra_runs: int = 0
+    disqualified: bool | str = False
+    tasks: tuple[str, ...] = ()
+    phase: str = ""
+
+
+@dataclass(frozen=True)
+class OnlyWhere:
+    """Only the items that have this gold label in another task are scored."""
+
+    task: str
+    label: str
 
 
 @dataclass(frozen=True)
@@ -86,6 +108,7 @@ class SplitSpec:
     run_format: Format | None = None
     group: str = ""
     part: str = ""
+    exclude: str = ""
     loader: str = ""
     options: dict[str, str] = field(default_factory=dict)
     items: int | None = None
@@ -157,6 +180,18 @@ class Phase:
 
 
 @dataclass(frozen=True)
+class Membership:
+    """The competition that a task is in. `path` is its file, and None for a built-in one.
+
+    `exclusions` has the list of withdrawn items that its tasks share, by split.
+    """
+
+    name: str
+    path: Path | None = None
+    exclusions: dict[str, Path] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
 class Task:
     """All that a task file declares."""
 
@@ -173,6 +208,8 @@ class Task:
     citation: str = ""
     positive: str = ""
     scored_labels: tuple[str, ...] = ()
+    mean_over: str = ""
+    only_where: OnlyWhere | None = None
     secondary: tuple[str, ...] | None = None
     split: str = "test"
     ended: bool = False
@@ -184,8 +221,12 @@ class Task:
     data: Data = field(default_factory=Data)
     published: Published = field(default_factory=Published)
     phases: tuple[Phase, ...] = ()
+    teams: dict[str, TeamRules] = field(default_factory=dict)
     path: Path | None = field(default=None, metadata={"key": False})
     """The user's task file. None for a built-in task."""
+    competition: "Membership | None" = field(default=None, metadata={"key": False})
+    condition: "Task | None" = field(default=None, metadata={"key": False}, repr=False)
+    """The task that `only_where` names, where that is at hand."""
 
     @property
     def group(self) -> str:
@@ -232,18 +273,33 @@ class Task:
             return phase.max_runs
         return self.ranking.max_runs
 
+    def values_taken(self, column: str) -> list[str]:
+        """The values of a column by which any of the task's files picks its rows. None do, for most columns."""
+        forms = [self.format]
+        for spec in self.splits.values():
+            forms += [spec.format, spec.gold_format]
+        values: list[str] = []
+        for form in forms:
+            for name, taken in form.where.items():
+                if name.strip().casefold() == column.strip().casefold():
+                    values += taken
+        return list(dict.fromkeys(values))
+
     def is_training(self, split: str) -> bool:
         """Whether the split is for learning from, and no phase scores it."""
         return split in TRAINING and split not in self.scored_splits
 
     @property
     def files(self) -> list[Path]:
-        """A user's task file and the data files that it names."""
+        """A user's task file, that of its competition, and the data files that they name."""
+        files = []
+        if self.competition and self.competition.path:
+            files += [self.competition.path, *self.competition.exclusions.values()]
         if self.path is None:
-            return []
-        files = [self.path]
+            return files
+        files.append(self.path)
         for spec in self.splits.values():
-            files += [self.path.parent / file for file in (spec.file, spec.gold) if file]
+            files += [self.path.parent / file for file in (spec.file, spec.gold, spec.exclude) if file]
         return files
 
     @property

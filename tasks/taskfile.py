@@ -2,7 +2,7 @@
 
 import re
 import tomllib
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import is_dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -11,7 +11,8 @@ from sharedtask.core.errors import Problem, SharedTaskError, refuse, suggest
 from sharedtask.reading.source import is_encoding
 from sharedtask.tasks.kinds.registry import KINDS, kind_named, kind_of
 from sharedtask.tasks.layouts.roles import column_roles
-from sharedtask.tasks.phases import phase_problems
+from sharedtask.tasks.phases import named_phase, phase_problems
+from sharedtask.tasks.run_names import pattern_problems
 from sharedtask.tasks.schema import convert, keys_of, missing_key
 from sharedtask.tasks.task import FORMAT_VERSION, PLAIN_NAME, Format, SplitSpec, Task
 
@@ -21,7 +22,20 @@ MOST_DECIMALS = 12
 
 def parse_task(text: str, file: str, path: Path | None = None) -> Task:
     """The task that the text declares. `file` is what messages call it, and `path` is None for a built-in task."""
-    table = _read_toml(text, file)
+    return task_of(read_toml(text, file), file, path)
+
+
+def with_shared_keys(table: Mapping[str, Any], shared: Mapping[str, Any]) -> dict[str, Any]:
+    """A task's keys, and its competition's wherever it has none. Tables such as `ranking` are joined key by key."""
+    joined = {**shared, **table}
+    for key, own in table.items():
+        if isinstance(own, dict) and isinstance(shared.get(key), dict):
+            joined[key] = with_shared_keys(own, shared[key])
+    return joined
+
+
+def task_of(table: dict[str, Any], file: str, path: Path | None) -> Task:
+    """The same, for TOML that has been parsed."""
     problems = list(_kind_problems(table))
     task: Task = convert(table, Task, "", problems)
     if not problems:
@@ -33,7 +47,8 @@ def parse_task(text: str, file: str, path: Path | None = None) -> Task:
     return task
 
 
-def _read_toml(text: str, file: str) -> dict[str, Any]:
+def read_toml(text: str, file: str) -> dict[str, Any]:
+    """The keys of a task or competition file."""
     try:
         table = tomllib.loads(text)
     except (ValueError, RecursionError) as error:
@@ -73,11 +88,38 @@ def _broken_rules(task: Task, *, names_split: bool) -> Iterator[Problem]:
     yield from _name_problems(task)
     if names_split:
         yield from _official_split_problems(task)
-    yield from _number_problems(task)
+    yield from _scoring_rule_problems(task)
     yield from _id_pattern_problems(task)
     yield from _data_file_problems(task)
     yield from _inferred_problems(task)
-    yield from phase_problems(task)
+    yield from shared_key_problems(task)
+
+
+def shared_key_problems(task: Task) -> Iterator[Problem]:
+    """What is wrong with the keys that a competition may give its tasks."""
+    yield from _number_problems(task)
+    yield from pattern_problems(task.ranking.run_names)
+    problems = list(phase_problems(task))
+    yield from problems
+    if not problems:
+        yield from _team_problems(task)
+
+
+def _team_problems(task: Task) -> Iterator[Problem]:
+    for team, rules in task.teams.items():
+        if rules.extra_runs < 0:
+            yield Problem(f"teams.{team}.extra_runs must be 0 or more", code="bad-max-runs")
+        if rules.disqualified == "":
+            yield Problem(f"teams.{team}.disqualified must be true, or a reason", code="wrong-type")
+        if rules.phase and not named_phase(task, rules.phase):
+            remedy = suggest(rules.phase, [phase.name for phase in task.phases])
+            yield Problem(f"teams.{team}.phase is not one of the phases", remedy, code="unknown-phase")
+
+
+def _scoring_rule_problems(task: Task) -> Iterator[Problem]:
+    has_a_loader = any(spec.loader for spec in task.splits.values())
+    if task.only_where and has_a_loader:
+        yield Problem("only_where is for splits that are plain tables, with no loader", code="bad-only-where")
 
 
 def _format_problems(task: Task) -> Iterator[Problem]:

@@ -19,6 +19,7 @@ GUIDES = [
     "participants.md",
     "organisers.md",
     "leaderboards.md",
+    "codabench.md",
     "python.md",
     "regression.md",
     "systems.md",
@@ -52,6 +53,7 @@ def test_links_lead_somewhere_and_the_readme_lists_every_page():
 
 def test_the_reference_tables_are_complete():
     schemas = [task.Task, task.Format, task.RankingRules, task.SplitSpec, task.Data, task.Published, task.Phase]
+    schemas += [task.TeamRules]
     assert not [
         key
         for schema in schemas

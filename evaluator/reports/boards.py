@@ -6,9 +6,8 @@ from typing import TYPE_CHECKING, Any, Self
 from sharedtask.core.document import Document, Report, Sheet
 from sharedtask.core.errors import count
 from sharedtask.evaluator.board import RESULTS_VERSION, BoardData
-from sharedtask.evaluator.reports.results import scope_text
 from sharedtask.evaluator.reports.tables import excluded_sheet, legend, pairs_sheet, ranking_sheet, results_sheet
-from sharedtask.evaluator.reports.wording import headline
+from sharedtask.evaluator.reports.wording import headline, scope_of
 
 if TYPE_CHECKING:
     import pandas
@@ -23,6 +22,14 @@ class Board(Report, BoardData):
         return cls(**vars(board))
 
     def to_dict(self) -> dict[str, Any]:
+        fields = self._usual_fields()
+        if self.unranked:
+            fields["unranked"] = [row.to_dict() for row in self.unranked]
+        if self.averaging:
+            fields["overall"] = {"tasks": list(self.averaging.overall.tasks), "missing": self.averaging.overall.missing}
+        return fields
+
+    def _usual_fields(self) -> dict[str, Any]:
         return {
             "format_version": RESULTS_VERSION,
             "task": self.task.name,
@@ -51,11 +58,18 @@ class Board(Report, BoardData):
             parts += [ranking_sheet(self), *legend(self)]
         if self.excluded:
             parts.append(excluded_sheet(self))
-        ending = f"Files: {len(self.rows):,} counted, {len(self.superseded):,} superseded, "
-        ending += f"{len(self.excluded):,} excluded."
+        ending = self._tally()
         if self.signature:
             ending += f"\nSignature: {self.signature}"
         return [*parts, ending]
+
+    def _tally(self) -> str:
+        if self.averaging:
+            return f"Teams: {len(self.rows):,} ranked, {len(self.excluded):,} not."
+        files = [f"{len(self.rows):,} counted", f"{len(self.superseded):,} superseded"]
+        if self.unranked:
+            files.append(f"{len(self.unranked):,} late")
+        return f"Files: {', '.join(files)}, {len(self.excluded):,} excluded."
 
     def to_frame(self) -> "pandas.DataFrame":
         """The ranking, with unrounded figures."""
@@ -69,7 +83,7 @@ class Board(Report, BoardData):
         if self.phase:
             facts.append(f"phase {self.phase}")
         if self.rows:
-            scope = scope_text(self.split, self.part, self.items)
+            scope = scope_of(self)
             if self.unit != "item":
                 scope += f" in {count(self.units, self.unit)}"
             facts.append(scope)

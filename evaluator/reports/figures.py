@@ -77,7 +77,7 @@ def _ranking(board: BoardData) -> Figure:
         lows, highs = zip(*intervals, strict=True)
         axes.hlines(list(rows), lows, highs, color=style.colour, linewidth=1)
         axes.plot(scores, list(rows), style.marker, color=style.colour, mfc=style.fill, ms=4, label=style.label)
-    title = board.kind.metric.title
+    title = board.measure.title
     if board.rows[0].interval:
         title += ", with 95% interval"
     axes.set_yticks(*_ticks(board))

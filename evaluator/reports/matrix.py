@@ -17,7 +17,7 @@ P_DECIMALS = 4
 
 def significance_grid(board: BoardData) -> list[list[int]]:
     """For each row and column: whether the row is significantly BETTER or WORSE, or LEVEL."""
-    metric = board.kind.metric
+    metric = board.measure
     merits = [merit(metric, row.score) for row in board.rows]
     grid = [[LEVEL] * len(merits) for _ in merits]
     for (a, b), pair in zip(combinations(range(len(merits)), 2), board.pairs, strict=False):
@@ -50,7 +50,7 @@ def _stretches(cells: Sequence[int], value: int) -> Iterator[tuple[int, int]]:
 
 def row_decimals(board: BoardData) -> list[int]:
     """Each row's decimals. A pair is shown with those of its larger score."""
-    metric = board.kind.metric
+    metric = board.measure
     return [metric.decimals(row.score) for row in board.rows]
 
 
@@ -67,7 +67,7 @@ def pair_data(board: BoardData) -> dict[str, Any]:
     return {
         "names": list(map(printable, run_names(board).values())),
         "scores": scores,
-        "lower_is_better": board.kind.metric.lower_is_better,
+        "lower_is_better": board.measure.lower_is_better,
         "low": lows,
         "high": highs,
         "p": [_scaled(pair.p, P_DECIMALS) for pair in board.pairs],

@@ -11,9 +11,10 @@ import jinja2
 from sharedtask.core.document import printable
 from sharedtask.core.figures import figure
 from sharedtask.evaluator.board import BoardData, BoardRow
-from sharedtask.evaluator.reports import results, tables, wording
+from sharedtask.evaluator.reports import methods, results, tables, wording
 from sharedtask.evaluator.reports.axis import axis_of
 from sharedtask.evaluator.reports.matrix import matrix_view, pair_data, row_decimals
+from sharedtask.evaluator.reports.summary import team_lines
 from sharedtask.tasks.task import PublishedRow
 
 # What keeps a page of 300 runs under 3 MB whatever the number of labels; results.json always has every figure.
@@ -22,8 +23,10 @@ CONFUSION_CELLS = 40_000
 CELLS_OF_A_LABEL = 5
 
 
-def render_page(boards_and_downloads: Sequence[tuple[BoardData, Mapping[str, bytes]]], title: str) -> str:
-    """The page for these boards, each with the files that it offers."""
+def render_page(
+    boards_and_downloads: Sequence[tuple[BoardData, Mapping[str, bytes]]], title: str, *, of_a_competition: bool
+) -> str:
+    """The page for these boards, each with the files that it offers. A competition's opens with its teams by tasks."""
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(Path(__file__).parent / "templates"),
         autoescape=True,
@@ -34,9 +37,11 @@ def render_page(boards_and_downloads: Sequence[tuple[BoardData, Mapping[str, byt
     environment.filters.update(printable=printable, figure=figure)
     environment.tests["published"] = lambda row: isinstance(row, PublishedRow)
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
-    environment.globals.update(tables=tables, results=results, wording=wording)
+    environment.globals.update(tables=tables, results=results, wording=wording, methods=methods)
     views = [_view(board, downloads) for board, downloads in boards_and_downloads]
-    return environment.get_template("page.html").render(title=title, views=views)
+    lines = team_lines([board for board, _ in boards_and_downloads]) if of_a_competition else []
+    has_folders = of_a_competition or len(views) > 1
+    return environment.get_template("page.html").render(title=title, views=views, lines=lines, has_folders=has_folders)
 
 
 def _view(board: BoardData, downloads: Mapping[str, bytes]) -> dict[str, Any]:
@@ -44,18 +49,18 @@ def _view(board: BoardData, downloads: Mapping[str, bytes]) -> dict[str, Any]:
     if not board.rows:
         return {"board": board}
     kind = board.kind
-    runs = [*board.rows, *board.superseded]
+    runs = [*board.rows, *board.unranked, *board.superseded]
     shown = tables.with_published(board, runs)
     matrix = matrix_view(board) if board.pairs else None
     return {
         "board": board,
-        "metric": kind.metric,
+        "metric": board.measure,
         "names": wording.run_names(board),
         "runs": runs,
         "number": {row.file: number for number, row in enumerate(runs)},
         "shown": shown,
         "secondary": {name: kind.metrics[name] for name in tables.secondary_names(board)},
-        "axis": axis_of(kind.metric, _drawn_values(shown)),
+        "axis": axis_of(board.measure, _drawn_values(shown)),
         "heat": _heat_labels(board),
         "confusion": partial(results.confusion_sheet, items=board.items, whole=_has_room_for_confusions(runs)),
         "matrix": matrix,

@@ -43,7 +43,7 @@ class Result(Report, RunScore):
         """The per-label table, or the first table of details where the task has no labels."""
         import pandas
 
-        if self.details:
+        if self.details and not self.per_label:
             return pandas.DataFrame(self.details[0].records())
         return pandas.DataFrame.from_dict(self.per_label, orient="index").rename_axis("label")
 

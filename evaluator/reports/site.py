@@ -6,12 +6,14 @@ from collections.abc import Sequence
 from sharedtask.core.document import as_csv, as_latex, as_markdown
 from sharedtask.evaluator.board import BoardData
 from sharedtask.evaluator.reports.boards import Board
+from sharedtask.evaluator.reports.methods import methods
 from sharedtask.evaluator.reports.tables import paper_table, results_sheet
-from sharedtask.evaluator.reports.wording import methods
 
 
-def site_files(boards: Sequence[BoardData], *, title: str = "", figures: bool = False) -> dict[str, bytes]:
-    """The boards are those that the public may see. With several, each has a subfolder for its files."""
+def site_files(
+    boards: Sequence[BoardData], *, title: str = "", figures: bool = False, of_a_competition: bool = False
+) -> dict[str, bytes]:
+    """The boards are as the public may see them. In a competition, or among several, each has a subfolder."""
     from sharedtask.evaluator.reports.page import render_page
 
     with_tables = [(board, _tables(board)) for board in boards]
@@ -22,9 +24,10 @@ def site_files(boards: Sequence[BoardData], *, title: str = "", figures: bool = 
             from sharedtask.evaluator.reports.figures import figure_files
 
             own |= figure_files(board)
-        folder = f"{board.task.name}/" if len(boards) > 1 else ""
+        folder = f"{board.task.name}/" if of_a_competition or len(boards) > 1 else ""
         files |= {folder + name: content for name, content in own.items()}
-    files["index.html"] = render_page(with_tables, title or _usual_title(boards)).encode(errors="replace")
+    page = render_page(with_tables, title or _usual_title(boards), of_a_competition=of_a_competition)
+    files["index.html"] = page.encode(errors="replace")
     return files
 
 

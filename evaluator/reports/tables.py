@@ -19,6 +19,13 @@ def secondary_names(board: BoardData) -> list[str]:
     return [name for name in board.kind.metric_names[1:] if any(name in row.metrics for row in board.rows)]
 
 
+def averaged_tasks(board: BoardData) -> tuple[str, ...]:
+    """The tasks of an overall board, and none for any other."""
+    if board.averaging is None:
+        return ()
+    return board.averaging.overall.tasks
+
+
 def shows_position(board: BoardData) -> bool:
     """Under dense or rounded ranks a rank says little about the position, which is what the rank interval bounds."""
     return board.task.ranking.ties == "dense" or board.task.ranking.decimals is not None
@@ -41,7 +48,7 @@ def with_published(board: BoardData, rows: Sequence[BoardRow]) -> list[AnyRow]:
         decimals = board.task.published.decimals
     elif board.task.ranking.ties == "ordinal":
         decimals = board.task.ranking.decimals
-    metric = board.kind.metric
+    metric = board.measure
     merged: list[AnyRow] = [*board.published, *rows]
     return sorted(merged, key=lambda row: -merit(metric, row.score or 0.0, decimals))
 
@@ -61,15 +68,17 @@ def ranking_sheet(board: BoardData, secondary: Sequence[str] = ()) -> Sheet:
     names = run_names(board)
     starred = _beats_baseline(board)
     titles = {name: name for name in ("rank", "position", "rank interval", "team")}
-    titles |= {"score": kind.metric.title, "marks": "", "interval": "95% interval"}
+    titles |= {"score": board.measure.title, "marks": "", "interval": "95% interval"}
     titles |= {name: kind.metrics[name].title for name in secondary}
+    titles |= {f"task {name}": name for name in averaged_tasks(board)}
     rows = []
-    for row in with_published(board, board.rows):
+    for row in with_published(board, [*board.rows, *board.unranked]):
         if isinstance(row, PublishedRow):
             cells = _published_cells(board, row)
         else:
-            cells = _run_cells(board, row, names[row.file], is_starred=row.file in starred)
+            cells = _run_cells(board, row, names.get(row.file, row.team), is_starred=row.file in starred)
             cells |= {name: score_text(kind.metrics[name], row.metrics.get(name)) for name in secondary}
+            cells |= {f"task {name}": figure(score) for name, score in row.tasks.items()}
         cells["rank"] = rank_text(board, row)
         rows.append([cells.get(key) for key in titles])
     return Sheet(list(titles.values()), rows).without_empty_columns()
@@ -81,9 +90,9 @@ def _published_cells(board: BoardData, row: PublishedRow) -> dict[str, str]:
 
 
 def _run_cells(board: BoardData, row: BoardRow, name: str, *, is_starred: bool) -> dict[str, str]:
-    metric = board.kind.metrics[board.metric]
-    if row.status == "baseline":
-        name += " [baseline]"
+    metric = board.measure
+    if row.status:
+        name += f" [{row.status}]"
     marks = ""
     if row.level_with_leader and row.position != 1:
         marks += "†"
@@ -97,7 +106,7 @@ def _run_cells(board: BoardData, row: BoardRow, name: str, *, is_starred: bool) 
         "interval": interval_text(row.interval, metric.decimals(row.score)),
     }
     if shows_position(board):
-        cells["position"] = str(row.position)
+        cells["position"] = str(row.position or "")
     return cells
 
 
@@ -106,7 +115,7 @@ def _beats_baseline(board: BoardData) -> set[str]:
     baselines = [row for row in board.rows if row.status == "baseline"]
     if not baselines:
         return set()
-    metric = board.kind.metric
+    metric = board.measure
     best = max(baselines, key=lambda row: merit(metric, row.score)).file  # Time may have put a worse one first.
     verdicts = [better_first(metric, pair) for pair in board.pairs if pair.significant and best in (pair.a, pair.b)]
     return {better for better, worse in verdicts if worse == best}
@@ -119,6 +128,8 @@ def legend(board: BoardData) -> list[str]:
         marks.append("† not significantly worse than the leader.")
     if _beats_baseline(board):
         marks.append("* significantly better than the best baseline.")
+    if board.unranked:
+        marks.append("Late runs take no rank, and no part in the tests.")
     if board.published:
         marks.append("(n) the place that a run would have had; published rows are not tested.")
     return [" ".join(marks)] if marks else []
@@ -126,7 +137,7 @@ def legend(board: BoardData) -> list[str]:
 
 def pairs_sheet(board: BoardData) -> Sheet:
     """Every pair's verdict and figures."""
-    metric = board.kind.metric
+    metric = board.measure
     names = run_names(board)
     sizes = {row.file: abs(row.score) for row in board.rows}
     rows = []
@@ -144,6 +155,8 @@ def excluded_sheet(board: BoardData) -> Sheet:
     for each in board.excluded:
         remark = "not on the site" if each.private else ""
         rows.append([each.file, each.reason, remark])
+    if board.averaging:
+        return Sheet(["team", "reason"], [row[:2] for row in rows], "Not ranked")
     return Sheet(["file", "reason", ""], rows, "Excluded").without_empty_columns()
 
 
@@ -156,13 +169,14 @@ def results_sheet(board: BoardData) -> Sheet:
     """Every figure of the ranking, unrounded, a column each."""
     secondary = secondary_names(board)
     header = ["rank", "team", "file", "status", board.metric]
-    header += ["low", "high", "best_rank", "worst_rank", "level_with_leader", *secondary]
+    header += ["low", "high", "best_rank", "worst_rank", "level_with_leader", *secondary, *averaged_tasks(board)]
     rows = []
-    for row in board.rows:
+    for row in [*board.rows, *board.unranked]:
         cells: list[object] = [row.rank, row.team, row.file, row.status, row.score]
         cells += row.interval or (None, None)
         cells += row.rank_interval or (None, None)
         cells.append(row.level_with_leader)
         cells += map(row.metrics.get, secondary)
+        cells += map(row.tasks.get, averaged_tasks(board))
         rows.append(cells)
     return Sheet(header, rows)

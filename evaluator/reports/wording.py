@@ -4,27 +4,11 @@ from collections import Counter
 
 from sharedtask.core.document import printable
 from sharedtask.core.errors import count
-from sharedtask.core.version import VERSION
 from sharedtask.evaluator.board import BoardData, Pair
 from sharedtask.evaluator.ranking import merit
-from sharedtask.evaluator.settings import CORRECTIONS, TESTS
+from sharedtask.evaluator.reports.results import scope_text
 from sharedtask.tasks.kinds.statistics import Metric
 
-RUN_RULES = {
-    "best": "Each team's best run counts",
-    "last": "Each team's last run counts",
-    "chosen": "Each team's chosen run counts",
-    "all": "Every run is ranked",
-}
-TIE_RULES = {
-    "competition": "equal scores share a rank (1, 2, 2, 4)",
-    "dense": "equal scores share a rank, with no gaps (1, 2, 2, 3)",
-    "ordinal": "equal scores are ordered by time of submission, then by file name",
-}
-RANK_INTERVAL = (
-    "A run's rank interval reaches from one more than the number of significantly better runs to the number "
-    "of runs less those significantly worse."
-)
 RIVALS_NAMED = 3
 SMALLEST_P_SHOWN = 0.00005
 
@@ -38,6 +22,16 @@ def run_names(board: BoardData) -> dict[str, str]:
         if rows_of_team[row.team] > 1:
             names[row.file] += f" ({row.file.removeprefix(row.team + '/')})"
     return names
+
+
+def scope_of(board: BoardData) -> str:
+    """Which items, or which tasks, the board is of."""
+    if board.averaging is None:
+        return scope_text(board.split, board.part, board.items)
+    scope = f"over {count(len(board.averaging.overall.tasks), 'task')}"
+    if board.part:
+        scope += f", {board.part} part"
+    return scope
 
 
 def p_text(p: float) -> str:
@@ -58,7 +52,7 @@ def headline(board: BoardData, *, isolate: bool = False) -> str:
     subject = names[leader.file]
     if board.published:
         subject = f"Published rows aside, {subject}"
-    metric = board.kind.metric
+    metric = board.measure
     score = f"{metric.title} {metric.text(leader.score)}"
     if not others:
         return f"{subject} is the only run, with {score}."
@@ -101,54 +95,3 @@ def verdict(metric: Metric, pair: Pair, names: dict[str, str]) -> str:
     if pair.significant:
         return f"{names[better]} is significantly better than {names[worse]}."
     return f"This test set cannot tell {names[better]} from {names[worse]}."
-
-
-def methods(board: BoardData) -> str:
-    """A paragraph for the overview paper."""
-    rules = board.task.ranking
-    sentences = [_ranking_method(board), f"{RUN_RULES[rules.run]}, and {TIE_RULES[rules.ties]}."]
-    if board.rows[0].interval:
-        sentences.append(_interval_method(board))
-    if board.pairs:
-        sentences += [_test_method(board), RANK_INTERVAL]
-    sentences.append(f"All figures were computed with sharedtask {VERSION}.")
-    return " ".join(sentences)
-
-
-def _ranking_method(board: BoardData) -> str:
-    measure = board.kind.metric.title
-    if board.task.ranking.decimals is not None:
-        measure += f", rounded to {board.task.ranking.decimals} decimals"
-    scope = "evaluation set"
-    if board.part:
-        scope = f"{board.part} part of the evaluation set"
-    return f"Runs are ranked by {measure}, on the {board.items:,} items of the {scope}{board.kind.method}."
-
-
-def _units(board: BoardData) -> str:
-    if board.unit == "item":
-        return "items"
-    return f"whole {board.unit}s (there are {board.units:,})"
-
-
-def _resampled_units(board: BoardData) -> str:
-    return f"{_units(board)} ({board.settings.resamples:,} resamples, seed {board.settings.seed})"
-
-
-def _interval_method(board: BoardData) -> str:
-    if board.settings.interval == "percentile":
-        return f"Intervals are 95% percentile bootstrap intervals over {_resampled_units(board)}."
-    return f"Intervals are 95% jackknife intervals over {_units(board)}, widened for {board.kind.widened_for}."
-
-
-def _test_method(board: BoardData) -> str:
-    settings = board.settings
-    test = TESTS[settings.test]
-    if settings.test != "mcnemar":
-        test += f" over {_resampled_units(board)}"
-    level = f"p-values were adjusted by {CORRECTIONS[settings.correction]} to hold the family-wise error rate at"
-    if settings.correction == "none":
-        level = "unadjusted p-values were compared with"
-    return (
-        f"We compared {count(len(board.pairs), 'pair')} of runs by the two-sided {test}, and {level} {settings.alpha}."
-    )

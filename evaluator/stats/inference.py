@@ -10,20 +10,18 @@ import numpy as np
 from sharedtask.core import limits
 from sharedtask.core.arrays import Array
 from sharedtask.core.errors import refuse
-from sharedtask.core.progress import track
 from sharedtask.core.wording import option
 from sharedtask.evaluator.settings import Settings
-from sharedtask.evaluator.stats.blocks import unit_count
+from sharedtask.evaluator.stats.designs import Design, Pooled
 from sharedtask.evaluator.stats.intervals import (
     jackknife_difference_intervals,
     jackknife_intervals,
     percentile_difference_intervals,
     percentile_intervals,
 )
-from sharedtask.evaluator.stats.jackknife import critical_value, jackknife
 from sharedtask.evaluator.stats.pairs import Observed, observed_pairs
 from sharedtask.evaluator.stats.pvalues import holm, mcnemar, resampled_p
-from sharedtask.evaluator.stats.resampling import FEWER_RESAMPLES, bootstrap_scores, swaps
+from sharedtask.evaluator.stats.resampling import FEWER_RESAMPLES
 from sharedtask.tasks.kinds.statistics import Metric, Statistics
 
 MOST_UNITS_TO_MATTER = 64
@@ -53,42 +51,47 @@ class _Tests(NamedTuple):
 
 
 def infer(metric: Metric, runs: Sequence[Statistics], groups: Array | None, settings: Settings) -> Inference:
+    """All the statistics of a board whose score is pooled over its items."""
+    return infer_from(Pooled(metric, runs, groups), settings)
+
+
+def infer_from(design: Design, settings: Settings) -> Inference:
     """All the statistics of a board."""
-    limits.enforce(len(runs), limits.RUNS_COMPARED, "runs to compare", remedy="Count one run for each team")
-    first, second = np.triu_indices(len(runs), 1)
-    resamples = _resamples_needed(metric, groups, settings, len(first))
-    knives = [jackknife(metric, run, groups) for run in track(runs, "Intervals")]
-    observed = observed_pairs(metric, knives, long_tails=runs[0].long_tails)
+    metric = design.metric
+    limits.enforce(len(design), limits.RUNS_COMPARED, "runs to compare", remedy="Count one run for each team")
+    first, second = np.triu_indices(len(design), 1)
+    resamples = _resamples_needed(design, settings, len(first))
+    knives = design.jackknives()
+    observed = observed_pairs(metric, knives, long_tails=design.long_tails)
     drawn = np.empty(0)
     if settings.test == "bootstrap" or settings.interval == "percentile":
-        drawn = bootstrap_scores(metric, runs, groups, resamples, settings.seed)
+        drawn = design.bootstrap(resamples, settings.seed)
 
     if settings.interval == "percentile":
         intervals = percentile_intervals(metric, drawn)
         ranges = percentile_difference_intervals(drawn)
     else:
-        critical = critical_value(len(runs[0]), groups)
+        critical = design.critical
         intervals = jackknife_intervals(metric, knives, critical)
         ranges = jackknife_difference_intervals(metric, knives, observed.differences, critical * observed.errors)
 
-    if len(runs) == 1:
+    if len(design) == 1:
         tests = _Tests(np.empty(0), np.empty(0), resamples)
     elif settings.test == "mcnemar":
-        p = mcnemar(metric, runs, first, second)
+        assert isinstance(design, Pooled)
+        p = mcnemar(metric, design.runs, first, second)
         tests = _Tests(p, p, resamples)
     elif settings.test == "bootstrap":
-        tests = _bootstrap_tests(drawn, observed, unit_count(len(runs[0]), groups), settings)
+        tests = _bootstrap_tests(drawn, observed, design.units, settings)
     else:
-        swapped = swaps(metric, runs, groups, resamples, settings.seed)
-        p, stepped_down = resampled_p(swapped.null, observed, swapped.resamples, step_down=settings.steps_down)
-        tests = _Tests(p, stepped_down, swapped.resamples)
+        tests = _randomisation_tests(design, observed, resamples, settings)
     adjusted = holm(tests.p) if settings.correction == "holm" else tests.stepped_down
     return Inference(intervals, first, second, observed.differences, ranges, tests.p, adjusted, tests.resamples)
 
 
-def _resamples_needed(metric: Metric, groups: Array | None, settings: Settings, pairs: int) -> int:
+def _resamples_needed(design: Design, settings: Settings, pairs: int) -> int:
     if settings.test == "mcnemar":
-        _check_mcnemar(metric, groups)
+        _check_mcnemar(design)
         return settings.resamples
     resamples = settings.resamples
     remedy: str = FEWER_RESAMPLES
@@ -101,12 +104,25 @@ def _resamples_needed(metric: Metric, groups: Array | None, settings: Settings, 
     return resamples
 
 
-def _check_mcnemar(metric: Metric, groups: Array | None) -> None:
-    if metric.hits and groups is None:
+def _check_mcnemar(design: Design) -> None:
+    if not isinstance(design, Pooled):
+        cause = "McNemar's test cannot compare a mean of scores"
+        raise refuse(cause, "Use the default test", code="mcnemar-unfit", usage=True)
+    if design.metric.hits and design.groups is None:
         return
     cause = "McNemar's test compares accuracy or exact match on independent items"
     remedy = "Use the default test, or, for labels, " + option("metric", "accuracy") + " with " + option("unit", "item")
     raise refuse(cause, remedy, code="mcnemar-unfit", usage=True)
+
+
+def _randomisation_tests(design: Design, observed: Observed, resamples: int, settings: Settings) -> _Tests:
+    swapped = design.swapped(resamples, settings.seed)
+
+    def null(pair: int) -> Array:
+        return swapped.difference(int(observed.first[pair]), int(observed.second[pair]))
+
+    p, stepped_down = resampled_p(null, observed, swapped.resamples, step_down=settings.steps_down)
+    return _Tests(p, stepped_down, swapped.resamples)
 
 
 def _bootstrap_tests(drawn: Array, observed: Observed, units: int, settings: Settings) -> _Tests:

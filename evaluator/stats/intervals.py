@@ -6,20 +6,17 @@ import numpy as np
 
 from sharedtask.core.arrays import Array
 from sharedtask.evaluator.settings import Settings
-from sharedtask.evaluator.stats.jackknife import Jackknife, critical_value, jackknife, widened
-from sharedtask.tasks.kinds.statistics import Metric, Statistics
+from sharedtask.evaluator.stats.designs import Design
+from sharedtask.evaluator.stats.jackknife import Jackknife, widened
+from sharedtask.tasks.kinds.statistics import Metric
 
 
-def score_interval(metric: Metric, run: Statistics, groups: Array | None, settings: Settings) -> tuple[float, float]:
-    """One run's interval, by the chosen method."""
+def score_interval(design: Design, settings: Settings) -> tuple[float, float]:
+    """The interval of the design's one run, by the chosen method."""
     if settings.interval == "percentile":
-        from sharedtask.evaluator.stats.resampling import bootstrap_scores
-
-        drawn = bootstrap_scores(metric, [run], groups, settings.resamples, settings.seed)
-        intervals = percentile_intervals(metric, drawn)
+        intervals = percentile_intervals(design.metric, design.bootstrap(settings.resamples, settings.seed))
     else:
-        critical = critical_value(len(run), groups)
-        intervals = jackknife_intervals(metric, [jackknife(metric, run, groups)], critical)
+        intervals = jackknife_intervals(design.metric, design.jackknives(), design.critical)
     [[low, high]] = intervals.tolist()
     return low, high
 

@@ -63,20 +63,15 @@ def _product(block: Array, weights: Array) -> Array:
 
 @dataclass(frozen=True)
 class Swaps:
-    """Swapping units between runs a and b moves `moved[b] - moved[a]` of each sum from b to a.
-
-    `pairs` has the two runs of each pair, in the order of a board's pairs.
-    """
+    """Swapping units between runs a and b moves `moved[b] - moved[a]` of each sum from b to a."""
 
     metric: Metric
     totals: Totals
     moved: Totals
-    pairs: Array
     resamples: int
 
-    def null(self, pair: int) -> Array:
-        """The difference of the pair's scores under each swap."""
-        a, b = self.pairs[pair].tolist()
+    def difference(self, a: int, b: int) -> Array:
+        """The difference of two runs' scores under each swap."""
         first = {field: sums[:, a, None] for field, sums in self.totals.items()}
         second = {field: sums[:, b, None] for field, sums in self.totals.items()}
         for field, moved in self.moved.items():
@@ -89,14 +84,23 @@ class Swaps:
 
 def swaps(metric: Metric, runs: Sequence[Statistics], groups: Array | None, resamples: int, seed: int) -> Swaps:
     """One set of swaps, which serves every pair of the runs."""
+    contested, groups = _contested(metric, runs, groups, resamples)
+    masks, resamples = swap_masks(unit_count(len(contested[0]), groups), resamples, seed)
+    return Swaps(metric, totals_by_run(metric, runs), moved_by(metric, contested, groups, masks, resamples), resamples)
+
+
+def totals_by_run(metric: Metric, runs: Sequence[Statistics]) -> Totals:
+    """The sums over all the items, with a column for each run."""
     by_run = [metric.totals(run) for run in runs]
-    totals = {field: np.hstack([sums[field] for sums in by_run]) for field in metric.fields}
+    return {field: np.hstack([sums[field] for sums in by_run]) for field in metric.fields}
+
+
+def moved_by(
+    metric: Metric, runs: Sequence[Statistics], groups: Array | None, masks: Weights, resamples: int
+) -> Totals:
+    """Each run's sums over the units that each mask swaps."""
     fields = [field for field in metric.fields if field not in runs[0].shared]
-    runs, groups = _contested(metric, runs, groups, resamples)
-    masks, resamples = swap_masks(unit_count(len(runs[0]), groups), resamples, seed)
-    moved = weighted_totals(metric, runs, groups, fields, masks, resamples)
-    pairs = np.column_stack(np.triu_indices(len(runs), 1))
-    return Swaps(metric, totals, moved, pairs, resamples)
+    return weighted_totals(metric, runs, groups, fields, masks, resamples)
 
 
 def _contested(
@@ -117,6 +121,13 @@ def bootstrap_scores(
 ) -> Array:
     """Each run's score on the same resamples of the units, shape (runs, resamples)."""
     weights = bootstrap_weights(unit_count(len(runs[0]), groups), resamples, seed)
+    return weighted_scores(metric, runs, groups, weights, resamples)
+
+
+def weighted_scores(
+    metric: Metric, runs: Sequence[Statistics], groups: Array | None, weights: Weights, resamples: int
+) -> Array:
+    """Each run's score with the units counted so many times, shape (runs, resamples)."""
     totals = weighted_totals(metric, runs, groups, metric.fields, weights, resamples)
     scores = []
     for run in range(len(runs)):

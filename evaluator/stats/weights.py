@@ -9,7 +9,9 @@ from sharedtask.core.arrays import Array
 
 MOST_ENUMERATED = 30
 WORD_BITS = 64
+DRAWN_AT_ONCE = 512
 
+Seed = int | list[int]
 Weights = Callable[[int], Array]
 """Gives the next so many units' weights, shape (units, resamples)."""
 
@@ -23,7 +25,7 @@ def swap_masks(units: int, resamples: int, seed: int) -> tuple[Weights, int]:
     """Whether each unit is swapped, and the number of resamples: every possible swap, if there are no more."""
     if can_try_every_swap(units, resamples):
         return _every_swap(units), 2**units - 1
-    return _random_swaps(resamples, seed), resamples
+    return random_swaps(resamples, seed), resamples
 
 
 def _every_swap(units: int) -> Weights:
@@ -37,7 +39,7 @@ def _every_swap(units: int) -> Weights:
     return draw
 
 
-def _random_swaps(resamples: int, seed: int) -> Weights:
+def random_swaps(resamples: int, seed: Seed) -> Weights:
     """Raw PCG64 bits, a whole number of words for each unit, so that NumPy's version does not matter."""
     stream = np.random.PCG64(seed)
     words = math.ceil(resamples / WORD_BITS)
@@ -49,7 +51,7 @@ def _random_swaps(resamples: int, seed: int) -> Weights:
     return draw
 
 
-def bootstrap_weights(units: int, resamples: int, seed: int) -> Weights:
+def bootstrap_weights(units: int, resamples: int, seed: Seed) -> Weights:
     """How often each unit is drawn: a multinomial, dealt out unit by unit."""
     generator = np.random.default_rng(seed)
     units_left = iter(range(units, 0, -1))
@@ -62,5 +64,25 @@ def bootstrap_weights(units: int, resamples: int, seed: int) -> Weights:
             weights[unit] = drawn
             np.subtract(undrawn, drawn, out=undrawn)
         return weights
+
+    return draw
+
+
+def of_some_units(weights: Weights, units: Array) -> Weights:
+    """The weights of these units alone, which are in rising order. Those of the others are drawn and dropped."""
+    drawn = 0
+    given = 0
+
+    def draw(count: int) -> Array:
+        nonlocal drawn, given
+        wanted = units[given : given + count]
+        given += count
+        pieces = []
+        while drawn <= wanted[-1]:
+            size = min(DRAWN_AT_ONCE, int(wanted[-1]) + 1 - drawn)
+            inside = wanted[(wanted >= drawn) & (wanted < drawn + size)]
+            pieces.append(weights(size)[inside - drawn])
+            drawn += size
+        return np.concatenate(pieces)
 
     return draw

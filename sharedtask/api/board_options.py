@@ -20,11 +20,12 @@ from sharedtask.tasks.task import Phase, Task
 
 
 class BoardOptions(CompareOptions, total=False):
-    """`output` is the site's folder, and `analysis` a folder outside it. With several tasks, `gold` is a list."""
+    """`output`, `paper` and `analysis` are folders to write. With several tasks, `gold` is a list."""
 
     output: PathLike | None
     final: bool
     analysis: PathLike | None
+    paper: PathLike | None
     manifest: Source
     teams: Source
     phase: str | None

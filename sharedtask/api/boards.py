@@ -1,4 +1,4 @@
-"""Ranking the runs of a competition, and writing its site and its analysis."""
+"""Ranking the runs of a competition, task by task and overall."""
 
 import os
 from collections.abc import Sequence
@@ -7,25 +7,31 @@ from pathlib import Path
 from typing import Unpack
 
 from sharedtask.api.board_options import BoardOptions, intake_for, rules_for
-from sharedtask.api.scoring import reading_and_settings
-from sharedtask.core.document import as_csv
+from sharedtask.api.board_outputs import Results, check_folders, output_folders, write_outputs
+from sharedtask.api.finding import finders_for, golds_of
+from sharedtask.api.scoring import one_task, reading_and_settings
 from sharedtask.core.errors import Problem, SharedTaskError, refuse
 from sharedtask.core.files import PathLike
-from sharedtask.core.folders import check_replaceable, write_folder
-from sharedtask.core.wording import Worded, option
+from sharedtask.core.wording import option
+from sharedtask.evaluator.board import BoardData
 from sharedtask.evaluator.contest import Outcome, Request, outcome_of
-from sharedtask.evaluator.publishing import public_board
+from sharedtask.evaluator.overall import overall_board
 from sharedtask.evaluator.reports.boards import Board
-from sharedtask.evaluator.reports.site import site_files
-from sharedtask.organising.destinations import check_destination, check_private_destination
+from sharedtask.evaluator.settings import Settings
 from sharedtask.reading.reader import Source
+from sharedtask.submissions.given import Golds
+from sharedtask.submissions.intake.competing import share_out
+from sharedtask.submissions.intake.entries import Intake
+from sharedtask.submissions.intake.exceptions import check_team_names
 from sharedtask.submissions.intake.folder import Runs
 from sharedtask.submissions.intake.inbox import Inbox
+from sharedtask.submissions.intake.patterned import RunNames, with_patterns
 from sharedtask.submissions.intake.rules import Rules
 from sharedtask.submissions.intake.subtasks import route
-from sharedtask.submissions.split_finder import SplitFinder
-from sharedtask.tasks.catalog import TaskLike, load_task
-from sharedtask.tasks.kinds.registry import kind_of
+from sharedtask.submissions.intake.unpacking import with_each_run
+from sharedtask.tasks.catalog import TaskLike, load, load_task, siblings_of
+from sharedtask.tasks.competition import Competition
+from sharedtask.tasks.conditions import linked
 from sharedtask.tasks.layouts.expectation import Reading
 from sharedtask.tasks.task import Task
 
@@ -36,100 +42,99 @@ def leaderboard(task: TaskLike, runs: PathLike | Runs, **options: Unpack[BoardOp
     The board that is returned is the organiser's, and has every figure. The site has what the public may see.
     """
     single: BoardOptions = {**options, "gold": [options.get("gold")]}
-    return leaderboards([task], runs, **single)[0]
+    return leaderboards([one_task(task, "leaderboards")], runs, **single)[0]
 
 
-def leaderboards(tasks: Sequence[TaskLike], runs: PathLike | Runs, **options: Unpack[BoardOptions]) -> list[Board]:
-    """A board for each subtask of one competition, and with `output` one site for them all."""
-    loaded = [load_task(task, metric=options.get("metric")) for task in tasks]
+def leaderboards(
+    tasks: TaskLike | Sequence[TaskLike], runs: PathLike | Runs, **options: Unpack[BoardOptions]
+) -> list[Board]:
+    """The boards of a competition, its overall ones first, or of a list of tasks. With `output`, one site for all."""
+    competition, wanted = _wanted(tasks, options.get("metric"))
     reading, settings = reading_and_settings(options, BoardOptions)
-    golds = _gold_of_each(loaded, options)
-    output, analysis = _output_folders(options)
-    rules = [rules_for(task, options) for task in loaded]
+    golds = golds_of(wanted, _as_a_list(options.get("gold")))
+    check_folders(options)
+    siblings = [] if competition else _unwanted_siblings(wanted)
+    rules = [rules_for(task, options) for task in [*wanted, *siblings]]
     inboxes = _inboxes(rules, reading, golds, options.get("split"))
-    intake = intake_for(rules, runs, [*golds, output, analysis], options)
-    intakes = route(intake, inboxes)
+    intakes = _intakes(rules, inboxes, runs, golds, options)
     request = Request(
         settings,
         part=options.get("part"),
         final=options.get("final", False),
-        among_others=len(loaded) > 1,
-        for_a_site=output is not None,
+        among_others=len(wanted) > 1,
+        for_a_site=options.get("output") is not None,
     )
     outcomes = []
-    for task_rules in rules:
+    for task_rules in rules[: len(wanted)]:
         name = task_rules.task.name
         outcomes.append(outcome_of(inboxes[name], intakes[name], task_rules, request))
     _refuse_if_all_empty(outcomes)
     if options.get("published"):
         outcomes = [_with_published(outcome) for outcome in outcomes]
-    site = {}
-    if output:  # Built first, so that a site that is refused leaves no analysis behind.
-        site = _site(outcomes, output, _all_gold_files(loaded, golds), options)
-    if analysis:
-        write_folder(analysis, "analysis", _analysis(outcomes))
-    if output:
-        write_folder(output, "site", site)
-    return [Board.of(outcome.board) for outcome in outcomes]
+    overall = _overall_boards(competition, outcomes, settings)
+    gold_files = [path for task in wanted for path in _gold_files(task, golds.get(task.name))]
+    write_outputs(Results(competition, overall, outcomes), gold_files, options)
+    return [Board.of(board) for board in [*overall, *(outcome.board for outcome in outcomes)]]
 
 
-def _gold_of_each(tasks: Sequence[Task], options: BoardOptions) -> list[Source]:
-    """For each task, the gold that was given, or None for its own."""
-    golds: list[Source] = [None] * len(tasks)
-    if given := options.get("gold"):
-        golds = list(given)
-    names = {task.name for task in tasks}
-    if len(golds) != len(tasks) or len(names) < len(tasks):
-        cause = "give each task once, and either one " + Worded("entry in gold=", "--gold") + " for each or none"
-        raise refuse(cause, code="unpaired-tasks-and-gold", usage=True)
-    return golds
+def _wanted(tasks: TaskLike | Sequence[TaskLike], metric: str | None) -> tuple[Competition | None, Sequence[Task]]:
+    """The competition, if one was given, and the tasks that get a board."""
+    if isinstance(tasks, str | os.PathLike | Task | Competition):
+        tasks = [tasks]
+    loaded = [load(task, metric=metric) for task in tasks]
+    if len(loaded) == 1 and isinstance(loaded[0], Competition):
+        return loaded[0], loaded[0].tasks
+    return None, linked(list(map(load_task, loaded)), partly=True)
 
 
-def _output_folders(options: BoardOptions) -> tuple[Path | None, Path | None]:
-    """The folders of the site and of the analysis, which must never be published."""
-    output = _optional_path(options.get("output"))
-    analysis = _optional_path(options.get("analysis"))
-    if analysis is None:
-        return output, None
-    if output and analysis.resolve().is_relative_to(output.resolve()):
-        cause = "the analysis holds gold labels, so it cannot go inside the site"
-        raise refuse(cause, "Choose another folder", code="gold-in-public-folder", usage=True)
-    check_private_destination(analysis, "analysis")
-    return output, analysis
+def _as_a_list(gold: Source) -> Sequence[Source]:
+    if gold is None:
+        return []
+    return gold if isinstance(gold, list | tuple) else [gold]
 
 
-def _optional_path(path: PathLike | None) -> Path | None:
-    if not path:
-        return None
-    return Path(path)
+def _unwanted_siblings(wanted: Sequence[Task]) -> list[Task]:
+    """The rest of the tasks' competition, whose runs lie among theirs."""
+    if any(task.competition != wanted[0].competition for task in wanted):
+        return []
+    names = {task.name for task in wanted}
+    return [task for task in siblings_of(wanted[0]) if task.name not in names]
 
 
-def _inboxes(rules: Sequence[Rules], reading: Reading, golds: Sequence[Source], split: str | None) -> dict[str, Inbox]:
+def _intakes(
+    rules: Sequence[Rules], inboxes: dict[str, Inbox], runs: PathLike | Runs, golds: Golds, options: BoardOptions
+) -> dict[str, Intake]:
+    """Each task's share of what was received."""
+    tasks = [task_rules.task for task_rules in rules]
+    in_a_competition = all(task.competition for task in tasks)
+    intake = intake_for(rules, runs, [*golds.values(), *output_folders(options)], options)
+    intake = with_each_run(intake, in_a_competition=in_a_competition)
+    intake = with_patterns(intake, RunNames(tasks))
+    intake = replace(intake, notes=intake.notes + check_team_names(tasks, (entry.team for entry in intake.entries)))
+    if in_a_competition:
+        return share_out(intake, inboxes)
+    return route(intake, inboxes)
+
+
+def _overall_boards(
+    competition: Competition | None, outcomes: Sequence[Outcome], settings: Settings
+) -> list[BoardData]:
+    if competition is None:
+        return []
+    by_name = {outcome.board.task.name: outcome for outcome in outcomes}
+    boards = []
+    for overall in competition.overall:
+        own = [by_name[name] for name in overall.tasks]
+        boards.append(overall_board(overall, [each.board for each in own], [each.standings for each in own], settings))
+    return boards
+
+
+def _inboxes(rules: Sequence[Rules], reading: Reading, golds: Golds, split: str | None) -> dict[str, Inbox]:
     """What reads each subtask's runs, by the subtask's name."""
-    readings = _readings([task_rules.task for task_rules in rules], reading)
-    inboxes = {}
-    for task_rules, gold, task_reading in zip(rules, golds, readings, strict=True):
-        task = task_rules.task
-        finder = SplitFinder(task, task_reading, gold, _split_to_score(task_rules, split), labelled=True)
-        inboxes[task.name] = Inbox(finder, _gold_files(task, gold))
-    return inboxes
-
-
-def _readings(tasks: Sequence[Task], reading: Reading) -> list[Reading]:
-    """Each subtask gets the pairs of the map that name its labels. A pair that fits none is refused."""
-    mappings: list[dict[str, str]] = [{} for _ in tasks]
-    for theirs, ours in reading.mapping.items():
-        errors = []
-        for task, mapping in zip(tasks, mappings, strict=True):
-            try:
-                kind_of(task).vocabulary({theirs: ours})
-            except SharedTaskError as error:
-                errors.append(error)
-            else:
-                mapping[theirs] = ours
-        if not any(theirs in mapping for mapping in mappings):
-            raise errors[0]
-    return [replace(reading, mapping=mapping) for mapping in mappings]
+    tasks = [task_rules.task for task_rules in rules]
+    splits = {task_rules.task.name: _split_to_score(task_rules, split) for task_rules in rules}
+    finders = finders_for(tasks, reading, golds, splits, labelled=True)
+    return {name: Inbox(finder, _gold_files(finder.task, golds.get(name))) for name, finder in finders.items()}
 
 
 def _split_to_score(rules: Rules, asked: str | None) -> str | None:
@@ -143,13 +148,6 @@ def _gold_files(task: Task, gold: Source) -> list[Path]:
     if isinstance(gold, str | os.PathLike):
         return [Path(gold), *task.gold_files]
     return task.gold_files
-
-
-def _all_gold_files(tasks: Sequence[Task], golds: Sequence[Source]) -> list[Path]:
-    files = []
-    for task, gold in zip(tasks, golds, strict=True):
-        files += _gold_files(task, gold)
-    return files
 
 
 def _refuse_if_all_empty(outcomes: Sequence[Outcome]) -> None:
@@ -178,33 +176,3 @@ def _with_published(outcome: Outcome) -> Outcome:
         remedy = leave_out + ", or " + option("gold") + ", " + option("split") + " and " + option("part")
         raise refuse(cause, remedy, code="published-on-other-gold")
     return outcome._replace(board=replace(outcome.board, published=rows))
-
-
-def _site(outcomes: list[Outcome], folder: Path, gold_files: list[Path], options: BoardOptions) -> dict[str, bytes]:
-    """The site's files, once nothing stands in the way of writing them."""
-    tasks = [outcome.board.task for outcome in outcomes]
-    secrets = [(outcome.board.task, outcome.split) for outcome in outcomes if not outcome.shown.labels]
-    check_destination(folder, "site", tasks, gold_files, secrets)
-    boards = [public_board(outcome.board, outcome.shown) for outcome in outcomes]
-    files = site_files(boards, title=options.get("title", ""), figures=options.get("figures", False))
-    check_replaceable(folder, "site", files)
-    return files
-
-
-def _analysis(outcomes: list[Outcome]) -> dict[str, bytes]:
-    """The files of the organisers' private analysis. Of several subtasks, each has a folder."""
-    from sharedtask.evaluator.analysis import analyse
-
-    files = {}
-    for outcome in outcomes:
-        if outcome.standings is None:
-            continue
-        analysis = analyse(outcome.standings)
-        folder = ""
-        if len(outcomes) > 1:
-            folder = f"{outcome.board.task.name}/"
-        for name, sheet in analysis.sheets.items():
-            hyphenated = name.replace("_", "-")
-            files[f"{folder}analysis-{hyphenated}.csv"] = as_csv(sheet)
-        files[f"{folder}analysis.md"] = analysis.render("markdown") + "\n"
-    return {name: text.encode(errors="replace") for name, text in files.items()}

@@ -86,7 +86,7 @@ def _read_all(inbox: Inbox, entries: Sequence[Entry], split: Split) -> dict[Entr
 
 
 def diff(old: PathLike, new: PathLike) -> Report:
-    """Whose score and rank moved between two results.json files, or the sites that hold them."""
+    """Whose score and rank moved between two results.json files, or the sites that hold them, board by board."""
     from sharedtask.evaluator.changes import changes_between
 
     return changes_between(Path(old), Path(new))

@@ -1,10 +1,13 @@
 """Getting a task's data onto this machine, and out again for participants."""
 
+from collections.abc import Sequence
+
 from sharedtask.core.document import Report, Sheet, Summary
+from sharedtask.core.errors import Problem, SharedTaskError
 from sharedtask.core.files import PathLike
 from sharedtask.core.wording import joined
-from sharedtask.tasks.catalog import TaskLike, load_task
-from sharedtask.tasks.data import access, fetching, importing, store
+from sharedtask.tasks.catalog import TaskLike, load, load_task, tasks_in
+from sharedtask.tasks.data import access, fetching, importing, local, store
 from sharedtask.tasks.index import task_names
 from sharedtask.tasks.split import Split
 from sharedtask.tasks.task import Task
@@ -20,30 +23,42 @@ def load_split(task: TaskLike, split: str | None = None) -> Split:
 
 def fetch_data(task: TaskLike) -> Report:
     """Download a task's open data, check its SHA-256 and store it."""
-    loaded = load_task(task)
-    fetching.fetch_data(loaded)
+    loaded = load(task)
+    for each in tasks_in(loaded):
+        fetching.fetch_data(each)
     return data_status(loaded)
 
 
 def import_data(task: TaskLike, path: PathLike) -> Report:
     """Store the task's files from a folder or archive, as the organisers ship it."""
-    loaded = load_task(task)
-    importing.import_data(loaded, path)
+    loaded = load(task)
+    lacking: list[Problem] = []
+    for each in tasks_in(loaded):
+        try:
+            importing.import_data(each, path)
+        except SharedTaskError as error:
+            if error.problems[0].code != "no-task-files":
+                raise
+            lacking += error.problems
+    if len(lacking) == len(tasks_in(loaded)):  # A download may be of only some of a competition's tasks.
+        raise SharedTaskError(*lacking)
     return data_status(loaded)
 
 
 def data_status(task: TaskLike | None = None) -> Report:
-    """Which splits are on this machine, for one task or for all the built-in ones."""
+    """Which splits are on this machine, for one task, a competition, or all the built-in ones."""
     if task is None:
         return _status_of_builtin_tasks()
-    loaded = load_task(task)
-    sheet = _status_sheet([loaded])
+    tasks = tasks_in(load(task))
+    sheet = _status_sheet(tasks)
+    lacking = {record["task"] for record in sheet.records() if not record["present"]}
     lines = [_data_folder_line()]
-    runs_folder = store.runs_folder(loaded)
-    if runs_folder.is_dir():
-        lines.append(f"The competition's runs: {runs_folder}")
-    if not all(record["present"] for record in sheet.records()):
-        lines.append(loaded.how_to_obtain + ".")
+    for each in tasks:
+        runs_folder = store.runs_folder(each)
+        if runs_folder.is_dir():
+            lines.append(f"The competition's runs: {runs_folder}")
+        if each.name in lacking:
+            lines.append(each.how_to_obtain + ".")
     return Summary.of(sheet, joined("\n", lines))
 
 
@@ -56,7 +71,7 @@ def _data_folder_line() -> str:
     return f"Data folder: {store.data_home()}"
 
 
-def _status_sheet(tasks: list[Task]) -> Sheet:
+def _status_sheet(tasks: Sequence[Task]) -> Sheet:
     rows = []
     for task in tasks:
         for name in task.splits:
@@ -65,7 +80,7 @@ def _status_sheet(tasks: list[Task]) -> Sheet:
 
 
 def _status_row(task: Task, name: str) -> list[object]:
-    split = access.local_split(task, name)
+    split = local.local_split(task, name)
     if split is None:
         return [task.name, name, False, None, False, False]
     has_texts = bool(split.texts)

@@ -30,7 +30,7 @@ def compare(task: str, runs: tuple[str, ...], output_format: str, **options: Any
 
 
 @click.command(cls=Verb)
-@shared.task_choice(multiple=True, help="A built-in task, or a task file. Repeat it for several subtasks.")
+@shared.task_choice(multiple=True, help="A task or a competition. Repeat it for several tasks.")
 @click.argument("paths", metavar="FOLDER", nargs=-1, required=True, type=click.Path())
 @click.option("--output", "-o", type=click.Path(), help="The folder of the site. Without it, nothing is written.")
 @click.option("--final", is_flag=True, help="Rank by the private part, and publish every figure.")
@@ -47,6 +47,9 @@ def compare(task: str, runs: tuple[str, ...], output_format: str, **options: Any
 @click.option("--all-runs", is_flag=True, help="Rank every run, not one for each team.")
 @click.option("--published", is_flag=True, help="Set the runs among the competition's published rows.")
 @click.option("--figures", is_flag=True, help="Also write figures for a paper, as PDF and PNG.")
+@click.option(
+    "--paper", metavar="FOLDER", type=click.Path(), help="Write the overview paper's tables and figures here."
+)
 @click.option("--analysis", metavar="FOLDER", type=click.Path(), help="Write the organisers' private analysis here.")
 @click.option("--title", type=TEXT, default="", help="The title of the page.")
 @shared.scoring_options
@@ -71,6 +74,8 @@ def leaderboard(task: tuple[str, ...], paths: tuple[str, ...], output_format: st
         if any(board.rows and not board.final for board in boards):
             text = "the site is an interim one, with the official metric alone; "
             note(Note(text + option("final", True) + " publishes every figure", code="interim-site"))
+    if paper := options["paper"]:
+        note(Note(f"wrote {Path(paper) / 'overview.tex'} and overview.md", code="wrote-paper"))
     if analysis := options["analysis"]:
         text = f"wrote the analysis into {analysis}; it holds gold labels, so keep it private"
         note(Note(text, code="wrote-analysis"))
@@ -81,7 +86,7 @@ def leaderboard(task: tuple[str, ...], paths: tuple[str, ...], output_format: st
 @click.argument("new", type=click.Path())
 @shared.format_option
 def diff(old: str, new: str, output_format: str) -> None:
-    """Show whose score and rank moved between two boards.
+    """Show whose score and rank moved between two boards, or two sites.
 
     \b
     Example:

@@ -1,16 +1,14 @@
 """Options that several verbs share, so that they are named and explained alike."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, TypeVar
 
 import click
+lazy from click.shell_completion import CompletionItem
 
 from sharedtask.commands.verb import TEXT
 from sharedtask.core.document import FORMATS
 from sharedtask.evaluator import settings
-
-if TYPE_CHECKING:
-    from click.shell_completion import CompletionItem
 
 F = TypeVar("F", bound=Callable[..., Any])
 DEFAULTS = settings.Settings()
@@ -30,11 +28,9 @@ def together(*options: Callable[[Any], Any]) -> Callable[[F], F]:
 
 def complete_task(ctx: click.Context, param: click.Parameter, typed: str) -> list[CompletionItem]:
     """Complete a built-in task's name, or else let the shell complete a file's."""
-    from click.shell_completion import CompletionItem
+    from sharedtask.tasks.index import competition_names, task_names
 
-    from sharedtask.tasks.index import task_names
-
-    names = [CompletionItem(name) for name in task_names() if name.startswith(typed)]
+    names = [CompletionItem(name) for name in [*task_names(), *competition_names()] if name.startswith(typed)]
     if names:
         return names
     return [CompletionItem(typed, type="file")]
@@ -42,7 +38,7 @@ def complete_task(ctx: click.Context, param: click.Parameter, typed: str) -> lis
 
 def task_choice(**attributes: Any) -> Callable[[F], F]:
     """The option that names the task, with any of click's attributes changed."""
-    attributes = {"required": True, "help": "A built-in task, or a task file.", **attributes}
+    attributes = {"required": True, "help": "A task or a competition: its built-in name, file or folder.", **attributes}
     return click.option("--task", "-t", metavar="TASK", shell_complete=complete_task, **attributes)
 
 

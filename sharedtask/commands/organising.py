@@ -22,7 +22,7 @@ column_option = partial(click.option, type=TEXT, metavar="NAME")
 @click.option("--texts", type=click.Path(), help="The test set's texts, if --gold has only its labels.")
 @click.option("--train-texts", type=click.Path(), help="The same for --train.")
 @click.option("--dev-texts", type=click.Path(), help="The same for --dev.")
-@column_option("--label-column", multiple=True, help="The column of labels. Repeat it for columns of flags.")
+@column_option("--label-column", multiple=True, help="The column of labels. Repeat it for flags, or for subtasks.")
 @column_option("--id-column", default="", help="The column of ids.")
 @click.option("--no-ids", is_flag=True, help="Pair rows by position, whatever the columns are called.")
 @column_option("--text-column", default="", help="The column of texts that participants get.")
@@ -43,12 +43,18 @@ column_option = partial(click.option, type=TEXT, metavar="NAME")
 @click.option(
     "--kind", metavar="NAME", default="", help="The kind of task, such as regression.  [default: by the data]"
 )
+@click.option("--competition/--single-task", default=None, help="Whether each label column is a subtask.")
+@column_option("--language-column", default="", help="Make a task for each of its values; none keeps them together.")
+@click.option(
+    "--not-applicable", type=TEXT, metavar="CELL", multiple=True, help="What a subtask has where it does not apply."
+)
 @format_option
 def init(folder: str, output_format: str, **options: Any) -> None:
-    """Start a new task from a labelled file.
+    """Start a new task or competition from a labelled file.
 
-    Writes DIR/task.toml, with a copy of the data beside it, and says what it found. Where it is in doubt, it asks on
-    a terminal, and otherwise stops and names the option that answers.
+    Writes DIR/task.toml, with a copy of the data beside it, and says what it found. A file with several subtasks gives
+    DIR/competition.toml. Where it is in doubt, it asks on a terminal, and otherwise stops and names the option
+    that answers.
 
     \b
     Example:

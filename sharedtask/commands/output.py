@@ -7,13 +7,14 @@ from typing import Any
 import click
 
 from sharedtask.core.document import Document, Report, Sheet, as_json, printable
-from sharedtask.core.errors import SharedTaskError
+from sharedtask.core.errors import SharedTaskError, listing
 from sharedtask.core.wording import Note, Worded, for_terminal
 
 EXIT_BAD_DATA = 1
 EXIT_BAD_USAGE = 2
 EXIT_INTERRUPTED = 130
 """What a shell reports of a program that Ctrl-C ended."""
+MOST_REPEATED = 2
 PROBLEMS_AS_JSON = "problems_as_json"
 """The key in click's `meta` by which a verb asks for its problems as JSON too."""
 
@@ -62,20 +63,33 @@ def emit_all(results: Sequence[Any], output_format: str) -> None:
     if output_format == "json" and len(reports) > 1:
         click.echo(as_json([report.to_dict() for report in reports]))
     else:
-        click.echo("\n\n\n".join(report.render(output_format) for report in reports))
+        texts = [report.render(output_format) for report in reports]
+        are_lines = output_format == "text" and not any("\n\n" in text for text in texts)
+        click.echo(("\n" if are_lines else "\n\n\n").join(texts))
+    _tell_notes(results)
+
+
+def _tell_notes(results: Sequence[Any]) -> None:
+    """A note that many results share is told once, with their names."""
+    names: dict[Note, list[str]] = {}
+    has_several_tasks = len({_task_of(result) for result in results}) > 1
     for result in results:
-        prefix = ""
-        if len(results) > 1:
-            prefix = f"{_name_of(result)}: "
+        name = _task_of(result) if has_several_tasks else getattr(result, "run", "")
         for text in result.notes:
-            note(text, prefix)
+            names.setdefault(text, []).append(name)
+    for text, own in names.items():
+        if len(results) == 1:
+            note(text)
+        elif len(own) > MOST_REPEATED:
+            note(text, f"{listing(dict.fromkeys(own))}: ")
+        else:
+            for name in own:
+                note(text, f"{name}: ")
 
 
-def _name_of(result: Any) -> str:
-    """A score goes by its run, and a board by its task."""
-    if hasattr(result, "run"):
-        return str(result.run)
-    return str(result.task.name)
+def _task_of(result: Any) -> str:
+    """A score has its task's name, and a board the task itself."""
+    return str(getattr(result.task, "name", result.task))
 
 
 def report_error(error: SharedTaskError, *, also_as_json: bool) -> None:

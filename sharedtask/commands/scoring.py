@@ -14,21 +14,21 @@ items_option = click.option("--gold", type=shared.FILE, help="A file with the te
 
 @click.command(cls=Verb)
 @shared.task_option
-@click.argument("run", type=shared.FILE)
+@click.argument("runs", metavar="RUN...", nargs=-1, required=True, type=shared.FILE)
 @click.option("--strict", is_flag=True, help="Accept only the official form, as before an upload elsewhere.")
 @items_option
 @shared.split_option
 @shared.reading_options
 @shared.format_option
-def validate(task: str, run: str, output_format: str, **options: Any) -> None:
-    """Check a run. No gold labels are needed.
+def validate(task: str, runs: tuple[str, ...], output_format: str, **options: Any) -> None:
+    """Check runs. No gold labels are needed.
 
     \b
     Example:
       sharedtask validate --task homomex --strict examples/homomex/sub.csv
     """
     click.get_current_context().meta[PROBLEMS_AS_JSON] = output_format == "json"
-    emit_all([sharedtask.validate(task, run, **options)], output_format)
+    emit_all(sharedtask.validate_each(task, runs, **options), output_format)
 
 
 @click.command(cls=Verb)
@@ -40,7 +40,8 @@ def validate(task: str, run: str, output_format: str, **options: Any) -> None:
 def score(task: str, runs: tuple[str, ...], output_format: str, **options: Any) -> None:
     """Score runs exactly as the competition did.
 
-    A run is delimited text, xlsx, JSON or JSON Lines, perhaps in a zip or gzip; - is standard input.
+    A run is delimited text, xlsx, JSON or JSON Lines, perhaps in a zip or gzip; - is standard input. For a
+    competition, give all of a team's files, or their folder.
 
     \b
     Example:
@@ -51,7 +52,7 @@ def score(task: str, runs: tuple[str, ...], output_format: str, **options: Any) 
 
 @click.command(cls=Verb)
 @shared.task_option
-@click.argument("run", type=shared.FILE)
+@click.argument("runs", metavar="RUN...", nargs=-1, required=True, type=shared.FILE)
 @click.option(
     "--output",
     "-o",
@@ -64,11 +65,11 @@ def score(task: str, runs: tuple[str, ...], output_format: str, **options: Any) 
 @shared.split_option
 @shared.reading_options
 @shared.format_option
-def pack(task: str, run: str, output_format: str, **options: Any) -> None:
-    """Turn any readable run into the official file and zip.
+def pack(task: str, runs: tuple[str, ...], output_format: str, **options: Any) -> None:
+    """Turn any readable runs into the official files and zip.
 
     \b
     Example:
       sharedtask pack --task homomex examples/homomex/sub.csv -o submission.zip
     """
-    emit_all([sharedtask.pack(task, run, **options)], output_format)
+    emit_all(sharedtask.pack_each(task, runs, **options), output_format)

@@ -17,3 +17,17 @@ def distinct_keys(keys: NDArray[Any]) -> tuple[NDArray[np.intp], NDArray[np.intp
     examples = np.empty(len(distinct), dtype=np.intp)
     examples[groups] = np.arange(len(keys))  # Each row writes itself in as its group's example, and one stays.
     return examples, groups
+
+
+def connected(size: int, ones: Array, others: Array) -> Array:
+    """For each of `size` nodes, the lowest one that it is linked to, by the links from `ones` to `others`.
+
+    SciPy has this too, but `score` has no time to import it.
+    """
+    lowest = np.arange(size)
+    while (lowest[ones] != lowest[others]).any():
+        ends = np.stack([lowest[ones], lowest[others]])
+        np.minimum.at(lowest, ends.max(axis=0), ends.min(axis=0))
+        while (lowest[lowest] != lowest).any():
+            lowest = lowest[lowest]
+    return lowest

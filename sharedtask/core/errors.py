@@ -1,6 +1,6 @@
 """The one exception, and the problems that it carries."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
 from typing import Any
@@ -116,3 +116,19 @@ def choose[T](registry: Mapping[str, T], name: str, what: str) -> T:
     if name not in registry:
         raise refuse(f"unknown {what} {name!r}", suggest(name, registry), code="unknown-name", usage=True)
     return registry[name]
+
+
+def each_or_all_problems[Item, Done](work: Callable[[Item], Done], items: Iterable[Item]) -> list[Done]:
+    """The work's result on each item, or an error with the problems of all. One that recurs is told once."""
+    results = []
+    problems: list[Problem] = []
+    for item in items:
+        try:
+            results.append(work(item))
+        except SharedTaskError as error:
+            if error.usage:
+                raise
+            problems += [problem for problem in error.problems if problem not in problems]
+    if problems:
+        raise SharedTaskError(*problems)
+    return results

@@ -17,6 +17,8 @@ OBJECT_CELLS = CELLS // 3
 """For JSON and workbooks, whose readers make a Python object of every cell."""
 ID_CHARACTERS = 128
 LABELS = 1_000
+TASKS = 200
+STRATA = 1_000
 RUNS_COMPARED = 1_000
 RESAMPLES = 10_000_000
 RESAMPLED_COUNTS = 250_000_000

@@ -3,16 +3,15 @@
 import statistics
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
+
+lazy import pandas
 
 from sharedtask.core.arrays import Array
 from sharedtask.core.document import Document, Report, Sheet
 from sharedtask.core.wording import Note
 from sharedtask.evaluator.reports.results import Result
 from sharedtask.systems.settings import Value
-
-if TYPE_CHECKING:
-    import pandas
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -61,8 +60,6 @@ class Baseline(Report):
 
     def to_frame(self) -> pandas.DataFrame:
         """The predictions, which `score` and `compare` take as a run."""
-        import pandas
-
         columns: dict[str, Any] = {"id": self.ids, "label": self.labels}
         if self.scores.shape[1] == 1:
             columns["score"] = self.scores[:, 0]

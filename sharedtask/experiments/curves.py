@@ -3,7 +3,9 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
+
+lazy from matplotlib.axes import Axes
+lazy from matplotlib.figure import Figure
 
 from sharedtask.core.document import printable
 from sharedtask.core.errors import choose, refuse
@@ -13,10 +15,6 @@ from sharedtask.submissions.run import Run
 from sharedtask.tasks.kinds.registry import kind_of
 from sharedtask.tasks.split import Split
 from sharedtask.tasks.task import Task
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
-    from matplotlib.figure import Figure
 
 MOST_CURVES_IN_A_LEGEND = 12
 MOST_MARKED_POINTS = 30
@@ -74,8 +72,6 @@ def plot_bytes(plot: Plot, path: Path) -> bytes:
 
 
 def _figure(plot: Plot) -> Figure:
-    from matplotlib.figure import Figure
-
     size = SQUARE_INCHES if plot.square else WIDE_INCHES
     figure = Figure(figsize=size)
     axes = figure.subplots()

@@ -11,7 +11,9 @@ from sharedtask.core.figures import figure
 from sharedtask.core.wording import joined
 from sharedtask.evaluator.population import Population, population_of
 from sharedtask.organising.findings import IDS_KEPT, LEVELS, Finding
+from sharedtask.organising.leaks.across import leaks_across
 from sharedtask.organising.leaks.audit import leaks_of
+from sharedtask.organising.leaks.leak import Leak
 from sharedtask.organising.power import detectable_difference, trivial_score
 from sharedtask.organising.split_checks import (
     check_against_train,
@@ -21,7 +23,10 @@ from sharedtask.organising.split_checks import (
     check_what_is_released,
     labels_by_text,
 )
-from sharedtask.tasks.data.access import load_split, local_split, without_declared_leaks
+from sharedtask.tasks.catalog import siblings_of
+from sharedtask.tasks.competition import Competition
+from sharedtask.tasks.data.access import check_withdrawn, load_split, without_declared_leaks
+from sharedtask.tasks.data.local import local_split
 from sharedtask.tasks.split import Split
 from sharedtask.tasks.task import Task
 
@@ -46,6 +51,10 @@ class Audit(Report):
         return {"task": self.task, "usable": self.usable, "findings": [vars(finding) for finding in self.findings]}
 
     def document(self) -> Document:
+        return self.paragraphs
+
+    @property
+    def paragraphs(self) -> list[str]:
         """The number of errors and warnings, then a line for each finding."""
         errors = count(len(self._of_level("error")), "error")
         warnings = count(len(self._of_level("warning")), "warning")
@@ -53,7 +62,59 @@ class Audit(Report):
         return [f"{self.task}: {errors}, {warnings}", lines]
 
 
-def audit(task: Task) -> Audit:
+@dataclass(frozen=True, repr=False)
+class CompetitionAudit(Report):
+    """The audit of each task of a competition."""
+
+    competition: str
+    audits: tuple[Audit, ...]
+
+    @property
+    def usable(self) -> bool:
+        """Whether nothing worse than a warning was found in any task."""
+        return all(each.usable for each in self.audits)
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "competition": self.competition,
+            "usable": self.usable,
+            "tasks": [each.to_dict() for each in self.audits],
+        }
+
+    def document(self) -> Document:
+        return [joined("\n", each.paragraphs) for each in self.audits]
+
+
+def audit_task(task: Task) -> Audit:
+    """A task's audit, with the leaks of its labels through the other tasks of its competition."""
+    [checked] = _with_crossings([task], [task, *siblings_of(task)])
+    return checked
+
+
+def audit_competition(competition: Competition) -> CompetitionAudit:
+    """Each task's audit, with the leaks between them."""
+    audits = _with_crossings(competition.tasks, competition.tasks)
+    if all(each.usable for each in audits):
+        check_withdrawn(competition.tasks)
+    return CompetitionAudit(competition.name, tuple(audits))
+
+
+def _with_crossings(wanted: Sequence[Task], tasks: Sequence[Task]) -> list[Audit]:
+    audits = {task.name: _audit(task) for task in wanted}
+    readable = [task for task in tasks if task.name not in audits or audits[task.name].usable]
+    crossings = leaks_across(readable) if len(readable) > 1 else []
+    for task, _, leak in crossings:
+        if task.name in audits:
+            findings = sorted([*audits[task.name].findings, _giveaway(leak)], key=_gravity)
+            audits[task.name] = Audit(task.name, tuple(findings))
+    return list(audits.values())
+
+
+def _gravity(finding: Finding) -> int:
+    return LEVELS.index(finding.level)
+
+
+def _audit(task: Task) -> Audit:
     """Check every split that can be read. A fault in one is a finding, and the others are still checked."""
     splits = {}
     findings = []
@@ -64,14 +125,14 @@ def audit(task: Task) -> Audit:
         except SharedTaskError as error:
             for problem in error.problems:
                 findings.append(Finding("error", "unreadable", name, None, problem.message))
-    findings += _warnings(task, splits)
+    findings += _warnings(task, {name: split.only(split.is_scored) for name, split in splits.items()})
     findings += _giveaways(task, splits, reported=findings)
     if task.split in splits:
         try:
             findings += _facts(task, splits[task.split], splits.get("train"))
         except SharedTaskError as error:
             findings.append(Finding("error", "unscorable", task.split, None, error.message))
-    findings.sort(key=lambda finding: LEVELS.index(finding.level))
+    findings.sort(key=_gravity)
     return Audit(task.name, tuple(findings))
 
 
@@ -104,14 +165,13 @@ def _giveaways(task: Task, splits: dict[str, Split], reported: Sequence[Finding]
     """The leaks that would stop an export, less those that are `reported` already as labels in the texts."""
     reported_ids = {finding.ids for finding in reported if finding.check == "leaked_labels"}
     as_exported = [without_declared_leaks(task, split) for split in splits.values()]
-    findings = []
-    for leak in leaks_of(task, as_exported):
-        ids = tuple(leak.ids[:IDS_KEPT])
-        if ids in reported_ids:
-            continue
-        message = f"no export goes ahead, since it gives its labels away: {leak.cause}. " + leak.problem.remedy
-        findings.append(Finding("warning", "giveaway", leak.split, None, message, ids))
-    return findings
+    findings = map(_giveaway, leaks_of(task, as_exported))
+    return [finding for finding in findings if finding.ids not in reported_ids]
+
+
+def _giveaway(leak: Leak) -> Finding:
+    message = f"no export goes ahead, since it gives its labels away: {leak.cause}. " + leak.problem.remedy
+    return Finding("warning", "giveaway", leak.split, None, message, tuple(leak.ids[:IDS_KEPT]))
 
 
 def _facts(task: Task, split: Split, train: Split | None) -> Iterator[Finding]:

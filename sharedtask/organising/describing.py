@@ -3,13 +3,16 @@
 import json
 from collections.abc import Mapping
 from datetime import datetime
+from pathlib import Path
 from typing import NamedTuple
 
 from sharedtask.core.document import Sheet, Summary, Verbatim
-from sharedtask.evaluator.reports.wording import RUN_RULES, TIE_RULES
+from sharedtask.core.errors import count
+from sharedtask.evaluator.reports.methods import MISSING_RULES, RUN_RULES, TIE_RULES
 from sharedtask.reading.dialect import DELIMITERS
 from sharedtask.submissions.official import FILE_TYPES, for_split, official_bytes
 from sharedtask.submissions.samples import random_run
+from sharedtask.tasks.competition import Competition
 from sharedtask.tasks.data.sample import sample_split
 from sharedtask.tasks.kinds.registry import kind_of
 from sharedtask.tasks.phases import closes, opens
@@ -42,8 +45,17 @@ def _scoring_rules(task: Task) -> list[Rule]:
         Rule("labels", "labels", ", ".join(task.labels)),
         Rule("aliases", "also read", _one_as_another(task.aliases)),
         Rule("metric", "official metric", kind.metric_rule),
+        Rule("mean_over", "averaged over", task.mean_over),
+        Rule("only_where", "scored items", _scored_items(task)),
         Rule("secondary", "other metrics", ", ".join(secondary)),
     ]
+
+
+def _scored_items(task: Task) -> str:
+    rule = task.only_where
+    if rule is None:
+        return ""
+    return f"those whose gold label in {rule.task} is {rule.label}. A run has an answer for every item"
 
 
 def _format_rules(task: Task) -> list[Rule]:
@@ -62,7 +74,9 @@ def _format_rules(task: Task) -> list[Rule]:
 def _ranking_rules(task: Task) -> list[Rule]:
     ranking = task.ranking
     runs = RUN_RULES[ranking.run].lower()
-    if ranking.max_runs:
+    if ranking.max_runs and ranking.keep == "last":
+        runs += f", of the last {ranking.max_runs}"
+    elif ranking.max_runs:
         runs += f", of at most {ranking.max_runs}"
     rounding = ""
     if ranking.decimals is not None:
@@ -70,6 +84,7 @@ def _ranking_rules(task: Task) -> list[Rule]:
     return [
         Rule("ranking.part", "deciding part", task.deciding_part or ""),
         Rule("ranking.run", "runs", runs),
+        Rule("ranking.run_names", "name a run", ranking.run_names),
         Rule("ranking.ties", "ties", TIE_RULES[ranking.ties]),
         Rule("ranking.decimals", "rounding", rounding),
         Rule("group", "unit of the tests", task.group),
@@ -119,8 +134,12 @@ def _minute(moment: datetime | None) -> str:
 def format_page(task: Task, split: Split) -> list[str | Sheet]:
     """What participants need to send a run on this split, for a kit's README and a Codabench page."""
     task = for_split(task, split)
+    sending = f"Send a zip that holds one file, {task.format.file_name}, with a row for each test item."
+    if task.competition:
+        name = task.name + Path(task.format.file_name).suffix
+        sending = f"A run for {task.name} has a row for each test item. Call its file {name}."
     return [
-        f"Send a zip that holds one file, {task.format.file_name}, with a row for each test item.",
+        sending,
         Sheet(["", "rule"], [[rule.name, rule.value] for rule in rules(task)]),
         f"A run starts like this (these {_word_for_answers(task)} are random):",
         sample_lines(task, split),
@@ -145,7 +164,44 @@ def task_summary(task: Task) -> Summary:
     return Summary(definition, [part for part in parts if part])
 
 
-def _heading(task: Task) -> str:
+def competition_sheets(competition: Competition) -> list[Sheet]:
+    """The tables of a competition's tasks and of its overall boards."""
+    rows = []
+    for task in competition.tasks:
+        rows.append([task.name, task.kind, kind_of(task).metric.title, ", ".join(task.labels), _scored_items(task)])
+    sheets = [Sheet(["task", "kind", "metric", "labels", "scored items"], rows).without_empty_columns()]
+    if competition.overall:
+        boards = [[each.name, ", ".join(each.tasks), MISSING_RULES[each.missing]] for each in competition.overall]
+        sheets.append(Sheet(["overall board", "the mean of", "a team that skips a task"], boards))
+    return sheets
+
+
+def how_to_send(example: str) -> str:
+    """What a team's upload to a competition holds. `example` is the name of one of its tasks."""
+    return (
+        f"Enter as many of the tasks as you like. Send a zip with a file for each, named like {example}.csv. "
+        "One file may also answer several tasks, with a column named for each and the rows of them all."
+    )
+
+
+def competition_summary(competition: Competition) -> Summary:
+    """What `tasks` shows of a competition. Its JSON form has each task's definition."""
+    parts: list[str | Sheet] = [_heading(competition), *competition_sheets(competition)]
+    if len({task.phases for task in competition.tasks}) == 1:
+        parts += phase_sheets(competition.tasks[0])
+    parts.append(
+        f"{count(len(competition.tasks), 'task')}. For the rules of one: sharedtask tasks {competition.tasks[0].handle}"
+    )
+    definition = {
+        "name": competition.name,
+        "title": competition.title,
+        "tasks": [task_summary(task).data for task in competition.tasks],
+        "overall": [as_table(overall, defaults=True) for overall in competition.overall],
+    }
+    return Summary(definition, parts)
+
+
+def _heading(task: Task | Competition) -> str:
     heading = task.name
     if task.title:
         heading += f": {task.title}"

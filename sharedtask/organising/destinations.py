@@ -13,8 +13,8 @@ from sharedtask.core.folders import enclosing_build, written_under
 from sharedtask.evaluator.screening import TOO_MANY_FOR_LUCK
 from sharedtask.reading.source import read_file
 from sharedtask.reading.zips import zip_names
-from sharedtask.submissions.split_finder import given_gold
-from sharedtask.tasks.data.access import local_split
+from sharedtask.submissions.given import given_gold
+from sharedtask.tasks.data.local import local_split
 from sharedtask.tasks.data.records import read_records
 from sharedtask.tasks.data.store import task_folder
 from sharedtask.tasks.kinds.registry import kind_of
@@ -139,7 +139,8 @@ def _is_gold_shaped(path: Path, task: Task, split: Split) -> bool:
 def _agrees(task: Task, split: Split, ids: Sequence[str] | None, labels: Array) -> bool:
     """Whether the labels, of the items with these ids or else of all in order, are nearly the gold's."""
     assert split.labels is not None
-    pairs = _paired_rows(split, ids, len(labels))
+    is_scored = split.is_scored
+    pairs = [pair for pair in _paired_rows(split, ids, len(labels)) if is_scored[pair[0]]]
     if len(pairs) < min(TOO_MANY_FOR_LUCK, len(split)):
         return False
     gold_rows, file_rows = np.array(pairs).T

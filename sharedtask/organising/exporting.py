@@ -1,10 +1,9 @@
 """Writing what leaves the organiser's hands, and reporting on it: a split's items, the kit and the Codabench bundle."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
 from pathlib import Path
 from shlex import quote
-from typing import TYPE_CHECKING
 
 from sharedtask.core.document import Report, Summary
 from sharedtask.core.errors import refuse, suggest
@@ -13,17 +12,19 @@ from sharedtask.core.folders import write_folder
 from sharedtask.core.wording import Worded, joined
 from sharedtask.evaluator.secrecy import disclosure
 from sharedtask.organising.destinations import check_destination, check_private_destination
-from sharedtask.organising.kit import kit_files, released
+from sharedtask.organising.kit import competition_kit_files, kit_files, released
+from sharedtask.organising.leaks.across import refuse_leaks_across
 from sharedtask.organising.leaks.audit import refuse_leaks
 from sharedtask.reading.source import read_file
 from sharedtask.submissions.items import items_bytes
-from sharedtask.tasks.data.access import load_split
+from sharedtask.tasks.catalog import siblings_of, tasks_in
+from sharedtask.tasks.competition import Competition
+from sharedtask.tasks.data.access import check_withdrawn, load_split
 from sharedtask.tasks.phases import named_phase, open_or_next_phase, opens, split_to_release
 from sharedtask.tasks.split import Split
 from sharedtask.tasks.task import Phase, Task
-
-if TYPE_CHECKING:
-    from sharedtask.organising.codabench.bundle import Bundle
+lazy from sharedtask.organising.codabench.bundle import Bundle, bundle_of
+lazy from sharedtask.organising.codabench.competition import Stage
 
 LABELLED_BY_DEFAULT = ("train", "sample-train")
 
@@ -46,9 +47,10 @@ def _items_to_write(task: Task, name: str, labels: bool | None) -> Split:
     if labels:
         if items.labels is None:
             raise refuse(f"the {name} split has no labels here", code="no-gold")
-        return items
+        return items.only(items.is_scored)
     if not task.ended:  # It may be meant for participants.
         refuse_leaks(task, [items])
+        _refuse_leaks_with_siblings(task)
         items = released(task, items)
     if labels is None and name in LABELLED_BY_DEFAULT:
         return items
@@ -59,17 +61,27 @@ def _has_secret_labels(task: Task, split: Split) -> bool:
     return not task.ended and not disclosure(task, split).labels
 
 
-def write_kit(task: Task, target: Path, phase_name: str | None) -> Report:
+def write_kit(loaded: Task | Competition, target: Path, phase_name: str | None) -> Report:
     """Write the starting kit for a phase, as a zip or a folder."""
-    phase = _phase_of_kit(task, phase_name)
-    test = load_split(task, split_to_release(task, phase))
-    files = kit_files(task, test)
-    if target.suffix.casefold() == ".zip":
-        write_files({target: zipped(files)}, inputs=task.files)
+    tasks = tasks_in(loaded)
+    phases = [_phase_of_kit(task, phase_name) for task in tasks]
+    tests = [load_split(task, split_to_release(task, phase)) for task, phase in zip(tasks, phases, strict=True)]
+    if isinstance(loaded, Competition):
+        check_withdrawn(tasks)
+        files = competition_kit_files(loaded, tests)
     else:
-        _check_kit_folder(task, target)
+        files = kit_files(loaded, tests[0])
+        _refuse_leaks_with_siblings(loaded)
+    if target.suffix.casefold() == ".zip":
+        write_files({target: zipped(files)}, inputs=loaded.files)
+    else:
+        _check_kit_folder(loaded, target)
         write_folder(target, "kit", files)
-    return _kit_report(target, list(files), phase)
+    return _kit_report(target, list(files), max(filter(None, phases), key=opens, default=None))
+
+
+def _refuse_leaks_with_siblings(task: Task) -> None:
+    refuse_leaks_across([task, *siblings_of(task)], involving=task.name)
 
 
 def _phase_of_kit(task: Task, name: str | None) -> Phase | None:
@@ -82,15 +94,19 @@ def _phase_of_kit(task: Task, name: str | None) -> Phase | None:
     return phase
 
 
-def _check_kit_folder(task: Task, folder: Path) -> None:
-    if any(path.resolve().is_relative_to(folder.resolve()) for path in task.files):
+def _check_kit_folder(loaded: Task | Competition, folder: Path) -> None:
+    if any(path.resolve().is_relative_to(folder.resolve()) for path in loaded.files):
         cause = "holds the task's own files, which participants must not get"
         raise refuse(cause, "Choose another folder", str(folder), code="task-files-in-kit")
-    check_destination(folder, "kit", [task], task.gold_files)
+    tasks = tasks_in(loaded)
+    if isinstance(loaded, Task):
+        tasks += tuple(siblings_of(loaded))
+    check_destination(folder, "kit", tasks, [path for task in tasks for path in task.gold_files])
 
 
 def _kit_report(target: Path, files: list[str], phase: Phase | None) -> Report:
-    lines = [f"Wrote {target}: {', '.join(files)}"]
+    at_the_top = dict.fromkeys("".join(name.partition("/")[:2]) for name in files)
+    lines = [f"Wrote {target}: {', '.join(at_the_top)}"]
     phase_name = None
     if phase is not None:
         phase_name = phase.name
@@ -109,31 +125,34 @@ def _is_yet_to_open(phase: Phase) -> bool:
     return datetime.now(UTC) < opens(phase)
 
 
-def write_bundle(task: Task, output: PathLike, logo: PathLike | None) -> Report:
+def write_bundle(loaded: Task | Competition, output: PathLike, logo: PathLike | None) -> Report:
     """Write the Codabench bundle. It holds the gold, so it never goes among published files."""
-    from sharedtask.organising.codabench.bundle import bundle_of
-
     target = Path(output)
     check_private_destination(target, "bundle")
     picture = read_file(logo) if logo else None
-    bundle = bundle_of(task, picture)
-    write_files({target: zipped(bundle.files)}, inputs=[*task.files, logo])
+    tasks = tasks_in(loaded)
+    check_withdrawn(tasks if isinstance(loaded, Competition) else [loaded, *siblings_of(loaded)])
+    bundle = bundle_of(loaded, picture)
+    if isinstance(loaded, Task):
+        _refuse_leaks_with_siblings(loaded)
+    write_files({target: zipped(bundle.files)}, inputs=[*loaded.files, logo])
     lines = [
-        *_dry_run_lines(task, bundle),
-        *_default_lines(task),
-        *_phase_lines(task, bundle),
+        *_dry_run_lines(loaded, bundle),
+        *_default_lines(tasks[0]),
+        *dict.fromkeys(_phase_lines(tasks, bundle)),
         f"Wrote {output}. Upload it to Codabench, and share it with no one.",
     ]
     facts = {"output": str(output), "dry_run": bundle.dry_runs}
     return Summary(facts, [joined("\n", lines)])
 
 
-def _dry_run_lines(task: Task, bundle: Bundle) -> Iterator[str]:
+def _dry_run_lines(loaded: Task | Competition, bundle: Bundle) -> Iterator[str]:
+    measure = loaded.metric if isinstance(loaded, Task) else "the score"
     for split, score in bundle.dry_runs.items():
         if score is None:
             yield f"Dry run on {split}: the sample run is valid."
         else:
-            yield f"Dry run on {split}: the sample run has {task.metric} {score:.4f}, as with `score`."
+            yield f"Dry run on {split}: the sample run has {measure} {score:.4f}, as with `score`."
 
 
 def _default_lines(task: Task) -> Iterator[str]:
@@ -144,16 +163,21 @@ def _default_lines(task: Task) -> Iterator[str]:
         yield "The task file has no terms, so the bundle has a one-sentence default."
 
 
-def _phase_lines(task: Task, bundle: Bundle) -> Iterator[str]:
+def _phase_lines(tasks: Sequence[Task], bundle: Bundle) -> Iterator[str]:
     """What the organiser may not expect of a phase, or must do when it opens."""
-    for phase, stage in bundle.phases.items():
-        if not stage.shown.scores and not phase.feedback:
-            yield (
-                f"{phase.name} is blind, since {stage.split} has no private part: Codabench only says whether a run is "
-                'valid. To show scores, set feedback = "score" under [[phases]].'
-            )
-        if stage.split != split_to_release(task) and _is_yet_to_open(phase):
-            yield f"When {phase.name} opens, release its test items: " + _kit_command(phase)
+    for phase, stages in bundle.phases.items():
+        for task, stage in zip(tasks, stages, strict=True):
+            yield from _stage_lines(task, phase, stage)
+
+
+def _stage_lines(task: Task, phase: Phase, stage: Stage) -> Iterator[str]:
+    if not stage.shown.scores and not phase.feedback:
+        yield (
+            f"{phase.name} is blind, since {stage.split} has no private part: Codabench only says whether a run is "
+            'valid. To show scores, set feedback = "score" under [[phases]].'
+        )
+    if stage.split != split_to_release(task) and _is_yet_to_open(phase):
+        yield f"When {phase.name} opens, release its test items: " + _kit_command(phase)
 
 
 def _kit_command(phase: Phase) -> Worded:

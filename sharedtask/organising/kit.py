@@ -1,18 +1,22 @@
 """The participants' starting kit. It is built from a list of what they get, and nothing else is copied into it."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from sharedtask.core.document import Verbatim, as_markdown
+from sharedtask.core.document import Sheet, Verbatim, as_markdown
+from sharedtask.core.errors import SharedTaskError
 from sharedtask.evaluator.population import deciding_part
 from sharedtask.evaluator.secrecy import disclosure
-from sharedtask.organising.describing import format_page
-from sharedtask.organising.drafting import task_text
+from sharedtask.organising.describing import competition_sheets, format_page, how_to_send
+from sharedtask.organising.drafting import competition_text, task_text
+from sharedtask.organising.leaks.across import refuse_leaks_across
 from sharedtask.organising.leaks.audit import refuse_leaks
 from sharedtask.submissions.items import items_bytes
 from sharedtask.submissions.official import for_split, official_bytes, official_name
 from sharedtask.submissions.samples import random_run
 from sharedtask.tasks.catalog import TASK_FILE
+from sharedtask.tasks.competition import COMPETITION_FILE, Competition
 from sharedtask.tasks.data.access import load_split
 from sharedtask.tasks.data.ordering import is_reordered_in_kit
 from sharedtask.tasks.split import Split
@@ -34,6 +38,38 @@ def kit_files(task: Task, test: Split) -> dict[str, bytes]:
     return files
 
 
+def competition_kit_files(competition: Competition, tests: Sequence[Split]) -> dict[str, bytes]:
+    """A folder with each task's kit, and the competition file that lists them. `tests` has each task's split."""
+    files: dict[str, bytes] = {}
+    for task, test in zip(competition.tasks, tests, strict=True):
+        try:
+            files |= in_folder(task.name, kit_files(task, test))
+        except SharedTaskError as error:
+            raise SharedTaskError(*(replace(each, file=each.file or task.name) for each in error.problems)) from error
+    refuse_leaks_across(competition.tasks)
+    files[COMPETITION_FILE] = competition_text(competition).encode()
+    files["README.md"] = _competition_readme(competition).encode()
+    return files
+
+
+def in_folder(folder: str, files: Mapping[str, bytes]) -> dict[str, bytes]:
+    """The files, with the folder in front of their names."""
+    return {f"{folder}/{name}": content for name, content in files.items()}
+
+
+def _competition_readme(competition: Competition) -> str:
+    first = competition.tasks[0].name
+    commands = [f"sharedtask {verb} --task {COMPETITION_FILE} RUN..." for verb in ("validate", "pack")]
+    document: list[str | Sheet] = [
+        "Each task has a folder with its data, its rules and a sample run.",
+        *competition_sheets(competition),
+        how_to_send(first),
+        "With sharedtask installed, check your files and pack them for upload:",
+        Verbatim("\n".join(commands)),
+    ]
+    return page(competition.title or competition.name, competition.description, as_markdown(document))
+
+
 def _file_name(split: Split) -> str:
     return f"{split.name}.csv"
 
@@ -52,6 +88,7 @@ def released(task: Task, split: Split) -> Split:
         contexts=split.contexts,
         groups=split.groups,
         numbered=split.numbered,
+        strata=split.strata if shown.labels else None,
     )
 
 
@@ -80,6 +117,8 @@ def _participants_task(task: Task, test: Split, splits: list[Split]) -> Task:
         citation=task.citation,
         positive=task.positive,
         scored_labels=task.scored_labels,
+        mean_over=task.mean_over,
+        only_where=task.only_where,
         secondary=task.secondary,
         split=test.name,
         ended=task.ended,

@@ -1,13 +1,12 @@
 """What a test set can show before any run exists: the trivial baseline, and the smallest detectable difference."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from sharedtask.core.arrays import Array
-from sharedtask.evaluator.population import Population
-from sharedtask.evaluator.stats.jackknife import critical_value, jackknife
+from sharedtask.evaluator.population import Population, Tallies, score_of
 from sharedtask.submissions.run import Run
-from sharedtask.tasks.kinds.kind import Kind
-from sharedtask.tasks.kinds.statistics import Statistics
 
 INFORMED = 0.6
 """The share of the items that a simulated run knows."""
@@ -26,7 +25,7 @@ def trivial_score(population: Population, answer: Array) -> float | None:
     population.check_gold()
     if population.run_fault(run):
         return None
-    return kind.metric.score(population.statistics(run))
+    return score_of(kind.metric, population.tallies(run))
 
 
 def detectable_difference(population: Population) -> tuple[float, float]:
@@ -43,12 +42,12 @@ def detectable_difference(population: Population) -> tuple[float, float]:
         first = _answered_rows(len(gold), generator)
         is_shared = generator.random(len(gold)) < SHARED_ANSWERS
         second: Array = np.where(is_shared, first, _answered_rows(len(gold), generator))
-        one = jackknife(kind.metric, _statistics(kind, gold, gold[first]), population.groups)
-        other = jackknife(kind.metric, _statistics(kind, gold, gold[second]), population.groups)
+        design = population.design([_tallies(population, gold[first]), _tallies(population, gold[second])])
+        one, other = design.jackknives()
         variances.append(np.square(one.deviations - other.deviations).sum())
         disagreements.append(np.mean(~kind.same(gold[first], gold[second])))
     standard_error = np.sqrt(np.mean(variances))
-    margin = (critical_value(len(gold), population.groups) + POWER_QUANTILE) * standard_error
+    margin = (design.critical + POWER_QUANTILE) * standard_error
     difference = min(float(margin), kind.metric.span)
     return difference, float(np.mean(disagreements))
 
@@ -59,9 +58,11 @@ def _answered_rows(items: int, generator: np.random.Generator) -> Array:
     return np.where(knows, np.arange(items), generator.permutation(items))
 
 
-def _statistics(kind: Kind, gold: Array, labels: Array) -> Statistics:
+def _tallies(population: Population, answers: Array) -> Tallies:
     """Of a simulated run. Where the metric needs scores, they are as sure as its labels."""
-    scores = None
+    kind = population.kind
+    run = population.run_with(answers)
     if kind.needs_scores:
-        scores = np.column_stack([kind.has_label(labels, code) for code in kind.score_columns])
-    return kind.statistics(gold, labels, scores)
+        assert run.labels is not None
+        run = replace(run, scores=np.column_stack([kind.has_label(run.labels, code) for code in kind.score_columns]))
+    return population.tallies(run)

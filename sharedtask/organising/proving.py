@@ -20,12 +20,20 @@ from sharedtask.tasks.split import Split
 from sharedtask.tasks.task import Task
 from sharedtask.tasks.taskfile import parse_task
 
+Proved = tuple[Task, dict[str, Split]]
+"""A task and its splits, as every later command will read them."""
 
-def prove_guess(guess: Guess, task_file: Path, gold: Blob) -> tuple[Task, dict[str, Split]]:
-    """The task and its splits as every later command will read them, once its gold has made a perfect run."""
-    task = _as_written(guess.task, task_file, gold)
-    splits = _read_back(task, guess)
-    _try_the_gold_as_a_run(task, splits["test"], gold)
+
+def prove_guess(guess: Guess, task_file: Path, gold: Blob, condition: Proved | None = None) -> Proved:
+    """The task, once its gold has made a perfect run. `condition` is the one that its `only_where` names."""
+    task = replace(_as_written(guess.task, task_file, gold), competition=guess.task.competition)
+    others: dict[str, Split] = {}
+    if condition:
+        other, others = condition
+        task = replace(task, condition=other)
+    splits = _read_back(task, guess, others)
+    if not condition:  # Otherwise the gold has no answer for some items, and is no run.
+        _try_the_gold_as_a_run(task, splits["test"], gold)
     scored_labels = _scored_labels(task, splits["test"])
     return replace(task, scored_labels=scored_labels), splits
 
@@ -36,12 +44,12 @@ def _as_written(task: Task, task_file: Path, gold: Blob) -> Task:
     return parse_task(draft_task(task), f"the task that {gold.name} makes", task_file)
 
 
-def _read_back(task: Task, guess: Guess) -> dict[str, Split]:
+def _read_back(task: Task, guess: Guess, others: dict[str, Split]) -> dict[str, Split]:
     """Each split by its declared format, which must lose none of the rows that the guess was made from."""
     shipment = InMemory(guess.files)
     splits = {}
     for name in task.splits:
-        if split := build_split(task, name, shipment):
+        if split := build_split(task, name, shipment, others.get(name)):
             splits[name] = split
     for name, split in splits.items():
         if len(split) < guess.sizes[name]:

@@ -1,5 +1,6 @@
-"""Starting a new task from its labelled files: guess it, prove it, write it, and report."""
+"""Starting a new task or competition from its labelled files: guess it, prove it, write it, and report."""
 
+import os
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -8,17 +9,21 @@ from sharedtask.core.document import Report
 from sharedtask.core.errors import refuse
 from sharedtask.core.files import PathLike, readable, write_files
 from sharedtask.core.wording import option
-from sharedtask.organising.drafting import draft_task
+from sharedtask.organising.drafting import WITHDRAWN_FILE, draft_competition, draft_task
 from sharedtask.organising.guessing.guess import guess_task
 from sharedtask.organising.guessing.kinds import is_without_labels, kind_implied_by
 from sharedtask.organising.guessing.questions import Ask, InitOptions, stop
-from sharedtask.organising.guessing.splits import GivenFiles
-from sharedtask.organising.init_report import init_report
+from sharedtask.organising.guessing.splits import GivenFiles, ReadFiles, read_files
+from sharedtask.organising.guessing.subtasks import CompetitionOptions, Planned, plan_competition
+from sharedtask.organising.init_report import Draft, competition_report, init_report
 from sharedtask.organising.proving import prove_guess
 from sharedtask.reading.source import is_encoding, read_file
 from sharedtask.tasks.catalog import TASK_FILE
-from sharedtask.tasks.kinds.registry import kind_named
-from sharedtask.tasks.task import PLAIN_NAME
+from sharedtask.tasks.competition import COMPETITION_FILE, Competition, Overall
+from sharedtask.tasks.kinds.registry import kind_named, kind_of
+from sharedtask.tasks.task import PLAIN_NAME, Membership, Task
+
+OVERALL_NAME = "overall"
 
 
 def init_task(
@@ -42,10 +47,14 @@ def init_task(
     positive: str = "",
     metric: str = "",
     kind: str = "",
+    competition: bool | None = None,
+    language_column: str = "",
+    not_applicable: str | Sequence[str] = (),
     ask: Ask | None = None,
 ) -> Report:
     """Write `folder/task.toml` from a labelled file, with a copy of the data beside it. Nothing is overwritten.
 
+    A file with several subtasks or languages gives `folder/competition.toml`, and a folder for each task.
     A doubt is put to `ask`. Without it, the error names the argument that settles the doubt.
     """
     if no_ids and id_column:
@@ -75,17 +84,71 @@ def init_task(
     )
     options = _fitted_to_the_kind(options)
     given = _read_files({"test": (gold, texts), "train": (train, train_texts), "dev": (dev, dev_texts)})
-    return _start_task(Path(folder), given, options, metric)
+    read = read_files(given, options)
+    if isinstance(not_applicable, str):
+        not_applicable = [not_applicable]
+    if plans := plan_competition(read, options, CompetitionOptions(competition, language_column, not_applicable)):
+        return _start_competition(Path(folder), plans, metric)
+    return _start_task(Path(folder), read, options, metric)
 
 
-def _start_task(root: Path, given: Mapping[str, GivenFiles], options: InitOptions, metric: str) -> Report:
-    task_file = root / TASK_FILE
-    guess = guess_task(_task_name(root), given, options, metric)
-    task, splits = prove_guess(guess, task_file, given["test"].labels)
-    contents = {root / path: blob.data for path, blob in guess.files.items()}
-    contents[task_file] = draft_task(task).encode()
+def _start_task(root: Path, read: ReadFiles, options: InitOptions, metric: str) -> Report:
+    guess = guess_task(_task_name(root), read, options, metric)
+    draft = Draft(*prove_guess(guess, root / TASK_FILE, read.given["test"].labels), guess)
+    _write_without_replacing(_contents(draft))
+    return init_report(*draft)
+
+
+def _contents(draft: Draft) -> dict[Path, bytes]:
+    """A task's file, and the copies of its data."""
+    assert draft.task.path is not None
+    folder = draft.task.path.parent
+    contents = {Path(os.path.normpath(folder / path)): blob.data for path, blob in draft.guess.files.items()}
+    return contents | {draft.task.path: draft_task(draft.task).encode()}
+
+
+def _start_competition(root: Path, plans: Sequence[Planned], metric: str) -> Report:
+    path = root / COMPETITION_FILE
+    membership = Membership(_task_name(root), path)
+    drafts: dict[str, Draft] = {}
+    for plan in _conditions_first(plans):
+        drafts[plan.name] = _draft_of(plan, root, membership, metric, drafts)
+    in_order = [drafts[plan.name] for plan in plans]
+    tasks = tuple(draft.task for draft in in_order)
+    competition = Competition(membership.name, tasks, _overall_of(tasks), path=path)
+    contents = {path: draft_competition(competition).encode(), root / WITHDRAWN_FILE: b""}
+    for draft in in_order:
+        contents |= _contents(draft)
     _write_without_replacing(contents)
-    return init_report(task, splits, guess)
+    return competition_report(competition, in_order)
+
+
+def _conditions_first(plans: Sequence[Planned]) -> list[Planned]:
+    """A subtask applies to fewer items than the one that it depends on."""
+    return sorted(plans, key=lambda plan: -len(plan.files.labels["test"].columns[0].cells))
+
+
+def _draft_of(plan: Planned, root: Path, membership: Membership, metric: str, earlier: Mapping[str, Draft]) -> Draft:
+    guess = guess_task(plan.name, plan.files, plan.options, metric)
+    only_where = plan.only_where
+    condition = None
+    if only_where:
+        other, splits, _ = earlier[only_where.task]
+        condition = other, dict(splits)
+        code = kind_of(other).vocabulary().code(only_where.label)
+        only_where = replace(only_where, label=other.labels[code])
+    task = replace(guess.task, languages=plan.languages, only_where=only_where, competition=membership)
+    guess = replace(guess, task=task)
+    return Draft(*prove_guess(guess, root / plan.name / TASK_FILE, plan.files.given["test"].labels, condition), guess)
+
+
+def _overall_of(tasks: Sequence[Task]) -> tuple[Overall, ...]:
+    """A board of them all, if their scores can be averaged."""
+    names = tuple(task.name for task in tasks)
+    directions = {kind_of(task).metric.lower_is_better for task in tasks}
+    if len(directions) > 1 or len(names) < 2 or OVERALL_NAME in names:
+        return ()
+    return (Overall(OVERALL_NAME, names),)
 
 
 def _fitted_to_the_kind(options: InitOptions) -> InitOptions:

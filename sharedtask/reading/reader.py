@@ -19,7 +19,7 @@ from sharedtask.reading.source import Blob, Decoded, decode, read_file
 from sharedtask.reading.table import Origin, Table, table_of
 
 Source = Any
-"""A path, `-` for standard input, an open file, a Blob, a DataFrame, a Series, a dict, a list or an array."""
+"""A path, `-` for standard input, an open file, a Blob, a Table, a DataFrame, a Series, a dict, a list or an array."""
 BINARY_FORMATS = {
     b"\xd0\xcf\x11\xe0": "an old Excel or Word file",
     b"%PDF": "a PDF",
@@ -56,7 +56,9 @@ def opened(source: Source) -> Source:
 def read_table(source: Source, hints: Hints, name: str = "the table", sniffer: Sniffer = BY_HINTS) -> Table:
     """The table in any source, which must have rows. `name` is what messages call a source that is not a file."""
     source = opened(source)
-    if isinstance(source, Blob):
+    if isinstance(source, Table):
+        table = source
+    elif isinstance(source, Blob):
         table = _file_table(source, hints, sniffer)
     else:
         from sharedtask.reading.structured import object_table

@@ -16,7 +16,7 @@ from sharedtask.reading.source import Blob
 from sharedtask.submissions.intake.accounts import FirstIds, in_teams, submission_id
 from sharedtask.submissions.intake.entries import Entry, Intake, stray
 from sharedtask.submissions.intake.list_times import times_of
-from sharedtask.submissions.intake.lists import ListRow
+from sharedtask.submissions.intake.lists import STATUSES, ListRow
 from sharedtask.submissions.intake.names import one_spelling, stem_of
 from sharedtask.submissions.intake.times import Clock, Sent
 
@@ -126,9 +126,9 @@ def _with_row(entry: Entry, row: ListRow, created: Sent | None) -> Entry:
     phase = row["phase"] or entry.phase
     entry = replace(entry, team=row.required("account"), sent=sent, phase=phase)
     status = fold(row["status"])
-    if status in ("withdrawn", "baseline"):
-        return replace(entry, status=status)
-    if status in ("", "finished"):
+    if status in STATUSES:
+        return replace(entry, status=STATUSES[status])
+    if status == "finished":
         return entry
     return entry.excluded(f"its status on Codabench is {row['status']}")
 
@@ -173,7 +173,7 @@ def _merged(first: Entry, reruns: list[Entry]) -> Entry:
     if any(not rerun.reason and not rerun.unlisted for rerun in reruns):
         first = replace(first, reason="", unlisted=False)
     statuses = {entry.status for entry in [first, *reruns]}
-    for status in ("withdrawn", "baseline"):
+    for status in ("withdrawn", "baseline", "late"):
         if status in statuses:
             return replace(first, status=status)
     return first

@@ -16,18 +16,21 @@ from sharedtask.submissions.intake.times import Sent
 class Entry:
     """One file that was received. `file` is relative to the folder of runs.
 
-    `named_by` says what gave the team: a list or the caller, the file's folder, or its stem. `task` is the subtask
+    `named_by` says what gave the team: a list or the caller, the task's pattern, the file's folder, or its stem.
+    `task` is the subtask
     that a list or a folder declares, and `clues` are the names that may tell it otherwise. `reading` holds this run's
     own answers, as fields of `Reading`. `number` is Codabench's submission id. The download lacks a `missing`
     submission, and Codabench's list lacks an `unlisted` one.
 
-    An entry with a `reason` is excluded. If it is `private` too, only the organiser is told of it.
+    An entry with a `reason` is excluded. If it is `private` too, only the organiser is told of it. One that is
+    `elsewhere` belongs to another phase, and is not listed at all. A `late` one is shown, and takes no rank.
+    `run` is the number in its name. `archive` is the zip that it came in with other runs, and `place` its turn there.
     """
 
     file: str
     team: str
     read: Callable[[], Source] = lambda: None
-    named_by: Literal["list", "folder", "stem"] = "list"
+    named_by: Literal["list", "pattern", "folder", "stem"] = "list"
     status: str = ""
     sent: Sent | None = None
     number: int | None = None
@@ -40,6 +43,11 @@ class Entry:
     unlisted: bool = False
     reason: str = ""
     private: bool = False
+    elsewhere: bool = False
+    late: bool = False
+    run: int | None = None
+    archive: str = ""
+    place: int = 0
 
     def members(self) -> list[str]:
         """The paths in it that could be runs, if it is an archive."""
@@ -57,6 +65,10 @@ class Entry:
     def excluded(self, reason: str, *, private: bool = False) -> Self:
         """This entry with a reason to leave it out. An earlier reason stands."""
         return replace(self, reason=self.reason or reason, private=self.private or private)
+
+    def of_another_phase(self) -> Self:
+        """This entry, which has nothing to do with the board."""
+        return replace(self.excluded("sent in another phase", private=True), elsewhere=True)
 
 
 def stray(file: str, reason: str) -> Entry:

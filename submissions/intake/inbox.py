@@ -12,6 +12,7 @@ from sharedtask.reading.archives import is_paperwork
 from sharedtask.reading.cells import fold
 from sharedtask.reading.ids import IdIndex
 from sharedtask.reading.names import mentions
+from sharedtask.reading.reader import Source
 from sharedtask.reading.source import Blob
 from sharedtask.submissions.intake.entries import Entry, public_reason
 from sharedtask.submissions.intake.names import is_called_answers, is_data_name, is_run_name, stem_of
@@ -88,6 +89,11 @@ class Inbox:
         """The split to score on, which those of the entries that can be read may have to decide."""
         return self.finder.split_for(self._readable(entries))
 
+    def hold(self, entry: Entry, source: Source, read: Records | SharedTaskError) -> None:
+        """Take the entry's records as they were read from its `source`, of which they may be a portion."""
+        self._notice_gold(entry, source)
+        self._read[entry.file] = read
+
     def forget(self, entry: Entry) -> None:
         """Free the entry's records. They are read again if they are needed."""
         self._read.pop(entry.file, None)
@@ -95,7 +101,7 @@ class Inbox:
     def arrival(self, entry: Entry, split: Split) -> Arrival:
         """The entry as a run for the split. An invalid one is an error."""
         records = self._records(entry)
-        finder = self._finder_of(entry)
+        finder = self.finder_of(entry)
         run = finder.checked(split, records)
         mapping = {str(theirs): str(ours) for theirs, ours in finder.reading.mapping.items()}
         if not _uses(mapping, records):
@@ -116,15 +122,31 @@ class Inbox:
                     # The map in the manifest is at fault, and the team is not.
                     problems = [replace(problem, file=entry.file) for problem in error.problems]
                     raise SharedTaskError(*problems) from error
+                if self._is_for_another_phase(entry, split):
+                    delivery.excluded.append(entry.of_another_phase())
+                    self.forget(entry)
+                    continue
                 is_stray = not self._is_meant_as_a_run(entry, split)
                 delivery.excluded.append(entry.excluded(public_reason(error), private=is_stray))
                 delivery.problems.extend(error.problems)
             self.forget(entry)
         return delivery
 
+    def _is_for_another_phase(self, entry: Entry, split: Split) -> bool:
+        """Whether a run that no list puts in a phase has exactly the items that another phase scores."""
+        others = [name for name in self.task.scored_splits if name != split.name]
+        if entry.phase or entry.sent or not others or split.given:
+            return False
+        try:
+            ids = set(self._records(entry).ids or ())
+            splits = [self.finder.at_hand(name) for name in others]
+        except SharedTaskError:
+            return False
+        return ids != set(split.ids) and any(other and ids == set(other.ids) for other in splits)
+
     def _is_meant_as_a_run(self, entry: Entry, split: Split) -> bool:
         """Whether an invalid file is a team's attempt, and not something else that lay in the folder."""
-        if entry.named_by == "list":
+        if entry.named_by in ("list", "pattern") and not entry.archive:
             return True
         stem = stem_of(entry.file)
         if is_paperwork(entry.file) or is_data_name(entry.team, self.task.name):
@@ -154,7 +176,7 @@ class Inbox:
     def _problems(self, entry: Entry) -> Sequence[Problem]:
         try:
             records = self._records(entry)
-            self._finder_of(entry).checked(self.finder.split_of(records), records)
+            self.finder_of(entry).checked(self.finder.split_of(records), records)
         except SharedTaskError as error:
             return error.problems
         return ()
@@ -166,7 +188,7 @@ class Inbox:
             except SharedTaskError:
                 continue  # `arrival` will raise it again.
 
-    def _finder_of(self, entry: Entry) -> SplitFinder:
+    def finder_of(self, entry: Entry) -> SplitFinder:
         """The finder that reads by the entry's own options, if its row in the manifest has any."""
         if not entry.reading:
             return self.finder
@@ -186,9 +208,12 @@ class Inbox:
 
     def _read_records(self, entry: Entry) -> Records:
         source = entry.read()
+        self._notice_gold(entry, source)
+        return self.finder_of(entry).records(source)
+
+    def _notice_gold(self, entry: Entry, source: Source) -> None:
         if isinstance(source, Blob) and self._is_gold_file(source):
             self._gold_copies.add(entry.file)
-        return self._finder_of(entry).records(source)
 
     def _is_gold_file(self, blob: Blob) -> bool:
         alike = (path for path in self._gold_files if path.stat().st_size == len(blob.data))

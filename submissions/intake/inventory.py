@@ -96,7 +96,7 @@ def inventory_of(folder: Path, own: Collection[Path]) -> Inventory:
         inventory.add(archive_files(folder))
         return inventory
     root = folder.resolve()
-    built = written_under(folder, "site", "analysis", "kit")
+    built = written_under(folder, "site", "analysis", "kit", "paper")
     never_runs = {path.resolve() for path in [*own, *built]}
     never_runs -= {root, *root.parents}  # These hold the runs too.
     members: Members = {}

@@ -12,7 +12,14 @@ from sharedtask.reading.table import Table
 from sharedtask.submissions.intake.list_columns import KNOWN_NAMES, column_keys, unused_columns, zone_in_header
 from sharedtask.tasks.data.texts import depends_on_code_page
 
-STATUSES = {"": "", "ranked": "", "baseline": "baseline", "withdrawn": "withdrawn"}
+STATUSES = {
+    "": "",
+    "ranked": "",
+    "baseline": "baseline",
+    "withdrawn": "withdrawn",
+    "disqualified": "withdrawn",
+    "late": "late",
+}
 ANSWERS = {
     **dict.fromkeys(["", "0", "no", "n", "false"], False),
     **dict.fromkeys(["1", "yes", "y", "true", "x"], True),
@@ -46,15 +53,15 @@ class ListRow:
         return self[key]
 
     def status(self) -> str:
-        """Whether the row says withdrawn, baseline or neither, as its status or in a column of that name."""
+        """Whether the row says withdrawn, baseline, late or none. The first two may have a column of their own."""
         status = fold(self["status"])
         if status not in STATUSES:
-            remedy = suggest(status, ["baseline", "withdrawn"])
+            remedy = suggest(status, ["baseline", "withdrawn", "disqualified", "late"])
             raise self.fault("unknown status", remedy, "status", code="unknown-status")
         for each in ("withdrawn", "baseline"):
-            if status == each or self.says_yes(each):
+            if STATUSES[status] == each or self.says_yes(each):
                 return each
-        return ""
+        return STATUSES[status]
 
     def says_yes(self, key: str) -> bool:
         """The answer in a column of yes and no, where a blank is no."""

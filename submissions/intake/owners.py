@@ -24,6 +24,7 @@ from sharedtask.submissions.intake.names import (
     without_repeats,
 )
 from sharedtask.submissions.intake.parsed_paths import Folders, ParsedPath, are_several_teams
+from sharedtask.submissions.intake.patterned import RunNames
 from sharedtask.submissions.intake.task_names import NUMBERED, SEPARATORS, Mention, TaskNames
 from sharedtask.tasks.task import Task
 
@@ -52,11 +53,18 @@ def folder_intake(files: Members, tasks: Sequence[Task]) -> Intake:
     entries = []
     runs = []
     for name in files:
-        if reason := _why_no_run(name):
+        if reason := why_no_run(name):
             entries.append(stray(name, f"{reason}; {TO_RANK_IT}"))
         else:
             runs.append(name)
     paths = folders.parse(runs)
+    run_names = RunNames(tasks)
+    for name in runs:
+        if named := run_names.read(name):  # `with_patterns` adds the rest.
+            path = paths.pop(name)
+            entries.append(
+                Entry(name, named.team, files[name], "pattern", path.status, task=path.task, phase=path.phase)
+            )
     owners = {path.owner for path in paths.values() if path.may_be_a_teams_run}
     with_task = _teams_beside_tasks(owners, folders.task_names)
     teams = _teams_of(paths, with_task)
@@ -79,12 +87,13 @@ def _teams_of(paths: dict[str, ParsedPath], with_task: dict[str, str]) -> dict[s
     return {name: spelling[team] for name, team in teams.items()}
 
 
-def _why_no_run(name: str) -> str:
+def why_no_run(name: str, *, in_a_teams_folder: bool = False) -> str:
     """The reason, if a file's path shows that it is not meant to be ranked."""
     *folders, file = PurePosixPath(name).parts
     if file.casefold().endswith(BACKUP_SUFFIXES):
         return "a backup or an unfinished download"
-    if not folders and is_sample_name(stem_of(file)):
+    is_loose = not folders and not in_a_teams_folder
+    if is_loose and is_sample_name(stem_of(file)):
         return "a sample run"
     for folder in folders:
         if is_set_aside(folder):

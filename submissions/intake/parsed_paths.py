@@ -72,7 +72,10 @@ class ParsedPath:
         """The path without its first folder, which has this meaning. An outer folder's task and phase stand."""
         task = self.task or meaning.task
         phase = self.phase or meaning.phase
-        return ParsedPath(self.rest[1:], task, phase, meaning.status, self.clues + meaning.clues)
+        clues = self.clues + meaning.clues
+        if meaning.task not in ("", task):  # As en does in task1/en/.
+            clues += (meaning.task,)
+        return ParsedPath(self.rest[1:], task, phase, meaning.status, clues)
 
 
 def _first_name(path: tuple[str, ...]) -> str:
@@ -100,7 +103,7 @@ class Folders:
     """Reads the names of the folders in one folder of runs."""
 
     def __init__(self, tasks: Sequence[Task]) -> None:
-        self.task_names = TaskNames(task.name for task in tasks)
+        self.task_names = TaskNames.of(tasks)
         self._phases: dict[str, str] = {}
         for task in tasks:
             self._phases |= {bare_name(phase.name): phase.name for phase in task.phases}

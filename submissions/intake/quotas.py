@@ -14,15 +14,20 @@ from sharedtask.tasks.phases import zone_of
 NEVER = datetime(9999, 1, 1, tzinfo=UTC)
 
 
-def sending_order(entry: Entry) -> tuple[datetime, int, str]:
+def sending_order(entry: Entry) -> tuple[datetime, int, int, int, str]:
     """A key that puts earlier runs first, and those with no time last."""
     moment = entry.sent.start if entry.sent else NEVER
     number = entry.number or 0
-    return moment, number, entry.file
+    return moment, number, entry.run or 0, entry.place, entry.file
 
 
 def _is_before(one: Entry, other: Entry) -> bool:
     """Whether that is certain, for two runs that are in `sending_order`."""
+    if one.archive and one.archive == other.archive:
+        return True
+    are_numbered = one.team == other.team and one.run is not None and other.run is not None
+    if are_numbered and one.sent == other.sent and one.run != other.run:
+        return True
     if one.sent is None or other.sent is None:
         return False
     if one.sent.end < other.sent.start:
@@ -65,11 +70,19 @@ def over_limit(valid: Sequence[Entry], intake: Intake, rules: Rules) -> dict[Ent
             for same_day in _by_day(runs, daily, intake, rules):
                 surplus = _after_the_first(same_day, daily, f"the limit is {daily} a day", intake)
                 reasons |= dict.fromkeys(surplus, f"over the limit of {count(daily, 'run')} a day")
-        if limit := rules.max_runs:
-            kept = [run for run in runs if run not in reasons]
-            surplus = _after_the_first(kept, limit, f"the limit is {limit}", intake)
-            reasons |= dict.fromkeys(surplus, f"over the limit of {count(limit, 'run')} for each team")
+        if rules.max_runs:
+            limit = rules.max_runs + rules.exceptions(runs[0].team).extra_runs
+            reasons |= _past_the_limit([run for run in runs if run not in reasons], limit, intake, rules)
     return reasons
+
+
+def _past_the_limit(runs: Sequence[Entry], limit: int, intake: Intake, rules: Rules) -> dict[Entry, str]:
+    """One team's runs beyond its first so many, or before its last so many."""
+    if rules.task.ranking.keep == "first":
+        surplus = _after_the_first(runs, limit, f"the limit is {limit}", intake)
+        return dict.fromkeys(surplus, f"over the limit of {count(limit, 'run')} for each team")
+    last = _after_the_first(runs, max(0, len(runs) - limit), f"the last {limit} count", intake)
+    return {run: f"only the team's last {count(limit, 'run')} can count" for run in runs if run not in last}
 
 
 def _by_day(runs: Sequence[Entry], limit: int, intake: Intake, rules: Rules) -> list[list[Entry]]:

@@ -1,20 +1,17 @@
-"""The rules of one board, and those of them that need no run to be read: the phase and the deadline."""
+"""The rules of one board: its phase, its deadline and its limits."""
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from datetime import UTC, date, datetime, timedelta, tzinfo
-from typing import Literal
+from dataclasses import dataclass
+from datetime import UTC, date, datetime, tzinfo
 
-from sharedtask.core.errors import SharedTaskError, count, listing, refuse, suggest
+from sharedtask.core.errors import SharedTaskError, count, listing, refuse
 from sharedtask.core.wording import Note, option
-from sharedtask.submissions.intake.codabench import refuse_gaps
 from sharedtask.submissions.intake.entries import Entry, Intake
-from sharedtask.submissions.intake.times import ISO_DATE_LENGTH, Sent
-from sharedtask.tasks.phases import closes, opens, with_zone, zone_of
-from sharedtask.tasks.task import Phase, Task
-
-Timing = Literal["early", "in time", "late"]
+from sharedtask.submissions.intake.exceptions import exceptions_for, extended_deadline
+from sharedtask.submissions.intake.times import ISO_DATE_LENGTH
+from sharedtask.tasks.phases import closes, with_zone, zone_of
+from sharedtask.tasks.task import Phase, Task, TeamRules
 
 
 @dataclass(frozen=True)
@@ -38,6 +35,23 @@ class Rules:
         if self.deadline is None and self.phase:
             return closes(self.phase)
         return self.deadline
+
+    def exceptions(self, team: str) -> TeamRules:
+        """What the organiser has granted the team, or done to it."""
+        return exceptions_for(self.task, self.phase, team)
+
+    def closing_for(self, team: str) -> datetime | None:
+        """The deadline, or the team's own if that is later."""
+        if self.closing is None:
+            return None
+        zone = zone_of(self.phase) if self.phase else self.closing.tzinfo
+        extended = extended_deadline(self.exceptions(team), zone or UTC)
+        if extended is None:
+            return self.closing
+        if extended < self.closing and self.deadline is None and self.asked_phase is None:
+            cause = f"teams.{team}.deadline is before the end of the phase"
+            raise refuse(cause, "An extension must be later", code="bad-extension")
+        return max(extended, self.closing)
 
     @property
     def max_runs(self) -> int | None:
@@ -96,112 +110,6 @@ def parse_deadline(text: str, phase: Phase | None) -> datetime:
 
 def _unreadable_deadline(why: str, *, code: str) -> SharedTaskError:
     return refuse("the deadline cannot be read: " + why, 'Write it like "2027-01-31 AoE"', code=code, usage=True)
-
-
-def admit(intake: Intake, rules: Rules) -> Intake:
-    """Give a reason to each entry that is withdrawn, of another phase or late, and a zone to every time."""
-    wanted = _wanted_phase(intake.entries, rules)
-    entries = [_admitted(entry, wanted, rules) for entry in intake.entries]
-    refuse_gaps(entries)
-    entries = [_with_a_zone(entry, rules) for entry in entries]
-    return replace(intake, entries=entries, notes=intake.notes + _zone_notes(intake.entries, rules))
-
-
-def _with_a_zone(entry: Entry, rules: Rules) -> Entry:
-    sent = entry.sent
-    if sent is not None:
-        sent = sent.in_zone(rules.zones[0])
-    return replace(entry, sent=sent)
-
-
-def _zone_notes(entries: Sequence[Entry], rules: Rules) -> list[Note]:
-    """Say so if the phase's zone was assumed for any time."""
-    if rules.timezone or not rules.phase:
-        return []
-    if all(entry.sent.start.tzinfo for entry in entries if entry.sent):
-        return []
-    local = rules.phase.timezone or rules.zones[0]
-    text = f"times with no offset were read in the phase's zone, {local}; " + option("timezone") + " names another"
-    return [Note(text, code="assumed-time-zone")]
-
-
-def _wanted_phase(entries: Sequence[Entry], rules: Rules) -> str:
-    """The phase that counts, as the entries call it. Codabench's download has only its number."""
-    present = {entry.phase.casefold(): entry.phase for entry in entries if entry.phase}
-    declared = {phase.name.casefold(): phase.name for phase in rules.task.phases}
-    asked = rules.asked_phase
-    known = declared | present
-    if asked is not None and asked.casefold() not in known:
-        raise refuse(f"there is no phase {asked!r}", suggest(asked, known.values()), code="unknown-phase", usage=True)
-    deciding = rules.phase.name if rules.phase else ""
-    wanted = asked or deciding
-    if wanted.casefold() in present or present.keys() <= declared.keys():
-        return wanted
-    if len(present) > 1:
-        cause = f"the runs are of {count(len(present), 'phase')}: {listing(sorted(present.values()))}"
-        remedy = "Give one of these as " + option("phase") + ". Codabench's list of submissions has their names"
-        raise refuse(cause, remedy, code="ambiguous-phase")
-    return next(iter(present.values()))
-
-
-def _admitted(entry: Entry, wanted: str, rules: Rules) -> Entry:
-    """The entry, with a reason if its status, phase or time excludes it."""
-    if entry.status == "withdrawn":
-        return replace(entry, reason="withdrawn", private=True)
-    if entry.reason or entry.status:
-        return entry
-    if entry.phase and entry.phase.casefold() != wanted.casefold():
-        return entry.excluded(f"sent in another phase ({entry.phase})")
-    if entry.sent is None:
-        return entry
-    timings = {_timing(entry, entry.sent.in_zone(local), rules) for local in rules.zones}
-    if len(timings) > 1:
-        cause = "its time has no offset, and is late in only one of UTC and the deadline's zone"
-        remedy = "Say which zone the list's times are in with " + option("timezone")
-        raise refuse(cause, remedy, entry.file, code="ambiguous-time-zone")
-    timing = timings.pop()
-    if timing == "early" and rules.phase:
-        return entry.excluded(f"sent before {rules.phase.name} opened")
-    if timing == "late" and rules.closing:
-        return entry.excluded(f"sent after the deadline, {rules.closing.astimezone(UTC):%Y-%m-%d %H:%M} UTC")
-    return entry
-
-
-def _timing(entry: Entry, sent: Sent, rules: Rules) -> Timing:
-    """How `sent` stands to the opening and the deadline. Stop if that depends on an hour that is not known."""
-    if rules.phase:
-        # Codabench may carry an earlier upload into a phase, and its list then says so.
-        is_carried = entry.number is not None and not entry.phase.isdecimal()
-        if sent.end < opens(rules.phase) and not is_carried:
-            return "early"
-        if not entry.phase and _could_be_of_an_earlier_phase(sent, rules.phase, rules.task):
-            raise _lack_of_an_hour(f"was sent on the day that {rules.phase.name} opened, and has no hour", entry)
-    if rules.closing is None:
-        return "in time"
-    if _is_late(sent.start, rules.closing):
-        return "late"
-    if _is_late(sent.end, rules.closing):
-        raise _lack_of_an_hour("was sent on the day of the deadline, and has no hour", entry)
-    return "in time"
-
-
-def _is_late(moment: datetime, closing: datetime) -> bool:
-    """A deadline of 23:59:59 includes that whole second."""
-    return moment.astimezone(UTC) - closing >= timedelta(seconds=1)
-
-
-def _lack_of_an_hour(cause: str, entry: Entry) -> SharedTaskError:
-    if entry.number is None:
-        remedy = "Give its time of day in the manifest"
-    else:
-        remedy = "Give Codabench's list of submissions as " + option("manifest") + ", with the time of its first upload"
-    return refuse(cause, remedy, entry.file, code="unknown-hour")
-
-
-def _could_be_of_an_earlier_phase(sent: Sent, phase: Phase, task: Task) -> bool:
-    earlier_phases = task.phases[: task.phases.index(phase)]
-    ends = [closes(earlier) for earlier in earlier_phases]
-    return any(end is not None and sent.start <= end for end in ends)
 
 
 def lack_of_times(cause: str, intake: Intake, *, code: str, may_allow: bool = True) -> SharedTaskError:

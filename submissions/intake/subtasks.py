@@ -118,7 +118,7 @@ def _apart_from_the_team(name: str, entry: Entry, task_names: TaskNames) -> str:
     for owner in owners:
         if mentions := task_names.all_in(owner):
             tasks_in_owners |= {mention.task for mention in mentions}
-            name = _without(owner, name)
+            name = without_owner(owner, name)
     mention = task_names.one_in(name)
     if mention is None:
         return ""
@@ -133,7 +133,7 @@ def _outermost_folder(file: str) -> str:
     return folder if slash else ""
 
 
-def _without(owner: str, name: str) -> str:
+def without_owner(owner: str, name: str) -> str:
     """The name with the owner's taken out of it once, in any case and punctuation."""
     words = bare_name(owner).split("_")
     spelled_anyhow = r"[\W_]*".join(map(re.escape, words))

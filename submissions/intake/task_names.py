@@ -1,8 +1,12 @@
 """Finding a subtask's name in the name of a file or folder, as people spell it."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
+
+from sharedtask.submissions.intake.languages import CODE_OF_NAME, NAME_OF_CODE
+from sharedtask.tasks.task import Task
 
 TASK_WORD = r"(?:(?:sub[\W_]?)?task|track)"
 CAMEL = r"(?-i:(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]))"
@@ -69,14 +73,46 @@ def _are_of_one_task(mentions: list[Mention]) -> bool:
     return len({mention.task for mention in mentions}) == 1
 
 
-class TaskNames:
-    """`Task 1` and `subtask1` spell task1. Beside review-b, `taskA` and a last `_A` spell review-a."""
+def _shared_names(names: Sequence[str]) -> dict[str, list[str]]:
+    """The pieces of the names that tell some tasks from the others, each with its tasks: en for en-a and en-b."""
+    tasks_of = defaultdict(list)
+    for name in names:
+        for field in dict.fromkeys(re.findall(r"[^\W_]+", name.casefold())):
+            field = re.sub(rf"^{TASK_WORD}(?=\d|[a-z]?$)", "", field)
+            if field.isdecimal():  # A bare number is a run's.
+                field = f"task{field}"
+            for spelling in filter(None, [field, NAME_OF_CODE.get(field), CODE_OF_NAME.get(field)]):
+                tasks_of[spelling].append(name)
+    taken = [_pieces(name) for name in names]
+    return {
+        field: tasks for field, tasks in tasks_of.items() if len(tasks) < len(names) and _pieces(field) not in taken
+    }
 
-    def __init__(self, names: Iterable[str]) -> None:
-        pieces = {name: _pieces(name) for name in names if _pieces(name)}
+
+class TaskNames:
+    """`Task 1` and `subtask1` spell task1. Beside review-b, `taskA` and a last `_A` spell review-a.
+
+    With `shared`, a piece of the names such as a language is found too, and stands for all the tasks that have it.
+    """
+
+    def __init__(self, names: Iterable[str], *, shared: bool = False) -> None:
+        self.names = list(names)
+        self._tasks_of = {name: [name] for name in self.names}
+        if shared:
+            self._tasks_of |= _shared_names(self.names)
+        pieces = {name: _pieces(name) for name in self._tasks_of if _pieces(name)}
         starts = {tuple(own[:-1]) for own in pieces.values()}
-        share_a_start = len(pieces) > 1 and len(starts) == 1
+        share_a_start = len(pieces) > 1 and len(starts) == 1 and not shared
         self._patterns = {name: _pattern(name, last_piece_tells=share_a_start) for name in pieces}
+
+    @classmethod
+    def of(cls, tasks: Sequence[Task]) -> "TaskNames":
+        """The names of these tasks, and in a competition the pieces that they share."""
+        return cls((task.name for task in tasks), shared=all(task.competition for task in tasks))
+
+    def tasks_of(self, mentioned: str) -> list[str]:
+        """The tasks that a mention's `task` stands for."""
+        return self._tasks_of.get(mentioned, [])
 
     def _matches(self, name: str) -> Iterator[tuple[str, re.Match[str]]]:
         for task, pattern in self._patterns.items():

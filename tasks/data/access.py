@@ -1,42 +1,17 @@
-"""Getting a split by name, from wherever it is: made up, beside the task file, stored, or still to be fetched."""
+"""Getting a split by name, fetched if need be, or else saying why it cannot be had."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from sharedtask.core.errors import SharedTaskError, refuse, suggest
 from sharedtask.core.wording import Worded, option
 from sharedtask.tasks.data.endings import without_leaks
-from sharedtask.tasks.data.sample import SAMPLE_SIZES, sample_split
-from sharedtask.tasks.data.store import stored_split
+from sharedtask.tasks.data.local import local_split, split_names
+from sharedtask.tasks.data.withdrawn import check_shared_lists
 from sharedtask.tasks.split import Split
 from sharedtask.tasks.task import Task
 
 GOLD_OPTION = option("gold", placeholder="FILE")
-
-
-def split_names(task: Task) -> list[str]:
-    """The task's own splits, and then the synthetic ones."""
-    return list(dict.fromkeys([*task.splits, *SAMPLE_SIZES]))
-
-
-def local_split(task: Task, name: str) -> Split | None:
-    """The split as it was shipped, if it is on this machine."""
-    if name not in task.splits:
-        if name in SAMPLE_SIZES:
-            return sample_split(task, name)
-        return None
-    split = _beside_task_file(task, name) or stored_split(task, name)
-    if not split:
-        return split
-    return replace(split, caveat=task.splits[name].note)
-
-
-def _beside_task_file(task: Task, name: str) -> Split | None:
-    if task.path is None:
-        return None
-    from sharedtask.tasks.data.loaders import build_split
-    from sharedtask.tasks.data.shipment import TaskFolder
-
-    return build_split(task, name, TaskFolder(task.path.parent))
 
 
 def load_split(task: Task, name: str) -> Split:
@@ -98,3 +73,12 @@ def no_gold(task: Task, name: str) -> SharedTaskError:
     importing = Worded("`sharedtask.import_data(...)`", "`sharedtask data import`")
     remedy = f"Import {wanted} with " + importing + ", or give " + GOLD_OPTION
     return refuse(f"the {name} split of {task.name} is here without its gold labels", remedy, code="no-gold")
+
+
+def check_withdrawn(tasks: Sequence[Task]) -> None:
+    """Refuse a competition's list of withdrawn items, if an id in it is no item or several."""
+    splits = []
+    for task in tasks:
+        names = task.competition.exclusions if task.competition else ()
+        splits += [(task, split) for name in names if name in task.splits and (split := local_split(task, name))]
+    check_shared_lists(splits)

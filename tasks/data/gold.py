@@ -9,6 +9,7 @@ from sharedtask.core.errors import Problem, SharedTaskError, count, refuse, sugg
 from sharedtask.core.wording import Note
 from sharedtask.reading.names import is_prediction, key_of
 from sharedtask.reading.reader import Source
+from sharedtask.tasks.data.applying import applied
 from sharedtask.tasks.data.doubts import doubts_of, part_doubt, text_doubt
 from sharedtask.tasks.data.parts import part_named, parts_by_value
 from sharedtask.tasks.data.records import Records, read_records
@@ -29,11 +30,12 @@ def read_split(
     layout: Format | None = None,
     given: bool = False,
     training: bool = False,
+    other: Split | None = None,
 ) -> Split:
     """The items of a gold, train or text file. `name` defaults to the file's name, without its folder.
 
     `layout` is the format of the file's split. A file that the user has `given` need not follow it.
-    A `training` file may repeat an id.
+    A `training` file may repeat an id. `other` is the same split of the task that `only_where` names.
     """
     what = "gold" if labelled else "text"
     if training:
@@ -46,7 +48,12 @@ def read_split(
         if not name:
             name = re.split(r"[/\\]", records.table.name)[-1]
         split = _split(records, expectation, name, given)
-        problems = [*records.problems, *records.misses, *_row_problems(task, records, split, training)]
+        row_problems = list(_row_problems(task, records, split, training))
+        if task.only_where and labelled:
+            if row_problems:
+                raise SharedTaskError(*row_problems)
+            records, split = applied(task, records, split, other, training=training)
+        problems = [*records.problems, *records.misses, *row_problems]
         if problems:
             raise SharedTaskError(*problems)
     except SharedTaskError as error:
@@ -87,6 +94,7 @@ def _split(records: Records, expectation: Expectation, name: str, given: bool) -
         contexts=records.column(expectation.format.context),
         groups=records.column(task.group),
         parts=parts,
+        strata=records.column(task.mean_over),
         other_ids=_other_ids(records),
         numbered=records.ids is None,
         given=given,
@@ -175,7 +183,7 @@ def _could_be_predictions(records: Records, column: int, expectation: Expectatio
 
 
 def _row_problems(task: Task, records: Records, split: Split, training: bool) -> Iterator[Problem]:
-    """A problem for the rows that repeat an id, for those without a group, and for those without a part."""
+    """A problem for the rows that repeat an id, and for those without a group, a stratum or a part."""
 
     def problem(rows: list[int], fault: str, remedy: str = "Correct it", *, code: str) -> Problem:
         lines = records.table.lines[rows[:LINES_KEPT]].tolist()
@@ -191,6 +199,9 @@ def _row_problems(task: Task, records: Records, split: Split, training: bool) ->
     if split.groups and not all(split.groups):
         rows = [row for row, group in enumerate(split.groups) if not group]
         yield problem(rows, f"no {task.group}", code="blank-group")
+    if split.strata and not all(split.strata) and not training:
+        rows = [row for row, stratum in enumerate(split.strata) if not stratum]
+        yield problem(rows, f"no {task.mean_over}", code="blank-stratum")
     if rows := [row for row, part in enumerate(split.parts or ()) if part not in PARTS]:
         yield problem(rows, "a part other than public or private", code="unknown-part")
 

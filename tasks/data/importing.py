@@ -10,6 +10,7 @@ from sharedtask.core.locks import locked
 from sharedtask.tasks.data import store
 from sharedtask.tasks.data.joining import join
 from sharedtask.tasks.data.loaders import build_split
+from sharedtask.tasks.data.local import condition_split
 from sharedtask.tasks.data.shipment import Shipment
 from sharedtask.tasks.split import Split
 from sharedtask.tasks.task import Task
@@ -22,7 +23,7 @@ def import_data(task: Task, path: PathLike) -> None:
     shipment = Shipment(Path(path))
     found = {}
     for name in task.splits:
-        if split := build_split(task, name, shipment):
+        if split := build_split(task, name, shipment, condition_split(task, name)):
             found[name] = split.confirmed()
     if not found:
         raise _nothing_found(task, path)

@@ -29,6 +29,8 @@ def join(items: Split, gold: Split) -> Split:
         contexts=items.contexts or gold.contexts,
         groups=items.groups or gold.groups,
         parts=parts,
+        strata=items.strata or gold.strata,
+        applies=gold.applies,
         columns=items.columns | gold.columns,
         unused=items.unused | gold.unused,
         unordered_flags=gold.unordered_flags,

@@ -17,13 +17,16 @@ from sharedtask.tasks.split import Split
 from sharedtask.tasks.task import SplitSpec, Task
 
 
-def build_split(task: Task, name: str, shipment: Shipment) -> Split | None:
-    """The split, or None if its files are not in the shipment."""
+def build_split(task: Task, name: str, shipment: Shipment, other: Split | None = None) -> Split | None:
+    """The split, or None if its files are not in the shipment. `other` is that of the task that `only_where` names."""
     spec = task.splits[name]
-    if spec.loader not in LOADERS:
-        remedy = suggest(spec.loader, filter(None, LOADERS))
+    if spec.loader and spec.loader not in LOADERS:
+        remedy = suggest(spec.loader, LOADERS)
         raise refuse(f"splits.{name}.loader cannot be {spec.loader!r}", remedy, code="unknown-loader")
-    split = LOADERS[spec.loader](task, name, spec, shipment)
+    if spec.loader:
+        split = LOADERS[spec.loader](task, name, spec, shipment)
+    else:
+        split = _table(task, name, spec, shipment, other)
     if split is None:
         return None
     if spec.items is not None and spec.items != len(split):
@@ -36,6 +39,8 @@ def build_split(task: Task, name: str, shipment: Shipment) -> Split | None:
         if not task.is_training(name):
             _require_column(name, "part", spec.part, split.parts)
         _require_column(name, "group", spec.group, split.groups)
+    if task.is_training(name):
+        split = replace(split.only(split.applies), applies=None)
     return replace(split, name=name)
 
 
@@ -46,11 +51,11 @@ def _require_column(split_name: str, role: str, column: str, cells: list[str] | 
         raise refuse(f"the {split_name} split has no column {column!r}", remedy, code="missing-column")
 
 
-def _table(task: Task, name: str, spec: SplitSpec, shipment: Shipment) -> Split | None:
+def _table(task: Task, name: str, spec: SplitSpec, shipment: Shipment, other: Split | None = None) -> Split | None:
     """`file` holds the items, and their labels too unless `gold` does or the split has none."""
     items_file = _shipped(shipment, spec.file)
     gold_file = _shipped(shipment, spec.gold)
-    read = partial(read_split, task, name=name, training=task.is_training(name))
+    read = partial(read_split, task, name=name, training=task.is_training(name), other=other)
     items = gold = None
     if items_file:
         items = read(items_file, labelled=spec.labelled and not spec.gold, layout=spec.layout())
@@ -109,7 +114,6 @@ def _hashed_rows(task: Task, name: str, spec: SplitSpec, shipment: Shipment) -> 
 
 
 LOADERS: dict[str, Callable[[Task, str, SplitSpec, Shipment], Split | None]] = {
-    "": _table,
     "row_numbers": _row_numbers,
     "hashed_rows": _hashed_rows,
     "threads": load_threads,

@@ -91,4 +91,6 @@ def is_reordered_in_kit(task: Task, split: Split) -> bool:
         return False
     if split.given or task.is_training(split.name):
         return False
+    if task.competition and task.competition.path and split.labels is not None:
+        return True  # The order might tell the labels of another task on the same items.
     return order_tells(task, split, np.arange(len(split)), WORTH_HIDING)

@@ -36,6 +36,14 @@ class Records(NamedTuple):
     misses: tuple[Problem, ...]
     skipped: tuple[Note, ...]
     notes: tuple[Note, ...]
+    expectation: Expectation
+
+    def without(self, rows: list[int]) -> "Records":
+        """The records as they would be if the file had never had these rows, with none of their problems."""
+        if not rows:
+            return self
+        fewer = _parse_cells(self.table.without(rows), self.layout, self.expectation, [])
+        return fewer._replace(skipped=self.skipped)
 
     @property
     def texts(self) -> Sequence[str] | None:
@@ -110,6 +118,7 @@ def _parse_cells(table: Table, layout: Layout, expectation: Expectation, skipped
         misses=tuple(remarks.misses),
         skipped=(*table.notes, *skipped),
         notes=(*layout.notes, *_flag_order_notes(table, layout, expectation), *remarks.notes),
+        expectation=expectation,
     )
 
 

@@ -26,4 +26,7 @@ def sample_split(task: Task, name: str) -> Split:
         groups = [f"{name}_{task.group}_{row // len(PARTS_IN_A_GROUP)}" for row in range(len(ids))]
     if task.deciding_part:
         parts = list(islice(cycle(PARTS_IN_A_GROUP), len(ids)))
-    return Split(name, ids, labels, texts, groups=groups, parts=parts, caveat=SAMPLE_NOTE)
+    strata = None
+    if task.mean_over:
+        strata = ["first" if row < len(ids) / 2 else "second" for row in range(len(ids))]
+    return Split(name, ids, labels, texts, groups=groups, parts=parts, strata=strata, caveat=SAMPLE_NOTE)

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from sharedtask.core.arrays import Array
-from sharedtask.core.errors import count
+from sharedtask.core.errors import count, refuse
 from sharedtask.core.wording import Note
 from sharedtask.reading.cells import fold, is_comment
 from sharedtask.reading.columns import cells_at, compact, distinct_cells, rows_with, unusual_rows
@@ -30,10 +30,21 @@ def only_records(table: Table, layout: Layout, expectation: Expectation) -> tupl
     table = table.without(sorted(dropped))
     others = rows_elsewhere(table, layout, expectation.where)
     if len(others) == len(table):
+        _refuse_another_tasks_rows(table, layout, expectation)
         return table, notes  # It is all of another split, which its ids will show.
     if others and expectation.is_run:
         notes.append(Note(f"skipped {count(len(others), 'row')} of other splits", code="other-splits"))
     return table.without(others), notes
+
+
+def _refuse_another_tasks_rows(table: Table, layout: Layout, expectation: Expectation) -> None:
+    """Rows that no split of the task would take, such as another language's, may yet have its ids or its length."""
+    task = expectation.task
+    for name in expectation.where:
+        taken = task.values_taken(name)
+        if len(rows_elsewhere(table, layout, {name: taken})) == len(table):
+            cause = f"has no row whose {name} is {' or '.join(taken)}"
+            raise refuse(cause, f"It may be for another task than {task.name}", table.name, code="no-rows")
 
 
 def rows_elsewhere(table: Table, layout: Layout, where: Mapping[str, Sequence[str]]) -> list[int]:

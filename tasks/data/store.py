@@ -6,6 +6,8 @@ import os
 from collections.abc import Mapping
 from pathlib import Path
 
+import numpy as np
+
 from sharedtask.core.errors import refuse
 from sharedtask.core.files import write_files, zipped
 from sharedtask.tasks.kinds.registry import kind_of
@@ -48,6 +50,12 @@ def split_bytes(task: Task, split: Split) -> bytes:
     for column in COLUMNS:
         content[column] = getattr(split, column)
     content["columns"] = split.columns
+    if split.strata:
+        content["strata"] = split.strata
+    if split.applies is not None:
+        content["applies"] = split.applies.tolist()
+    if split.withdrawn:
+        content["withdrawn"] = sorted(split.withdrawn)
     return json.dumps(content, default=list, ensure_ascii=False).encode(errors="surrogatepass")
 
 
@@ -61,6 +69,10 @@ def split_from(task: Task, name: str, data: bytes) -> Split:
     if labels is not None:
         labels = kind_of(task).from_values(labels)
     stored = {column: content[column] for column in COLUMNS}
+    stored["strata"] = content.get("strata")
+    stored["withdrawn"] = frozenset(content.get("withdrawn", ()))
+    if "applies" in content:
+        stored["applies"] = np.array(content["applies"], dtype=bool)
     return Split(name, labels=labels, columns=content.get("columns", {}), **stored)
 
 

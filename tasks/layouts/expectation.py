@@ -73,7 +73,7 @@ def expect_items(task: Task, own: Format | None, *, labelled: bool, given: bool 
         official = declared_roles(task, task.format)
         forms.append(form_of(task.format, official))
         roles = official | _without_ignored_usuals(roles)
-    roles |= _task_wide_roles(task)
+    roles = _stratum_role(task) | roles | _task_wide_roles(task)
     labels = None
     if labelled:
         labels = kind_of(task).vocabulary(flag_order=file_format.flag_order or task.format.flag_order)
@@ -104,7 +104,7 @@ def expect_run(task: Task, reading: Reading, name: str, items: Split | None) -> 
     if _cannot_be_mistaken(own_form, forms[0]):
         forms.append(own_form)
     in_a_kit = {"context": "context"}
-    roles = in_a_kit | _in_a_run(carried, has_ids) | official | _task_wide_roles(task)
+    roles = in_a_kit | _stratum_role(task) | _in_a_run(carried, has_ids) | official | _task_wide_roles(task)
     labels = kind_of(task).vocabulary(reading.mapping, _flag_order(task, own, reading))
     hints = Hints(
         tuple(forms),
@@ -116,7 +116,8 @@ def expect_run(task: Task, reading: Reading, name: str, items: Split | None) -> 
         topic=task.name,
         encoding=task.format.encoding or own.encoding,
     )
-    return Expectation(task, task.format, labels, hints, is_run=True, reading=reading, items=items, where=own.where)
+    where = own.where | task.format.where
+    return Expectation(task, task.format, labels, hints, is_run=True, reading=reading, items=items, where=where)
 
 
 def _official_forms(task: Task, carried: Mapping[str, str], has_ids: bool) -> tuple[list[Form], dict[str, str]]:
@@ -139,6 +140,13 @@ def _flag_order(task: Task, own: Format, reading: Reading) -> Sequence[str]:
 def _task_wide_roles(task: Task) -> dict[str, str]:
     named = {"group": task.group, "part": task.part_column}
     return {key_of(name): role for role, name in named.items() if name}
+
+
+def _stratum_role(task: Task) -> dict[str, str]:
+    """The column that scores are averaged over is no answer, even if it is called target."""
+    if not task.mean_over:
+        return {}
+    return {key_of(task.mean_over): "other"}
 
 
 def _without_foreign_keys(roles: dict[str, str], carried: Mapping[str, str], has_ids: bool) -> dict[str, str]:

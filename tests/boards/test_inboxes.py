@@ -67,8 +67,8 @@ def test_folders_that_group_teams_are_asked_about(make_task, send):
     assert "aurora, birch in it could each be a team" in refusal(sharedtask.leaderboard, make_task(), runs)
 
 
-def test_a_zip_of_one_teams_runs_is_listed_on_the_site(make_task, send):
-    write("runs/birch.zip", zipped({f"run{n}.csv": table(run_with(0.9, GOLD)).encode() for n in (1, 2)}))
+def test_a_zip_of_tables_that_could_each_be_the_run_is_listed_on_the_site(make_task, send):
+    write("runs/birch.zip", zipped({f"output{n}.csv": table(run_with(0.9, GOLD)).encode() for n in (1, 2)}))
     sharedtask.leaderboard(make_task(), send({"aurora.csv": 0.8}), output="site")
     assert [each["team"] for each in json.loads(Path("site/results.json").read_text())["excluded"]] == ["birch"]
 

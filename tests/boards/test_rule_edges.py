@@ -250,7 +250,7 @@ def test_a_board_with_no_run_in_its_phase_points_to_the_other_phases(here):
     runs = listed(("a", 0.9, "2020-02-10 10:00"))
     message = refusal(rank, task_with(practice, MARCH), runs)
     assert "no valid run among 1 file for the phase Evaluation. --phase chooses another" in message
-    assert "a.csv: sent before Evaluation opened" in message
+    assert "a.csv: sent in another phase" in message
     assert "--phase" not in refusal(rank, task_with(MARCH), runs)
 
 

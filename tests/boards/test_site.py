@@ -116,7 +116,7 @@ def test_a_build_keeps_what_is_not_its_own_and_a_failed_one_changes_nothing(here
     before = site()
     assert before["CNAME"] == b"mine"
     assert "no valid run" in refusal(sharedtask.leaderboard, task_of(), files["runs"], gold={"x": "HOF"}, output="site")
-    monkeypatch.setattr(page, "render_page", lambda *arguments: 1 / 0)
+    monkeypatch.setattr(page, "render_page", lambda *arguments, **options: 1 / 0)
     with pytest.raises(ZeroDivisionError):
         sharedtask.leaderboard(task_of(), **files, output="site", metric="accuracy")
     assert site() == before

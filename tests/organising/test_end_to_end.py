@@ -103,7 +103,6 @@ def test_the_same_score_at_every_step(here, cli):
         "Failed",
         "over the limit",
         "after the deadline",
-        "another phase",
     ]
     assert all(reason in each["reason"] for reason, each in zip(reasons, board["excluded"], strict=True))
     assert "no hour" in cli(*arguments[:4]).stderr

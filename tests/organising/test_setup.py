@@ -76,7 +76,7 @@ def test_init_gives_a_working_task(here, form):
 
 def test_init_asks_where_it_cannot_tell_and_overwrites_nothing(here):
     gold = write("gold.csv", [("id", "task_1", "task_2"), *((n, MOODS[n % 2], MOODS[n % 4]) for n in N)])
-    assert "--label-column" in refusal(sharedtask.init_task, "task", gold)
+    assert "--label-column" in refusal(sharedtask.init_task, "task", gold, competition=False)
     assert not Path("task").exists()
     sharedtask.init_task("task", gold, label_column="task_2")
     assert "exists already" in refusal(sharedtask.init_task, "task", gold, label_column="task_1")

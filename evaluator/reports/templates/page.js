@@ -81,7 +81,7 @@ function enablePicker(section) {
 }
 
 document.querySelectorAll(".needs-script").forEach(element => { element.hidden = false; });
-document.querySelectorAll(".ranking table").forEach(enableSorting);
+document.querySelectorAll(".ranking table, .summary table").forEach(enableSorting);
 document.querySelectorAll(".ranking").forEach(enableSearch);
 document.querySelectorAll(".pairs").forEach(enablePicker);
 document.querySelectorAll(".ranking tbody a").forEach(link => link.addEventListener("click", () => {

@@ -10,6 +10,8 @@ from importlib import import_module
 from importlib.metadata import files as distribution_files
 from pathlib import Path
 
+import numpy as np
+
 from sharedtask.core.errors import refuse
 from sharedtask.core.files import write_files
 from sharedtask.evaluator.secrecy import Disclosure
@@ -80,15 +82,17 @@ def _items_to_check_against(task: Task, split: Split) -> Split:
     is_by_position = split.numbered or task.format.align == "position"
     texts = public.texts if is_by_position else None
     columns = {name: role for name, role in split.columns.items() if role != "other"}
-    return Split(split.name, public.ids, texts=texts, numbered=split.numbered, columns=columns)
+    return Split(
+        split.name, public.ids, texts=texts, numbered=split.numbered, columns=columns, withdrawn=split.withdrawn
+    )
 
 
 def _public_gold(split: Split) -> Split:
-    """The ids and labels of the public part, or of all items if there are no parts."""
-    gold = Split(split.name, split.ids, split.labels)
-    if not split.parts:
-        return gold.take(range(len(split)))
-    return gold.take([row for row, part in enumerate(split.parts) if part == "public"])
+    """The ids and labels of the scored items of the public part, or of all of them if there are no parts."""
+    is_shown = split.is_scored
+    if split.parts:
+        is_shown = is_shown & (np.array(split.parts) == "public")
+    return Split(split.name, split.ids, split.labels, strata=split.strata).take(np.flatnonzero(is_shown))
 
 
 def _scorers_task(task: Task, split: Split, shown: Disclosure) -> Task:
@@ -102,6 +106,8 @@ def _scorers_task(task: Task, split: Split, shown: Disclosure) -> Task:
         metric=task.metric,
         positive=task.positive,
         scored_labels=task.scored_labels,
+        mean_over=task.mean_over,
+        only_where=task.only_where,
         secondary=tuple(shown.metrics(task)[1:]),
         split=split.name,
         aliases=task.aliases,
@@ -110,11 +116,13 @@ def _scorers_task(task: Task, split: Split, shown: Disclosure) -> Task:
     )
 
 
-def dry_run(program: Mapping[str, bytes], reference: Mapping[str, bytes], name: str, run: bytes) -> dict[str, float]:
-    """What the program makes of a run, in a process of its own and in the folders that Codabench gives it."""
+def dry_run(
+    program: Mapping[str, bytes], reference: Mapping[str, bytes], runs: Mapping[str, bytes]
+) -> dict[str, float]:
+    """What the program makes of an upload, in a process of its own and in the folders that Codabench gives it."""
     with tempfile.TemporaryDirectory() as scratch:
         root = Path(scratch)
-        folders = {"program": program, "input/ref": reference, "input/res": {name: run, "metadata": b""}}
+        folders = {"program": program, "input/ref": reference, "input/res": {**runs, "metadata": b""}}
         contents = {}
         for folder, files in folders.items():
             for file, data in files.items():

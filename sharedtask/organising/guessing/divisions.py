@@ -14,6 +14,7 @@ SPLIT_SPELLINGS = {
 }
 EVALUATION_SPELLINGS = {"eval", "evaluation"}
 """These mean the test set, unless there is a test set beside them."""
+SPLIT_WORDS = EVALUATION_SPELLINGS.union(*SPLIT_SPELLINGS.values())
 MOST_VALUES = 9
 """A column with more values than this marks neither splits nor parts."""
 

@@ -5,10 +5,12 @@ from collections.abc import Iterator, Mapping
 from sharedtask.core.errors import count, listing
 from sharedtask.core.wording import Note, option
 from sharedtask.organising.guessing.columns import Column
+from sharedtask.organising.guessing.divisions import SPLIT_WORDS
 from sharedtask.organising.guessing.files import SplitFile
 from sharedtask.organising.guessing.kinds import kind_recognising, recognised_columns
 from sharedtask.organising.guessing.labels import LabelSet
 from sharedtask.organising.guessing.splits import GuessedSplit
+from sharedtask.reading.cells import fold
 from sharedtask.tasks.kinds.registry import kind_of
 from sharedtask.tasks.task import Task
 
@@ -56,8 +58,9 @@ def _roles(test: GuessedSplit) -> Iterator[str]:
             yield line
     if "id" not in gold.roles:
         yield "no column holds ids, so the items are numbered by row"
-    for name in gold.where:
-        yield f"the column {name!r} divides the file into splits"
+    for name, values in gold.where.items():
+        if SPLIT_WORDS.intersection(map(fold, values)):
+            yield f"the column {name!r} divides the file into splits"
 
 
 def _answers(gold: SplitFile, labels: LabelSet, task: Task) -> str:

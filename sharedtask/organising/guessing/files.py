@@ -20,6 +20,7 @@ class SplitFile:
     `targets` is the column of labels, or the columns of flags; it is empty in a file of texts.
     `where` holds the values that picked these rows, by the name of their column.
     `left_out` counts the rows that are in no split, by the value that keeps them out.
+    `aside` are the titles of other subtasks' columns, which can have no role here.
     """
 
     data: DataFile
@@ -27,12 +28,14 @@ class SplitFile:
     targets: list[Column]
     where: dict[str, tuple[str, ...]] = field(default_factory=dict)
     left_out: dict[str, int] = field(default_factory=dict)
+    aside: tuple[str, ...] = ()
 
     @property
     def unused(self) -> list[Column]:
         """The columns that have been given no use."""
         used = [*self.roles.values(), *self.targets]
-        return [column for column in self.data.columns if column not in used and column.title not in self.where]
+        taken = [*self.where, *self.aside]
+        return [column for column in self.data.columns if column not in used and column.title not in taken]
 
     def columns_for(self, *roles: str) -> dict[str, Column]:
         """The column of each of these roles that the file has one for."""
@@ -57,7 +60,7 @@ class SplitFile:
         are_distinct = len(set(map(key_of, names))) == len(names)
         columns = names if are_distinct else ()
         align: Literal["id", "position"] = "id" if "id" in self.roles else "position"
-        ignored = dict.fromkeys(column.title for column in self.unused)
+        ignored = dict.fromkeys([*(column.title for column in self.unused), *self.aside])
         return Format(
             align=align,
             columns=columns,
@@ -100,4 +103,4 @@ class SplitFile:
         roles = {role: data.columns[other.position] for role, other in self.roles.items()}
         targets = [data.columns[other.position] for other in self.targets]
         where = self.where | {self.name_of(column, ()): values}
-        return SplitFile(data, roles, targets, where, {**self.left_out, **left_out})
+        return SplitFile(data, roles, targets, where, {**self.left_out, **left_out}, self.aside)

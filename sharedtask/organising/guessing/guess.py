@@ -15,7 +15,7 @@ from sharedtask.organising.guessing.labels import LabelSet, label_set, names_of_
 from sharedtask.organising.guessing.positive import positive_label
 from sharedtask.organising.guessing.questions import InitOptions, stop
 from sharedtask.organising.guessing.run_format import official_format
-from sharedtask.organising.guessing.splits import GivenFiles, GuessedSplit, guess_splits
+from sharedtask.organising.guessing.splits import GivenFiles, GuessedSplit, ReadFiles, guess_splits
 from sharedtask.reading.cells import fold
 from sharedtask.reading.source import Blob
 from sharedtask.tasks.data.texts import depends_on_code_page
@@ -38,9 +38,9 @@ class Guess:
     warnings: tuple[Note, ...]
 
 
-def guess_task(name: str, given: Mapping[str, GivenFiles], options: InitOptions, metric: str) -> Guess:
+def guess_task(name: str, read: ReadFiles, options: InitOptions, metric: str) -> Guess:
     """Work out a task from the files of its splits. Without a `metric`, it gets the first that its kind has."""
-    splits = guess_splits(given, options)
+    splits = guess_splits(read, options)
     gold = splits["test"].labels
     labels = _labels(splits, options)
     if options.kind:
@@ -49,7 +49,7 @@ def guess_task(name: str, given: Mapping[str, GivenFiles], options: InitOptions,
     if not metric:
         metric = next(iter(kind.metrics))
     _require_encodings(splits)
-    paths = _paths_of_copies(splits)
+    paths = _paths_of_copies(read.given, "../data" if options.subtask else "data")
     task = Task(
         name,
         kind=labels.kind,
@@ -122,16 +122,14 @@ def _require_encodings(splits: Mapping[str, GuessedSplit]) -> None:
                 stop(encoding_question(blob, optional=False))
 
 
-def _paths_of_copies(splits: Mapping[str, GuessedSplit]) -> dict[str, str]:
+def _paths_of_copies(given: Mapping[str, GivenFiles], folder: str) -> dict[str, str]:
     """Where each file's copy goes, by the file's name. A file that serves several splits is copied once."""
     paths: dict[str, str] = {}
-    for name, split in splits.items():
-        labels = split.given.labels
+    for name, files in given.items():
         stem = "gold" if name == "test" else name
-        paths.setdefault(labels.name, f"data/{stem}{_extension(labels)}")
-        texts = split.given.texts
-        if texts is not None:
-            paths.setdefault(texts.name, f"data/{name}-texts{_extension(texts)}")
+        paths.setdefault(files.labels.name, f"{folder}/{stem}{_extension(files.labels)}")
+        if files.texts is not None:
+            paths.setdefault(files.texts.name, f"{folder}/{name}-texts{_extension(files.texts)}")
     return paths
 
 

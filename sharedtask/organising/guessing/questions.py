@@ -36,6 +36,17 @@ def stop(question: Question) -> list[int]:
 
 
 @dataclass(frozen=True)
+class Subtask:
+    """One task's share of the files of a competition.
+
+    `where` picks its rows by a column such as the language. `others` are the columns of the other subtasks.
+    """
+
+    where: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    others: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
 class InitOptions:
     """The options of `init`. None and the empty string leave a matter open."""
 
@@ -52,6 +63,7 @@ class InitOptions:
     positive: str = ""
     metric_needs_labels: bool = False
     ask: Ask = stop
+    subtask: Subtask | None = None
 
     @property
     def column_names(self) -> list[str]:

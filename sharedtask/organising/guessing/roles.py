@@ -1,6 +1,7 @@
 """Giving each column of one of the organiser's files its role."""
 
 from collections import Counter
+from dataclasses import replace
 
 from sharedtask.core.errors import refuse
 from sharedtask.core.wording import option
@@ -10,7 +11,7 @@ from sharedtask.organising.guessing.divisions import group_column, part_column, 
 from sharedtask.organising.guessing.files import SplitFile
 from sharedtask.organising.guessing.ids import id_column
 from sharedtask.organising.guessing.lists import could_be_list
-from sharedtask.organising.guessing.questions import InitOptions
+from sharedtask.organising.guessing.questions import InitOptions, Subtask
 from sharedtask.organising.guessing.targets import target_columns
 from sharedtask.organising.guessing.texts import text_columns
 from sharedtask.reading.cells import fold
@@ -24,7 +25,7 @@ def assign_roles(
     `gold` is the test split's file of the same sort, once that is known. A file with a column of splits gives the
     rows of `split`.
     """
-    named = _with_named_columns(data, options, gold, labelled)
+    named = _within_its_competition(_with_named_columns(data, options, gold, labelled), options.subtask)
     divider = split_column(named.unused)
     part = part_column(named.unused)
 
@@ -34,7 +35,7 @@ def assign_roles(
         targets = _holding_labels_of(gold, free) or target_columns(data, free, options)
     _check_targets(data, targets)
 
-    split_file = SplitFile(data, named.roles, targets).with_role("part", part)
+    split_file = replace(named, targets=targets).with_role("part", part)
     if divider:
         split_file = _rows_of_split(split_file, divider, split)
     if options.labels and split != "test":
@@ -67,6 +68,16 @@ def _with_named_columns(data: DataFile, options: InitOptions, gold: SplitFile | 
                 targets.append(column)
     _refuse_two_roles(data, [*roles.values(), *targets])
     return SplitFile(data, roles, targets)
+
+
+def _within_its_competition(split_file: SplitFile, subtask: Subtask | None) -> SplitFile:
+    """The file with what picked its rows written down, and with the other subtasks' columns set aside."""
+    if subtask is None:
+        return split_file
+    data = split_file.data
+    where = {column.title: values for name, values in subtask.where.items() if (column := data.column_named(name))}
+    aside = tuple(column.title for column in map(data.column_named, subtask.others) if column)
+    return replace(split_file, where=where, aside=aside)
 
 
 def _refuse_two_roles(data: DataFile, named: list[Column]) -> None:
@@ -111,7 +122,9 @@ def _holding_labels_of(gold: SplitFile | None, columns: list[Column]) -> list[Co
 def _check_targets(data: DataFile, targets: list[Column]) -> None:
     if len(targets) > 1 and not all(column.holds_flags for column in targets):
         cause = "several label columns make a multi-label task, and these do not all hold 0 and 1"
-        remedy = "Name one with " + option("label_column") + ". Each subtask needs a task of its own"
+        remedy = (
+            "Name one with " + option("label_column") + ", or give " + option("competition", True) + " for a task each"
+        )
         raise refuse(cause, remedy, data.name, code="several-label-columns")
 
 

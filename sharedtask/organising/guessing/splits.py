@@ -49,17 +49,33 @@ class GuessedSplit:
         return [self.labels, self.texts]
 
 
-def guess_splits(given: Mapping[str, GivenFiles], options: InitOptions) -> dict[str, GuessedSplit]:
-    """Every split, by name. The gold's own train and dev rows serve for a split that has no file of its own."""
+@dataclass(frozen=True)
+class ReadFiles:
+    """The tables in the files of each split, by the split's name."""
+
+    given: Mapping[str, GivenFiles]
+    labels: dict[str, DataFile]
+    texts: dict[str, DataFile]
+
+
+def read_files(given: Mapping[str, GivenFiles], options: InitOptions) -> ReadFiles:
+    """Read each file once, however many tasks are made of it."""
     label_files = {name: read_data_file(files.labels, options) for name, files in given.items()}
     text_files = {}
     for name, files in given.items():
         if files.texts is not None:
             text_files[name] = _read_texts(files.texts, label_files[name], options)
+    return ReadFiles(given, label_files, text_files)
+
+
+def guess_splits(files: ReadFiles, options: InitOptions) -> dict[str, GuessedSplit]:
+    """Every split, by name. The gold's own train and dev rows serve for a split that has no file of its own."""
+    label_files = dict(files.labels)
+    text_files = files.texts
     gold = label_files["test"]
     _check_named_columns(options, gold, [*label_files.values(), *text_files.values()])
 
-    given = dict(given)
+    given = dict(files.given)
     for name in _splits_within(gold, options):
         if name in given:
             continue
@@ -96,6 +112,8 @@ def _with_recognised_kind(options: InitOptions, gold: SplitFile) -> InitOptions:
 def _splits_within(data: DataFile, options: InitOptions) -> list[str]:
     """The splits that a column of the file divides it into, if one does."""
     named = [data.column_named(name) for name in options.column_names]
+    if options.subtask:
+        named += map(data.column_named, [*options.subtask.where, *options.subtask.others])
     divider = split_column([column for column in data.columns if column not in named])
     if divider is None:
         return []

@@ -57,6 +57,7 @@ def _ask_for_targets(data: DataFile, candidates: list[Column], options: InitOpti
     titles = [column.as_choice for column in candidates]
     for_flags = Worded("give that a list of the columns of flags", "repeat that for each column of flags")
     advice = "Name it with " + option("label_column") + ", or " + for_flags
+    advice += ". For a subtask each, name them all and give " + option("competition", True)
     question = Question(data.name, doubt, titles, advice, several=True, code="ambiguous-column")
     return [candidates[position] for position in options.ask(question)]
 

@@ -11,7 +11,8 @@ from sharedtask.evaluator.secrecy import disclosure
 from sharedtask.organising.leaks.leak import Leak
 from sharedtask.organising.leaks.overlap import overlap
 from sharedtask.organising.leaks.within import in_names, in_order, in_texts
-from sharedtask.tasks.data.access import local_split, without_declared_leaks
+from sharedtask.tasks.data.access import without_declared_leaks
+from sharedtask.tasks.data.local import local_split
 from sharedtask.tasks.data.ordering import REVEALING, is_reordered_in_kit, order_tells, rows_by_part
 from sharedtask.tasks.kinds.registry import kind_of
 from sharedtask.tasks.split import Split
@@ -23,6 +24,12 @@ NATURAL_COPIES = 0.05
 
 def refuse_leaks(task: Task, loaded: Sequence[Split]) -> None:
     """Stop an export that would leak. `loaded` are splits from `load_split`, and only the others are read."""
+    if leaks := leaks_of(task, splits_as_exported(task, loaded)):
+        raise SharedTaskError(*(leak.problem for leak in leaks))
+
+
+def splits_as_exported(task: Task, loaded: Sequence[Split] = ()) -> list[Split]:
+    """The task's splits that are on this machine, without the leaks that its file declares."""
     at_hand = {split.name: split for split in loaded}
     splits = []
     for name in task.splits:
@@ -30,8 +37,7 @@ def refuse_leaks(task: Task, loaded: Sequence[Split]) -> None:
             splits.append(at_hand[name])
         elif split := local_split(task, name):
             splits.append(without_declared_leaks(task, split))
-    if leaks := leaks_of(task, splits):
-        raise SharedTaskError(*(leak.problem for leak in leaks))
+    return splits
 
 
 def leaks_of(task: Task, splits: Sequence[Split]) -> list[Leak]:
@@ -41,7 +47,7 @@ def leaks_of(task: Task, splits: Sequence[Split]) -> list[Leak]:
     """
     labelled = [split for split in splits if split.labels is not None]
     released = [split for split in labelled if disclosure(task, split).labels]
-    scored = [split for split in labelled if split.name in task.scored_splits]
+    scored = [split.only(split.is_scored) for split in labelled if split.name in task.scored_splits]
     leaks = []
     for split in scored:
         accepted = task.splits[split.name].accepted_leaks
@@ -71,7 +77,7 @@ def parts_can_be_told(task: Task, split: Split) -> bool:
         return False
     # The audit of labels serves here too, on a made-up task whose label is an item's part.
     is_private = np.array(split.parts) == "private"
-    labelled_by_part = replace(split, labels=is_private.astype(int), parts=None, texts=None)
+    labelled_by_part = replace(split, labels=is_private.astype(int), parts=None, texts=None, applies=None)
     task_of_parts = replace(task, kind="binary", labels=PARTS, aliases={})
     if is_reordered_in_kit(task, split):
         kit_order = split.index.order

@@ -40,7 +40,7 @@ class Overlap(NamedTuple):
     same_ids: list[int]
 
 
-def _words(split: Split) -> list[Words]:
+def words_of_items(split: Split) -> list[Words]:
     """Each item's words. A pair has the same ones whichever of its two texts comes first."""
     texts = _words_of(split.texts or [""] * len(split))
     if not split.contexts:
@@ -69,8 +69,8 @@ def overlap(kind: Kind, secret: Split, other: Split) -> Overlap:
     answers = kind.codes(np.concatenate([secret.labels, other.labels]))
     our_answers = answers[: len(secret)]
     their_answers = answers[len(secret) :]
-    ours = _Items(secret, _words(secret), our_answers.tolist())
-    theirs = _Items(other, _words(other), their_answers.tolist())
+    ours = _Items(secret, words_of_items(secret), our_answers.tolist())
+    theirs = _Items(other, words_of_items(other), their_answers.tolist())
     chance = chance_of_agreeing(our_answers)
     same_items, same_ids = _by_id(ours, theirs, chance)
     if _is_rescaled(kind, ours, theirs):  # Then a shared text tells its answer, though the two numbers differ.

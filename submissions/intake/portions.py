@@ -1,0 +1,240 @@
+"""Each task's portion of a file that answers several: its own column, and the rows of its own items."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+
+from sharedtask.core.arrays import Array
+from sharedtask.core.errors import SharedTaskError
+from sharedtask.reading.cells import fold
+from sharedtask.reading.columns import distinct_cells
+from sharedtask.reading.hints import Hints
+from sharedtask.reading.names import PREDICTION_WORDS, USUAL, bare_name, key_of, usual_role, words_of
+from sharedtask.reading.reader import Source, read_table
+from sharedtask.reading.table import Table
+from sharedtask.submissions.intake.task_names import TaskNames
+from sharedtask.submissions.split_finder import SplitFinder
+from sharedtask.tasks.kinds.registry import kind_of
+from sharedtask.tasks.task import Task
+
+ANSWER_WORDS = PREDICTION_WORDS | USUAL["label"] | {"", "task", "subtask"}
+"""Beside a task's name in a header, these say that the column holds its answers."""
+UNKNOWN = 0
+
+
+class Portion(NamedTuple):
+    """`columns` are the places in the file of the table's columns, and `own` those that are named for the task."""
+
+    table: Table
+    columns: tuple[int, ...]
+    own: frozenset[int]
+    is_whole: bool
+
+
+class _Heading(NamedTuple):
+    """The tasks that a column is named for, and its role for them: label, score or flag."""
+
+    tasks: Sequence[str] = ()
+    role: str = ""
+
+
+class _AnyAnswer:
+    """The answers of all the tasks, by which a header is told from a row."""
+
+    several = False
+
+    def __init__(self, tasks: Sequence[Task]) -> None:
+        self._vocabularies = [kind_of(task).vocabulary() for task in tasks]
+        self.names = tuple(label for task in tasks for label in task.labels)
+
+    def is_label(self, cell: str) -> bool:
+        return any(vocabulary.is_label(cell) for vocabulary in self._vocabularies)
+
+    def is_answer(self, cell: str) -> bool:
+        return any(vocabulary.is_answer(cell) for vocabulary in self._vocabularies)
+
+
+class _Owners(NamedTuple):
+    """Which tasks have each id: `sets[set_of[id]]`. The set at UNKNOWN is empty."""
+
+    set_of: dict[str, int]
+    sets: list[frozenset[str]]
+
+
+class Cutter:
+    """Cuts the files of one competition."""
+
+    def __init__(self, finders: Mapping[str, SplitFinder], names: TaskNames) -> None:
+        self._finders = finders
+        self._tasks = {name: finder.task for name, finder in finders.items()}
+        self._names = names
+        self._owners = cache(self._owners_on)
+        self._headings = cache(self._headings_of)
+        tasks = list(self._tasks.values())
+        roles = {key_of(_label_name(task)): "label" for task in tasks}
+        roles |= {key_of(task.format.id): "id" for task in tasks if task.format.id}
+        known = {bare_name(name) for task in tasks for name in [task.name, *task.format.columns]}
+        self._hints = Hints(
+            roles=roles, names=known, vocabulary=_AnyAnswer(tasks), rows=0, encoding=tasks[0].format.encoding
+        )
+
+    def portions(self, source: Source, wanted: Sequence[str]) -> dict[str, Portion]:
+        """The portion of each wanted task that the file has answers for. A file that is no table has none."""
+        try:
+            table = read_table(source, self._hints, "run")
+        except SharedTaskError:
+            return {}
+        headings = self._headings(table.header or ("",) * len(table.columns))
+        rows = self._rows_by_id(table)
+        portions = {}
+        for name in wanted:
+            portion = self._portion(self._tasks[name], table, headings, rows.get(name))
+            if portion is not None:
+                portions[name] = portion
+        return portions
+
+    def _portion(self, task: Task, table: Table, headings: Sequence[_Heading], rows: Array | None) -> Portion | None:
+        columns = self._columns(task, table, headings)
+        is_own_row = _in_its_rows(task, table)
+        if rows is not None:
+            is_own_row &= rows
+        if columns is None or not is_own_row.any():
+            return None
+        own = frozenset(column for column in columns if task.name in headings[column].tasks)
+        header = _renamed(task, table, headings, columns)
+        cut = replace(table, header=header, columns=[table.columns[column] for column in columns])
+        cut = cut.without(np.flatnonzero(~is_own_row).tolist())
+        if own and not any(cut.is_filled(columns.index(column)) for column in own):
+            return None  # The team left this task out.
+        is_whole = header == table.header and len(cut) == len(table)
+        return Portion(cut, tuple(columns), own, is_whole)
+
+    def _columns(self, task: Task, table: Table, headings: Sequence[_Heading]) -> list[int] | None:
+        """All but other tasks' columns. None if answers are named for their tasks, and none is this one's."""
+        columns = [column for column, heading in enumerate(headings) if not heading.tasks or task.name in heading.tasks]
+        if len(columns) == len(headings) and not any(heading.tasks for heading in headings):
+            return columns
+        titles = [key_of(title) for title in table.header or ()]
+        if not any(task.name in heading.tasks for heading in headings):
+            return columns if key_of(_label_name(task)) in titles else None
+        of_others = {key_of(_label_name(other)) for other in self._tasks.values()} - {key_of(_label_name(task))}
+        return [column for column in columns if headings[column].tasks or titles[column] not in of_others]
+
+    def _headings_of(self, header: tuple[str, ...]) -> list[_Heading]:
+        titles = set(map(key_of, header))
+        flags = defaultdict(list)
+        for task in self._tasks.values():
+            own = set(map(key_of, kind_of(task).flag_columns))
+            if own <= titles:
+                for title in own:
+                    flags[title].append(task.name)
+        return [
+            _Heading(flags[key_of(title)], "flag") if key_of(title) in flags else self._heading(title)
+            for title in header
+        ]
+
+    def _heading(self, title: str) -> _Heading:
+        """By the name that tasks declare for their answers, unless it is a usual one; or else by a task's own name."""
+        if bare_name(title) in USUAL["label"] | USUAL["id"] | {""} or self._hints.roles.get(key_of(title)) == "id":
+            return _Heading()
+        declaring = [name for name, task in self._tasks.items() if bare_name(_label_name(task)) == bare_name(title)]
+        if declaring and bare_name(title) not in USUAL["score"]:
+            return _Heading(declaring, "label")
+        for mention in self._names.all_in(title):
+            words = set(words_of(mention.rest))
+            if words <= ANSWER_WORDS:
+                return _Heading(self._names.tasks_of(mention.task), "label")
+            if words <= ANSWER_WORDS | USUAL["score"]:
+                return _Heading(self._names.tasks_of(mention.task), "score")
+        return self._by_declared_name(title)
+
+    def _by_declared_name(self, title: str) -> _Heading:
+        """As pred_offensive is, where tasks call their answers offensive."""
+        words = set(words_of(title)) - ANSWER_WORDS
+        tasks = [name for name, task in self._tasks.items() if set(words_of(_label_name(task))) - ANSWER_WORDS == words]
+        if not words or not tasks or words <= USUAL["score"]:
+            return _Heading()
+        return _Heading(tasks, "label")
+
+    def _rows_by_id(self, table: Table) -> dict[str, Array]:
+        """For each task with ids, the rows that are not just another task's; none, if it has no item in the file."""
+        for split_name in self._split_names():
+            owners = self._owners(split_name)
+            column = self._id_column(table, owners)
+            if column is None:
+                continue
+            sets = np.array([owners.set_of.get(cell.strip(), UNKNOWN) for cell in table.columns[column]])
+            rows = {}
+            for name in set().union(*owners.sets):
+                is_own = np.array([name in tasks for tasks in owners.sets])[sets]
+                rows[name] = is_own | (sets == UNKNOWN) if is_own.any() else is_own
+            return rows
+        return {}
+
+    def _split_names(self) -> list[str | None]:
+        """None stands for the split that each task is to be scored on."""
+        others = [name for task in self._tasks.values() for name in task.splits if name != "train"]
+        return [None, *dict.fromkeys(others)]
+
+    def _id_column(self, table: Table, owners: _Owners) -> int | None:
+        """A column of ids most of which the tasks know."""
+        columns = [0]
+        if table.header:
+            columns = [column for column, title in enumerate(table.header) if self._hints.role_of(title) == "id"]
+        for column in columns:
+            sample = table.sample(column)
+            known = {cell for cell in sample if cell in owners.set_of}
+            if len(known) > len(set(sample)) / 2 and len(known) > len(sample) / (2 * len(self._tasks)):
+                return column
+        return None
+
+    def _owners_on(self, split_name: str | None) -> _Owners:
+        tasks_of: dict[str, frozenset[str]] = {}
+        for name, finder in self._finders.items():
+            split = finder.at_hand(split_name)
+            if split is None or split.numbered:
+                continue
+            with_it = cache(frozenset([name]).union)
+            for value in [*split.ids, *split.withdrawn]:
+                tasks_of[value] = with_it(tasks_of.get(value, frozenset()))
+        sets = [frozenset(), *set(tasks_of.values())]
+        number_of = {tasks: number for number, tasks in enumerate(sets)}
+        return _Owners({value: number_of[tasks] for value, tasks in tasks_of.items()}, sets)
+
+
+def _label_name(task: Task) -> str:
+    """What the official form calls the column of answers."""
+    if task.format.label:
+        return task.format.label
+    return next((name for name in task.format.columns if usual_role(name) == "label"), "label")
+
+
+def _in_its_rows(task: Task, table: Table) -> Array:
+    """The rows that some split of the task takes, by columns such as the language."""
+    is_taken = np.ones(len(table), dtype=bool)
+    for column, title in enumerate(table.header or ()):
+        wanted = set(map(fold, task.values_taken(title)))
+        if wanted:
+            cells, cell_of_row = distinct_cells(table.columns[column])
+            is_taken &= np.array([fold(cell) in wanted for cell in cells])[cell_of_row]
+    return is_taken
+
+
+def _renamed(task: Task, table: Table, headings: Sequence[_Heading], columns: list[int]) -> tuple[str, ...] | None:
+    """The header, with official names for the task's own columns. Two of one role keep theirs, and are asked about."""
+    if table.header is None:
+        return None
+    kind = kind_of(task)
+    official = {"label": _label_name(task), "score": _label_name(task)}
+    if kind.score_columns:
+        official["score"] = task.format.score or "score"
+    header = {column: table.header[column] for column in columns}
+    for role, name in official.items():
+        own = [column for column in columns if headings[column].role == role]
+        if len(own) == 1 and key_of(name) not in map(key_of, header.values()):
+            header[own[0]] = name
+    return tuple(header.values())
