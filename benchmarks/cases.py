@@ -41,6 +41,18 @@ def board(shape: Shape, *peers: str) -> Case:
     )
 
 
+def competition(shape: Shape) -> list[Case]:
+    """A whole competition's site, and one team's scores."""
+    return [
+        Case(
+            "leaderboard -t bench runs -o site --final",
+            "leaderboards('bench', 'runs', output='site', final=True)",
+            shape,
+        ),
+        Case("score -t bench runs/team0", "score_each('bench', ['runs/team0'])", shape),
+    ]
+
+
 OTHER_VERBS = {
     "validate -t task.toml RUN": "validate('task.toml', 'RUN')",
     "pack -t task.toml RUN": "pack('task.toml', 'RUN')",
@@ -90,6 +102,8 @@ CASES = [
     board(Shape(14_000, 4, 16, group_size=25)),
     board(Shape(1_000, runs=16, regression=True), "SciPy"),
     board(Shape(14_000, runs=22, regression=True), "SciPy"),
+    *competition(Shape(5_000, 4, 40, tasks=8)),
+    *competition(Shape(5_000, 4, 40, tasks=8, wide=True)),
     Case("diff site site", "diff('site', 'site')", Shape(5_000, 2, 300)),
     *other_verbs(4_000),
     *other_verbs(40_000),

@@ -1,12 +1,14 @@
 """Synthetic tasks and runs of any shape."""
 
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import product
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
+import sharedtask
 from sharedtask.core.files import zipped
 
 WORDS = ["river", "garden", "small", "quiet", "morning", "paper", "yellow", "window", "seven", "often", "bread", "tea"]
@@ -17,13 +19,18 @@ EVENNESS = 4.0
 """Of the labels' shares, as a Dirichlet's concentration."""
 LABELS_PER_ITEM = 2
 """On average, in a multi-label task."""
+RUNS_OF_A_TEAM = 3
+SUBTASKS = ("a", "b")
 SKILLS = (0.4, 0.7)
 """The range of the share of items that a run knows."""
 
 
 @dataclass(frozen=True)
 class Shape:
-    """`form` is the runs' file type. With `numeric`, ids and labels are whole numbers, which pandas reads fastest."""
+    """`form` is the runs' file type. With `numeric`, ids and labels are whole numbers, which pandas reads fastest.
+
+    With `tasks` it is a competition, in which `runs` counts the teams. A `wide` run answers every task in one file.
+    """
 
     items: int
     labels: int = 2
@@ -34,10 +41,14 @@ class Shape:
     form: str = "csv"
     numeric: bool = False
     regression: bool = False
+    tasks: int = 0
+    wide: bool = False
 
     def __str__(self) -> str:
         traits = []
-        if self.runs > 1:
+        if self.tasks:
+            traits.append(f"{self.tasks} tasks x {self.runs} teams x {RUNS_OF_A_TEAM} runs")
+        elif self.runs > 1:
             traits.append(f"{self.runs} runs")
         traits.append(f"{self.items:,} items")
         traits.append("regression" if self.regression else f"{self.labels} labels")
@@ -49,6 +60,8 @@ class Shape:
             traits.append("numeric")
         if self.words:
             traits.append(f"{self.words}-word texts")
+        if self.wide:
+            traits.append("one file for all tasks")
         if self.form != "csv":
             traits.append(self.form)
         return ", ".join(traits)
@@ -64,6 +77,9 @@ def write_inputs(shape: Shape, folder: Path, seed: int) -> None:
     """task.toml, gold.csv, train.csv if there are texts, and runs/ with each run's rows shuffled."""
     generator = np.random.default_rng(seed)
     prior = generator.dirichlet(np.full(shape.labels, EVENNESS))
+    if shape.tasks:
+        _write_competition(shape, folder, prior, generator)
+        return
     items = pd.DataFrame({"id": _ids(shape, generator)})
     gold = _random_labels(shape, prior, generator)
     if shape.words:
@@ -85,6 +101,31 @@ def write_inputs(shape: Shape, folder: Path, seed: int) -> None:
         shuffled = run.sample(frac=1, random_state=generator)
         _save(shuffled, folder / "runs" / f"run{number}.{shape.form}")
     (folder / "task.toml").write_text(_task_text(shape))
+
+
+def _write_competition(shape: Shape, folder: Path, prior: np.ndarray, generator: np.random.Generator) -> None:
+    """Two subtasks in each of several languages, from one gold file, with an overall board of them all."""
+    languages = ["en", "hi", "mr", "ta", "ur", "si", "de", "es"][: shape.tasks // len(SUBTASKS)]
+    whole = replace(shape, items=shape.items * len(languages))
+    items = pd.DataFrame({"id": _ids(whole, generator), "lang": np.repeat(languages, shape.items)})
+    names = np.array(shape.label_names)
+    golds = {f"task_{subtask}": _random_labels(whole, prior, generator) for subtask in SUBTASKS}
+    folder.mkdir(parents=True)
+    items.assign(**{column: names[gold] for column, gold in golds.items()}).to_csv(folder / "gold.csv", index=False)
+    sharedtask.init_task(folder / "bench", folder / "gold.csv")
+    for team, number in product(range(shape.runs), range(1, RUNS_OF_A_TEAM + 1)):
+        answers = {column: names[_partly_right(whole, gold, prior, generator)] for column, gold in golds.items()}
+        run = items.assign(**answers).sample(frac=1, random_state=generator)
+        own = folder / "runs" / f"team{team}"
+        own.mkdir(parents=True, exist_ok=True)
+        if shape.wide:
+            _save(run.drop(columns="lang"), own / f"run{number}.csv")
+            continue
+        for language, subtask in product(languages, SUBTASKS):
+            _save(
+                run.loc[run["lang"] == language, ["id", f"task_{subtask}"]],
+                own / f"{language}-{subtask}_run{number}.csv",
+            )
 
 
 def _ids(shape: Shape, generator: np.random.Generator) -> np.ndarray:

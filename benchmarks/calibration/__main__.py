@@ -1,6 +1,6 @@
 """Prints the tables of docs/statistics.md.
 
-python -m benchmarks.calibration [labels|numbers] [--replications N] [--seed N]
+python -m benchmarks.calibration [labels|numbers|competitions] [--replications N] [--seed N]
 """
 
 import argparse
@@ -9,13 +9,13 @@ from collections.abc import Sequence
 import numpy as np
 from tabulate import tabulate
 
-from benchmarks.calibration import labels, numbers
+from benchmarks.calibration import competitions, labels, numbers
 from benchmarks.calibration.simulation import Generator, coverage, false_alarms
 from sharedtask.tasks.kinds.regression import METRICS
 
 EQUAL_RUNS = [1.0] * 8
 RESAMPLES = 999
-"""For the many cells of the regression tables. Fewer resamples cost a test power, and never raise its error."""
+"""For the many cells of the later tables. Fewer resamples cost a test power, and never raise its error."""
 
 
 class Study:
@@ -51,6 +51,15 @@ class Study:
         self._number_errors("Family-wise error of 8 equal runs, %", numbers.WORLDS, list(METRICS))
         self._number_errors("Family-wise error of 8 unlike runs, %", numbers.UNLIKE, numbers.EQUAL_IN_UNLIKE)
 
+    def of_competitions(self) -> None:
+        rows = []
+        for row, (name, world) in enumerate(competitions.WORLDS.items()):
+            covered = coverage(world, competitions.SKILL, self.generator(row), self.replications)
+            skills = [competitions.SKILL] * len(EQUAL_RUNS)
+            error = false_alarms(world, skills, self.generator(row), self.replications, resamples=RESAMPLES)
+            rows.append([name, *covered, error])
+        show(["Means and scoring rules, %", "Score", "Difference", "Family-wise error"], rows)
+
     def _number_errors(self, title: str, worlds: dict[str, numbers.NumberWorld], metrics: Sequence[str]) -> None:
         rows = []
         for row, (name, world) in enumerate(worlds.items()):
@@ -68,12 +77,12 @@ def show(header: list[str], rows: list) -> None:
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("part", nargs="?", choices=["labels", "numbers"])
+    parser.add_argument("part", nargs="?", choices=["labels", "numbers", "competitions"])
     parser.add_argument("--replications", type=int, default=2000)
     parser.add_argument("--seed", type=int, default=2027)
     arguments = parser.parse_args()
     study = Study(arguments.replications, arguments.seed)
-    if arguments.part != "numbers":
-        study.of_labels()
-    if arguments.part != "labels":
-        study.of_numbers()
+    parts = {"labels": study.of_labels, "numbers": study.of_numbers, "competitions": study.of_competitions}
+    for name, print_tables in parts.items():
+        if arguments.part in (None, name):
+            print_tables()

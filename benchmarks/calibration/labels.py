@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from benchmarks.calibration.simulation import Generator, unequal_groups
+from benchmarks.calibration.simulation import Generator, PooledWorld, unequal_groups
 from sharedtask.core.arrays import Array
 from sharedtask.evaluator.settings import Settings
 from sharedtask.evaluator.stats.inference import infer
@@ -18,7 +18,7 @@ ZIPF = tuple(1 / rank / HARMONIC for rank in range(1, 57))
 
 
 @dataclass(frozen=True)
-class LabelWorld:
+class LabelWorld(PooledWorld):
     """A run knows an item with a chance of its skill, and otherwise guesses.
 
     Items differ in difficulty, so runs err together. In a thread, the labels and each run's luck are shared.

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from benchmarks.calibration.simulation import Generator, unequal_groups
+from benchmarks.calibration.simulation import Generator, PooledWorld, unequal_groups
 from sharedtask.core.arrays import Array
 from sharedtask.tasks.kinds.registry import kind_of
 from sharedtask.tasks.kinds.statistics import Statistics
@@ -38,7 +38,7 @@ def mostly_zero(generator: Generator, items: int) -> Array:
 
 
 @dataclass(frozen=True)
-class NumberWorld:
+class NumberWorld(PooledWorld):
     """A run is the gold plus an error that shrinks with its skill. Runs share half of their errors.
 
     With `grades`, runs round to the gold's scale. With `own_scales`, each run of a correlation has a scale of its

@@ -1,12 +1,14 @@
 """How often intervals hold and tests raise a false alarm, on simulated campaigns scored by the product's own code."""
 
+from abc import ABC, abstractmethod
 from typing import Protocol
 
 import numpy as np
 
 from sharedtask.core.arrays import Array
 from sharedtask.evaluator.settings import Settings
-from sharedtask.evaluator.stats.inference import infer
+from sharedtask.evaluator.stats.designs import Design, Pooled
+from sharedtask.evaluator.stats.inference import infer_from
 from sharedtask.tasks.kinds.registry import kind_of
 from sharedtask.tasks.kinds.statistics import Statistics
 from sharedtask.tasks.task import Task
@@ -21,13 +23,26 @@ class World(Protocol):
     """How gold and runs come about."""
 
     @property
-    def task(self) -> Task: ...
-
-    @property
     def items(self) -> int: ...
 
+    def design(self, generator: Generator, skills: list[float], scale: int = 1, copies: int = 1) -> Design:
+        """`copies` of a run for each skill, on `scale` times the usual number of items."""
+
+
+class PooledWorld(ABC):
+    """A world with one task, and one score over all its items."""
+
+    @property
+    @abstractmethod
+    def task(self) -> Task: ...
+
+    @abstractmethod
     def draw(self, generator: Generator, skills: list[float], scale: int = 1) -> tuple[list[Statistics], Array | None]:
-        """A run for each skill, and the items' groups, on `scale` times the usual number of items."""
+        """A run for each skill, and the items' groups."""
+
+    def design(self, generator: Generator, skills: list[float], scale: int = 1, copies: int = 1) -> Design:
+        runs, groups = self.draw(generator, skills, scale)
+        return Pooled(kind_of(self.task).metric, runs * copies, groups)
 
 
 def unequal_groups(generator: Generator, items: int, groups: int) -> Array:
@@ -38,17 +53,15 @@ def unequal_groups(generator: Generator, items: int, groups: int) -> Array:
 
 def coverage(world: World, skill: float, generator: Generator, replications: int) -> Array:
     """How often the interval of a score, and that of a difference, holds the true value, in percent."""
-    metric = kind_of(world.task).metric
     skills = [skill, skill * 0.9]
     scores = []
     for _ in range(POPULATIONS):
-        runs, _ = world.draw(generator, skills, POPULATION // world.items)
-        scores.append([metric.score(run) for run in runs])
+        design = world.design(generator, skills, POPULATION // world.items)
+        scores.append([knife.score for knife in design.jackknives()])
     first, second = np.mean(scores, axis=0)
     hits = []
     for _ in range(replications):
-        runs, groups = world.draw(generator, skills)
-        inference = infer(metric, runs, groups, Settings(resamples=1))
+        inference = infer_from(world.design(generator, skills), Settings(resamples=1))
         low, high = inference.intervals[0]
         least, most = inference.difference_intervals[0]
         hits.append([low <= first <= high, least <= first - second <= most])
@@ -59,12 +72,11 @@ def false_alarms(
     world: World, skills: list[float], generator: Generator, replications: int, copies: int = 1, resamples: int = 10_000
 ) -> float:
     """How often the default test calls any pair of equally skilled runs different, in percent."""
-    metric = kind_of(world.task).metric
     levels = np.array(skills * copies)
     alarms = []
     for seed in range(replications):
-        runs, groups = world.draw(generator, skills)
-        inference = infer(metric, runs * copies, groups, Settings(seed=seed, resamples=resamples))
+        design = world.design(generator, skills, copies=copies)
+        inference = infer_from(design, Settings(seed=seed, resamples=resamples))
         are_equal = levels[inference.first] == levels[inference.second]
         alarms.append((inference.p_adjusted[are_equal] <= 0.05).any())
     return 100 * float(np.mean(alarms))

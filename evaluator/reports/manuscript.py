@@ -11,8 +11,6 @@ from sharedtask.core.escaping import escape_latex
 ROWS_ON_A_PAGE = 42
 COLUMNS_ON_A_PAGE = 10
 PREAMBLE = r"""\documentclass{article}
-\usepackage[T1]{fontenc}
-\usepackage[utf8]{inputenc}
 \usepackage{booktabs,graphicx}
 \addtolength{\textwidth}{4cm}\addtolength{\hoffset}{-2cm}
 \addtolength{\textheight}{4cm}\addtolength{\voffset}{-2cm}
