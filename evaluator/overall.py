@@ -68,8 +68,9 @@ def overall_signature(
 
 
 def _part(populations: Sequence[Population]) -> str | None:
-    """The part that is scored, in those of the tasks that have parts."""
-    return next((population.part for population in populations if population.part), None)
+    """The part that is scored, in those of the tasks that have parts, if that is one and the same."""
+    parts = {population.part for population in populations if population.part}
+    return parts.pop() if len(parts) == 1 else None
 
 
 def overall_board(
@@ -84,6 +85,9 @@ def overall_board(
     board = replace(board, phase=next((each.phase for each in boards if each.phase), None))
     if empty := [each.task.name for each in boards if not each.rows and not _counts_as_zero(overall, each)]:
         return replace(board, why_empty=f"No mean can be taken, since nothing is ranked on {listing(empty)}.")
+    ended = [each.task.name for each in boards if each.final and each.part == "private"]
+    if ended and not final:
+        return replace(board, why_empty=f"No mean is taken until all its tasks have ended, as {listing(ended)} did.")
     at_hand = [each for each in standings if each is not None]
     entrants, incomplete = _entrants(averaging, at_hand)
     board = replace(board, excluded=tuple(incomplete))

@@ -102,6 +102,8 @@ class Population:
     def run_fault(self, run: Run) -> Problem | None:
         """Why a valid run cannot have the official metric on these items, which may be only some of its own."""
         problem = self._run_fault(self.kind.metric, run)
+        if problem and self.task.only_where:
+            return replace(problem, cause=f"on the items that are scored, {problem.cause}")
         if problem and self.part:
             return replace(problem, cause=f"on the {self.part} part, {problem.cause}")
         return problem
@@ -243,9 +245,9 @@ def _strata(task: Task, split: Split, rows: Array) -> dict[str, Array]:
         cause = f"the score is a mean over {task.mean_over}, and {split.name} has no such column"
         raise refuse(cause, "Add it to the gold, or correct mean_over in the task file", code="missing-column")
     values, numbers = distinct_cells(split.strata)
-    _refuse_two_spellings(task, split, values)
     numbers = numbers[rows]
     present = sorted(np.unique(numbers).tolist(), key=values.__getitem__)
+    _refuse_two_spellings(task, split, [values[number] for number in present])
     limits.enforce(len(present), limits.STRATA, f"values of {task.mean_over}", split.name)
     return {values[number]: np.flatnonzero(numbers == number) for number in present}
 

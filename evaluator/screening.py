@@ -1,6 +1,6 @@
-"""Valid files that must not be ranked as they stand: the gold itself, and a run that was read by the wrong map.
+"""Valid files that must not be ranked as they stand: the gold itself, the kit's sample, and a misread map.
 
-Both are judged on the items that the board scores, so an interim board depends on no private label.
+They are judged on the items that the board scores, so an interim board depends on no private label.
 """
 
 import numpy as np
@@ -11,7 +11,8 @@ from sharedtask.evaluator.population import Population
 from sharedtask.submissions.copies import COPY
 from sharedtask.submissions.intake.entries import Entry
 from sharedtask.submissions.intake.inbox import Arrival
-from sharedtask.submissions.intake.names import is_called_answers, is_data_name, stem_of
+from sharedtask.submissions.intake.names import is_called_answers, is_data_name, mentions_a_sample, stem_of
+from sharedtask.submissions.samples import is_the_sample
 from sharedtask.tasks.kinds.kind import Kind
 
 AN_EARLIER_VERSION = 0.9
@@ -47,6 +48,14 @@ def is_gold(population: Population, entry: Entry, arrival: Arrival) -> bool:
     if is_data_name(stem, population.task.name) and is_called_answers(stem):
         return True
     return arrival.has_parts and entry.named_by != "list"
+
+
+def is_left_over_sample(population: Population, entry: Entry, arrival: Arrival) -> bool:
+    """Whether the kit's sample came along with a team's runs. One that a list gives as a run was sent on purpose."""
+    is_listed = entry.named_by == "list" and not entry.archive
+    if is_listed or entry.status or not mentions_a_sample(entry.file):
+        return False
+    return is_the_sample(population.task, population.split, arrival.run)
 
 
 def wrong_map(population: Population, entry: Entry, arrival: Arrival) -> Problem | None:

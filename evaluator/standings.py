@@ -10,7 +10,7 @@ from sharedtask.evaluator.board import BoardRow, Excluded
 from sharedtask.evaluator.measures import measure
 from sharedtask.evaluator.population import Population, Tallies
 from sharedtask.evaluator.ranking import merit, place_on_published_board
-from sharedtask.evaluator.screening import TOO_MANY_FOR_LUCK, is_gold, share_right, wrong_map
+from sharedtask.evaluator.screening import TOO_MANY_FOR_LUCK, is_gold, is_left_over_sample, share_right, wrong_map
 from sharedtask.submissions.intake.entries import Entry, Intake
 from sharedtask.submissions.intake.inbox import Arrival, Delivery
 from sharedtask.submissions.intake.names import lookalike_notes, refuse_split_teams
@@ -61,6 +61,8 @@ def standings_of(population: Population, delivery: Delivery, intake: Intake, rul
     for entry, arrival in delivery.valid.items():
         if is_gold(population, entry, arrival):
             exclude(entry, "a copy of the gold file", private=True)
+        elif is_left_over_sample(population, entry, arrival):
+            exclude(entry, "the kit's sample run", private=True)
     if intake.source == "folder":
         refuse_misnamed(list(runs), population.task)
     if intake.source == "folder" and population.task.ranking.run != "all":

@@ -3,13 +3,14 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
-from sharedtask.core.errors import SharedTaskError
+from sharedtask.core.errors import SharedTaskError, refuse
+from sharedtask.reading.names import key_of
 from sharedtask.reading.reader import Source, opened
 from sharedtask.tasks.data.gold import read_split
 from sharedtask.tasks.data.local import local_split, split_names
-from sharedtask.tasks.data.withdrawn import with_withdrawn
+from sharedtask.tasks.data.withdrawn import with_withdrawn, withdrawn_ids
 from sharedtask.tasks.split import Split
-from sharedtask.tasks.task import SplitSpec, Task
+from sharedtask.tasks.task import Format, SplitSpec, Task
 
 Golds = Mapping[str, Source]
 """The gold that was given for each task of a competition, by the task's name."""
@@ -25,7 +26,10 @@ def given_gold(task: Task, gold: Source, name: str | None = None, golds: Golds |
     if task.condition:
         gold = opened(gold)
         other = _condition_for(task, task.condition, gold, name, golds or {})
-    split = read_split(task, gold, layout=spec.layout(gold=True), given=True, other=other)
+    layout = spec.layout(gold=True)
+    split = read_split(task, gold, layout=layout, given=True, other=other, withdrawn=withdrawn_ids(task, own_name))
+    if task.competition and layout:
+        _refuse_other_tasks_rows(task, split, layout, own_name)
     split = with_withdrawn(task, split, own_name)
     if split.numbered:
         return split
@@ -39,6 +43,18 @@ def given_gold(task: Task, gold: Source, name: str | None = None, golds: Golds |
     if stored is None:
         return split
     return replace(split, **{column: getattr(stored, column) for column in lacking})
+
+
+def _refuse_other_tasks_rows(task: Task, given: Split, layout: Format, name: str) -> None:
+    """Without the column that picks the task's rows, such as the language, the gold may have only its known items."""
+    lacking = [column for column in layout.where if key_of(column) not in given.columns]
+    of_the_task = [column for column in lacking if set(task.values_taken(column)) == set(layout.where[column])]
+    if not of_the_task:
+        return
+    own = local_split(task, name)
+    if own is None or not set(given.ids) <= set(own.ids):
+        cause = f"has no column {of_the_task[0]!r}, so nothing says which of its rows are for {task.name}"
+        raise refuse(cause, "Add that column", given.name, code="missing-column")
 
 
 def _condition_for(task: Task, other: Task, gold: Source, name: str | None, golds: Golds) -> Split | None:

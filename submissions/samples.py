@@ -3,6 +3,7 @@
 import numpy as np
 
 from sharedtask.submissions.run import Run
+from sharedtask.tasks.data.ordering import is_reordered_in_kit
 from sharedtask.tasks.kinds.registry import kind_of
 from sharedtask.tasks.split import Split
 from sharedtask.tasks.task import Task
@@ -16,3 +17,12 @@ def random_run(task: Task, split: Split) -> Run:
     labels = kind.sample(len(split), np.random.default_rng(SEED))
     scores = kind.sample_scores(len(split), np.random.default_rng(SEED))
     return Run("sample run", labels, scores)
+
+
+def is_the_sample(task: Task, split: Split, run: Run) -> bool:
+    """Whether a run is the kit's random one, as it was handed out."""
+    if run.labels is None:
+        return False
+    labels = run.labels[split.index.order] if is_reordered_in_kit(task, split) else run.labels
+    sample = random_run(task, split).labels
+    return sample is not None and np.array_equal(labels, sample)

@@ -114,10 +114,12 @@ def _problems_in_cells(kind: Kind, records: Records, *, strict: bool) -> list[Pr
     if strict or not is_forgiven:
         problems += records.misses
     if kind.task.only_where:
-        problems = [
-            replace(problem, remedy=EVERY_ITEM) if problem in records.misses else problem for problem in problems
-        ]
+        return [_with_every_item(problem) if problem in records.misses else problem for problem in problems]
     return problems
+
+
+def _with_every_item(miss: Problem) -> Problem:
+    return replace(miss, remedy=joined(". ", filter(None, [miss.remedy, EVERY_ITEM])))
 
 
 def _extras(task: Task, records: Records) -> dict[str, list[str]]:

@@ -68,6 +68,13 @@ def siblings_of(task: Task) -> list[Task]:
     return [other for other in load_competition(task.competition.path).tasks if other.name != task.name]
 
 
+def files_to_keep(loaded: Task | Competition) -> list[Path]:
+    """The user's files that no output may replace. A task's include those of its whole competition."""
+    if isinstance(loaded, Competition):
+        return loaded.files
+    return [path for task in [loaded, *siblings_of(loaded)] for path in task.files]
+
+
 def _usable(task: Task, metric: str | None) -> Task:
     if problems := metric_problems(task):
         raise SharedTaskError(*problems)

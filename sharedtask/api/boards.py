@@ -28,7 +28,7 @@ from sharedtask.submissions.intake.inbox import Inbox
 from sharedtask.submissions.intake.patterned import RunNames, with_patterns
 from sharedtask.submissions.intake.rules import Rules
 from sharedtask.submissions.intake.subtasks import route
-from sharedtask.submissions.intake.unpacking import with_each_run
+from sharedtask.submissions.intake.unpacking import with_each_run, with_inner_phases
 from sharedtask.tasks.catalog import TaskLike, load, load_task, siblings_of
 from sharedtask.tasks.competition import Competition
 from sharedtask.tasks.conditions import linked
@@ -109,11 +109,10 @@ def _intakes(
     in_a_competition = all(task.competition for task in tasks)
     intake = intake_for(rules, runs, [*golds.values(), *output_folders(options)], options)
     intake = with_each_run(intake, in_a_competition=in_a_competition)
-    intake = with_patterns(intake, RunNames(tasks))
-    intake = replace(intake, notes=intake.notes + check_team_names(tasks, (entry.team for entry in intake.entries)))
-    if in_a_competition:
-        return share_out(intake, inboxes)
-    return route(intake, inboxes)
+    intake = with_inner_phases(with_patterns(intake, RunNames(tasks)), tasks)
+    shares = share_out(intake, inboxes) if in_a_competition else route(intake, inboxes)
+    notes = check_team_names(tasks, [entry for share in shares.values() for entry in share.entries])
+    return {name: replace(share, notes=share.notes + notes) for name, share in shares.items()}
 
 
 def _overall_boards(

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 from sharedtask.api.finding import finders_for, golds_of
@@ -57,12 +58,13 @@ def competition_runs(
     *,
     labelled: bool,
     strict: bool = False,
+    ignored: Sequence[Path] = (),
 ) -> list[Checked]:
     """Every run in some files, folders and archives, in the order of the competition's tasks."""
     names = [task.name for task in competition.tasks]
     golds = golds_of(competition.tasks, [] if gold is None else [gold])
     finders = finders_for(competition.tasks, reading, golds, dict.fromkeys(names, split), labelled=labelled)
-    files = [file for source in sources for file in files_of(source)]
+    files = [file for source in sources for file in files_of(source, ignored)]
     runs = checked_runs(Sorter(finders), files, strict=strict)
     return sorted(runs, key=lambda each: names.index(each.task.name))
 

@@ -12,7 +12,7 @@ from sharedtask.api.scoring import ReadingOptions, one_task
 from sharedtask.core.document import Document, Report
 from sharedtask.core.errors import each_or_all_problems, refuse
 from sharedtask.core.files import PathLike, write_files, zipped
-from sharedtask.core.folders import write_folder
+from sharedtask.core.folders import write_folder, written_under
 from sharedtask.core.wording import Note
 from sharedtask.reading.reader import Source, opened
 from sharedtask.reading.source import Blob
@@ -21,7 +21,7 @@ from sharedtask.submissions.official import official_bytes, official_name
 from sharedtask.submissions.run import Checked, Run
 from sharedtask.submissions.split_finder import SplitFinder
 from sharedtask.submissions.validation import read_run
-from sharedtask.tasks.catalog import TaskLike, load
+from sharedtask.tasks.catalog import TaskLike, files_to_keep, load
 from sharedtask.tasks.competition import Competition
 from sharedtask.tasks.kinds.registry import kind_of
 from sharedtask.tasks.layouts.expectation import Reading
@@ -89,10 +89,11 @@ def _checked(
     gold: Source,
     split: str | None,
     *,
-    strict: bool,
+    strict: bool = False,
+    ignored: Sequence[Path] = (),
 ) -> list[Checked]:
     if isinstance(loaded, Competition):
-        return competition_runs(loaded, runs, reading, gold, split, labelled=False, strict=strict)
+        return competition_runs(loaded, runs, reading, gold, split, labelled=False, strict=strict, ignored=ignored)
     finder = SplitFinder(loaded, reading, gold, split, labelled=False)
     return each_or_all_problems(lambda run: Checked(loaded, *finder.read(run, strict=strict)), each_run(runs))
 
@@ -125,10 +126,11 @@ def pack_each(
 ) -> list[Validation]:
     """The same for several runs, or a team's files for a competition, in one zip. The last result names the files."""
     loaded = load(task)
-    sent = _checked(loaded, runs, Reading(**options), gold, split, strict=False)
+    packed_before = [Path(output), *(written_under(Path(output), "pack") if Path(output).is_dir() else [])]
+    sent = _checked(loaded, runs, Reading(**options), gold, split, ignored=packed_before)
     names = _names_in_the_zip(sent, by_task=isinstance(loaded, Competition))
     contents = {name: _official_content(*each) for name, each in zip(names, sent, strict=True)}
-    files = _write_packed(Path(output), contents, inputs=[*runs, gold, *loaded.files])
+    files = _write_packed(Path(output), contents, inputs=[*runs, gold, *files_to_keep(loaded)])
     *earlier, last = map(_validation, sent)
     return [*earlier, replace(last, files=tuple(map(str, files)))]
 

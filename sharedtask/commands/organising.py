@@ -38,7 +38,13 @@ column_option = partial(click.option, type=TEXT, metavar="NAME")
     callback=names_in,
     help="The labels, or the names of unnamed flags. Repeat it for names with commas.",
 )
-@click.option("--positive", type=TEXT, metavar="LABEL", default="", help="A binary task's positive label.")
+@click.option(
+    "--positive",
+    type=TEXT,
+    metavar="LABEL",
+    multiple=True,
+    help="A binary task's positive label; one for each subtask.",
+)
 @click.option("--metric", metavar="NAME", default="", help="The official metric.  [default: macro_f1, for labels]")
 @click.option(
     "--kind", metavar="NAME", default="", help="The kind of task, such as regression.  [default: by the data]"

@@ -1,7 +1,7 @@
 """The one exception, and the problems that it carries."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import islice
 from typing import Any
 
@@ -40,6 +40,10 @@ class Problem:
             word = "line" if len(self.lines) == 1 else "lines"
             places.append(f"{word} {listing(map(str, self.lines))}")
         return ", ".join(filter(None, places))
+
+    def for_task(self, task: str) -> "Problem":
+        """The same, as one of a file that serves several tasks."""
+        return replace(self, file=", ".join(filter(None, [self.file, f"for {task}"])))
 
     def __str__(self) -> str:
         return str(self.message)

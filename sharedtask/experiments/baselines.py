@@ -24,7 +24,7 @@ from sharedtask.submissions.official import official_bytes, official_name
 from sharedtask.submissions.run import Run
 from sharedtask.submissions.validation import read_run
 from sharedtask.systems.plan import Plan
-from sharedtask.tasks.catalog import TaskLike, load_task
+from sharedtask.tasks.catalog import TaskLike, files_to_keep, load_task
 from sharedtask.tasks.kinds.registry import kind_of
 from sharedtask.tasks.layouts.expectation import Reading
 from sharedtask.tasks.split import Split
@@ -72,7 +72,7 @@ def baseline(
 def _output_paths(task: Task, inputs: list[Source], **wanted: PathLike | None) -> dict[str, Path]:
     """The files to write, by purpose. Checked now, so that an hour of training is not lost to a mistyped output."""
     paths = {purpose: Path(path) for purpose, path in wanted.items() if path is not None}
-    taken = {Path(path).resolve() for path in [*inputs, *task.files] if isinstance(path, str | os.PathLike)}
+    taken = {Path(path).resolve() for path in [*inputs, *files_to_keep(task)] if isinstance(path, str | os.PathLike)}
     for purpose, path in paths.items():
         if path.resolve() in taken or path.is_dir():
             cause = "is an input, another output or a folder"

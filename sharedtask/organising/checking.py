@@ -14,6 +14,7 @@ from sharedtask.organising.findings import IDS_KEPT, LEVELS, Finding
 from sharedtask.organising.leaks.across import leaks_across
 from sharedtask.organising.leaks.audit import leaks_of
 from sharedtask.organising.leaks.leak import Leak
+from sharedtask.organising.left_out import check_left_out
 from sharedtask.organising.power import detectable_difference, trivial_score
 from sharedtask.organising.split_checks import (
     check_against_train,
@@ -100,13 +101,14 @@ def audit_competition(competition: Competition) -> CompetitionAudit:
 
 
 def _with_crossings(wanted: Sequence[Task], tasks: Sequence[Task]) -> list[Audit]:
-    audits = {task.name: _audit(task) for task in wanted}
+    audits = {task.name: _audit(task, tasks) for task in wanted}
     readable = [task for task in tasks if task.name not in audits or audits[task.name].usable]
-    crossings = leaks_across(readable) if len(readable) > 1 else []
-    for task, _, leak in crossings:
-        if task.name in audits:
-            findings = sorted([*audits[task.name].findings, _giveaway(leak)], key=_gravity)
-            audits[task.name] = Audit(task.name, tuple(findings))
+    involving = wanted[0].name if len(wanted) == 1 else ""
+    crossings = leaks_across(readable, involving) if len(readable) > 1 else []
+    for task, source, leak in crossings:
+        name = task.name if task.name in audits else source.name
+        findings = sorted([*audits[name].findings, _giveaway(leak)], key=_gravity)
+        audits[name] = Audit(name, tuple(findings))
     return list(audits.values())
 
 
@@ -114,7 +116,7 @@ def _gravity(finding: Finding) -> int:
     return LEVELS.index(finding.level)
 
 
-def _audit(task: Task) -> Audit:
+def _audit(task: Task, tasks: Sequence[Task]) -> Audit:
     """Check every split that can be read. A fault in one is a finding, and the others are still checked."""
     splits = {}
     findings = []
@@ -125,7 +127,9 @@ def _audit(task: Task) -> Audit:
         except SharedTaskError as error:
             for problem in error.problems:
                 findings.append(Finding("error", "unreadable", name, None, problem.message))
-    findings += _warnings(task, {name: split.only(split.is_scored) for name, split in splits.items()})
+    scored = {name: split.only(split.is_scored) for name, split in splits.items() if split.is_scored.any()}
+    findings += _warnings(task, scored)
+    findings += check_left_out(task, list(splits), tasks)
     findings += _giveaways(task, splits, reported=findings)
     if task.split in splits:
         try:

@@ -17,7 +17,7 @@ from sharedtask.organising.leaks.across import refuse_leaks_across
 from sharedtask.organising.leaks.audit import refuse_leaks
 from sharedtask.reading.source import read_file
 from sharedtask.submissions.items import items_bytes
-from sharedtask.tasks.catalog import siblings_of, tasks_in
+from sharedtask.tasks.catalog import files_to_keep, siblings_of, tasks_in
 from sharedtask.tasks.competition import Competition
 from sharedtask.tasks.data.access import check_withdrawn, load_split
 from sharedtask.tasks.phases import named_phase, open_or_next_phase, opens, split_to_release
@@ -36,7 +36,7 @@ def write_split(task: Task, name: str, output: PathLike, *, labels: bool | None)
     labelled = items.labels is not None
     if labelled and _has_secret_labels(task, items):
         check_private_destination(target, "export")
-    write_files({target: items_bytes(task, items, target.suffix)}, inputs=task.files)
+    write_files({target: items_bytes(task, items, target.suffix)}, inputs=files_to_keep(task))
     facts = {"task": task.name, "split": name, "items": len(items), "labels": labelled, "file": str(output)}
     contents = "with labels" if labelled else "without labels"
     return Summary(facts, [f"Wrote {len(items):,} items of {name}, {contents}, to {output}"])
@@ -73,7 +73,7 @@ def write_kit(loaded: Task | Competition, target: Path, phase_name: str | None) 
         files = kit_files(loaded, tests[0])
         _refuse_leaks_with_siblings(loaded)
     if target.suffix.casefold() == ".zip":
-        write_files({target: zipped(files)}, inputs=loaded.files)
+        write_files({target: zipped(files)}, inputs=files_to_keep(loaded))
     else:
         _check_kit_folder(loaded, target)
         write_folder(target, "kit", files)
@@ -95,7 +95,7 @@ def _phase_of_kit(task: Task, name: str | None) -> Phase | None:
 
 
 def _check_kit_folder(loaded: Task | Competition, folder: Path) -> None:
-    if any(path.resolve().is_relative_to(folder.resolve()) for path in loaded.files):
+    if any(path.resolve().is_relative_to(folder.resolve()) for path in files_to_keep(loaded)):
         cause = "holds the task's own files, which participants must not get"
         raise refuse(cause, "Choose another folder", str(folder), code="task-files-in-kit")
     tasks = tasks_in(loaded)
@@ -135,7 +135,7 @@ def write_bundle(loaded: Task | Competition, output: PathLike, logo: PathLike | 
     bundle = bundle_of(loaded, picture)
     if isinstance(loaded, Task):
         _refuse_leaks_with_siblings(loaded)
-    write_files({target: zipped(bundle.files)}, inputs=[*loaded.files, logo])
+    write_files({target: zipped(bundle.files)}, inputs=[*files_to_keep(loaded), logo])
     lines = [
         *_dry_run_lines(loaded, bundle),
         *_default_lines(tasks[0]),

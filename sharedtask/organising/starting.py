@@ -17,6 +17,7 @@ from sharedtask.organising.guessing.splits import GivenFiles, ReadFiles, read_fi
 from sharedtask.organising.guessing.subtasks import CompetitionOptions, Planned, plan_competition
 from sharedtask.organising.init_report import Draft, competition_report, init_report
 from sharedtask.organising.proving import prove_guess
+from sharedtask.organising.subtask_drafts import draft_subtasks
 from sharedtask.reading.source import is_encoding, read_file
 from sharedtask.tasks.catalog import TASK_FILE
 from sharedtask.tasks.competition import COMPETITION_FILE, Competition, Overall
@@ -44,7 +45,7 @@ def init_task(
     encoding: str = "",
     multilabel: bool | None = None,
     labels: Sequence[str] = (),
-    positive: str = "",
+    positive: str | Sequence[str] = "",
     metric: str = "",
     kind: str = "",
     competition: bool | None = None,
@@ -65,6 +66,7 @@ def init_task(
         raise refuse(f"unknown encoding {encoding!r}", remedy, code="unknown-encoding", usage=True)
     if isinstance(label_column, str):
         label_column = [label_column]
+    positives = positive if isinstance(positive, list | tuple) else [positive]
     if not kind:
         kind = kind_implied_by(metric)
     options = InitOptions(
@@ -79,7 +81,7 @@ def init_task(
         encoding=encoding,
         multilabel=multilabel,
         labels=list(map(str, labels)),
-        positive=str(positive),
+        positives=list(filter(None, map(str, positives))),
         ask=ask or stop,
     )
     options = _fitted_to_the_kind(options)
@@ -110,10 +112,7 @@ def _contents(draft: Draft) -> dict[Path, bytes]:
 def _start_competition(root: Path, plans: Sequence[Planned], metric: str) -> Report:
     path = root / COMPETITION_FILE
     membership = Membership(_task_name(root), path)
-    drafts: dict[str, Draft] = {}
-    for plan in _conditions_first(plans):
-        drafts[plan.name] = _draft_of(plan, root, membership, metric, drafts)
-    in_order = [drafts[plan.name] for plan in plans]
+    in_order = draft_subtasks(plans, membership, metric)
     tasks = tuple(draft.task for draft in in_order)
     competition = Competition(membership.name, tasks, _overall_of(tasks), path=path)
     contents = {path: draft_competition(competition).encode(), root / WITHDRAWN_FILE: b""}
@@ -121,25 +120,6 @@ def _start_competition(root: Path, plans: Sequence[Planned], metric: str) -> Rep
         contents |= _contents(draft)
     _write_without_replacing(contents)
     return competition_report(competition, in_order)
-
-
-def _conditions_first(plans: Sequence[Planned]) -> list[Planned]:
-    """A subtask applies to fewer items than the one that it depends on."""
-    return sorted(plans, key=lambda plan: -len(plan.files.labels["test"].columns[0].cells))
-
-
-def _draft_of(plan: Planned, root: Path, membership: Membership, metric: str, earlier: Mapping[str, Draft]) -> Draft:
-    guess = guess_task(plan.name, plan.files, plan.options, metric)
-    only_where = plan.only_where
-    condition = None
-    if only_where:
-        other, splits, _ = earlier[only_where.task]
-        condition = other, dict(splits)
-        code = kind_of(other).vocabulary().code(only_where.label)
-        only_where = replace(only_where, label=other.labels[code])
-    task = replace(guess.task, languages=plan.languages, only_where=only_where, competition=membership)
-    guess = replace(guess, task=task)
-    return Draft(*prove_guess(guess, root / plan.name / TASK_FILE, plan.files.given["test"].labels, condition), guess)
 
 
 def _overall_of(tasks: Sequence[Task]) -> tuple[Overall, ...]:

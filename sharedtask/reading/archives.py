@@ -17,7 +17,10 @@ from sharedtask.reading.source import Blob, read_stream
 Members = dict[str, Callable[[], Blob]]
 LITTER = {"__macosx", "thumbs.db", "desktop.ini", "__pycache__"}
 PAPERWORK_STEMS = {"readme", "license", "licence", "description", "requirements"}
-PAPERWORK_SUFFIXES = {".md", ".pdf", ".doc", ".docx", ".py", ".ipynb", ".sh", ".log", ".png", ".jpg", ".yaml", ".yml"}
+PAPERWORK_SUFFIXES = {
+    *(".md", ".pdf", ".doc", ".docx", ".png", ".jpg"),
+    *(".py", ".ipynb", ".sh", ".log", ".yaml", ".yml", ".toml"),
+}
 WORDS_FOR_A_RUN = PREDICTION_WORDS | {"run", "submission", "sub", "task", "subtask", "output", "results", "final"}
 GZIP_START = b"\x1f\x8b"
 ZIP_MEMBER = b"PK\x03\x04"

@@ -1,15 +1,17 @@
 """Which tasks of a competition a file is a run for. A name may declare that, and otherwise the content shows it."""
 
+import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import PurePosixPath
 
 import numpy as np
 
-from sharedtask.core.errors import Problem, SharedTaskError
+from sharedtask.core.errors import Problem, SharedTaskError, listing, refuse
+from sharedtask.core.wording import Note
 from sharedtask.reading.ids import IdIndex
 from sharedtask.reading.reader import Source
-from sharedtask.submissions.intake.names import with_last_as_stem
+from sharedtask.submissions.intake.names import is_run_name, with_last_as_stem
 from sharedtask.submissions.intake.portions import Cutter, Portion
 from sharedtask.submissions.intake.task_names import TaskNames
 from sharedtask.submissions.run import Run
@@ -17,12 +19,16 @@ from sharedtask.submissions.split_finder import SplitFinder
 from sharedtask.tasks.data.records import Records
 from sharedtask.tasks.split import Split
 
+PACKED_NUMBER = re.compile(r"_run\d+")
 FinderOf = Callable[[str], SplitFinder]
 
 
 @dataclass(frozen=True, eq=False)
 class Claim:
-    """A file, or a portion of it, as a run for one task. It has a `run` if it is valid, and otherwise an `error`."""
+    """A file, or a portion of it, as a run for one task. It has a `run` if it is valid, and otherwise an `error`.
+
+    `unread` are the tasks that the file has answers for, and that its name leaves out.
+    """
 
     task: str
     portion: Portion | None = None
@@ -30,6 +36,7 @@ class Claim:
     split: Split | None = None
     run: Run | None = None
     error: SharedTaskError | None = None
+    unread: tuple[str, ...] = ()
 
     @property
     def columns(self) -> frozenset[int]:
@@ -84,17 +91,21 @@ class Sorter:
         return [name for name, finder in self.finders.items() if file and finder.task.format.file.casefold() == file]
 
     def _declared_by(self, name: str) -> list[str]:
-        """A task's whole name counts anywhere. A piece of it, such as b, counts only if it is all there is."""
-        if whole := self.names.spelled_by(name):
-            return self.names.tasks_of(whole)
-        mentions = [mention for mention in self.names.all_in(name) if not mention.is_beside_a_space]
-        return [mention.task for mention in mentions if mention.task in self.finders and len(mention.task) > 2]
+        """The tasks of a name that says nothing else, or only that it is a run. Any other name is just a hint."""
+        for mention in self.names.all_in(name):
+            is_as_packed = not mention.before and PACKED_NUMBER.fullmatch(mention.after)
+            says_only_run = is_run_name(mention.rest) and not mention.is_slight
+            if not mention.rest or is_as_packed or says_only_run:
+                return self.names.tasks_of(mention.task)
+        return []
 
     def _hints(self, path: Sequence[str]) -> dict[str, int]:
         """How many mentions in a path fit each task."""
         hints = dict.fromkeys(self.finders, 0)
         for name in with_last_as_stem(path):
             for mention in self.names.all_in(name):
+                if mention.spelled.isdecimal() and mention.rest:  # As in run_1.
+                    continue
                 for task in self.names.tasks_of(mention.task):
                     hints[task] += 1
         return hints
@@ -106,12 +117,39 @@ class Sorter:
         finder_of = finder_of or self.finders.__getitem__
         if len(tasks) == 1:
             whole = _claim(finder_of(tasks[0]), source, None)
-            if whole.run:
+            if whole.records and whole.run and not self._cutter.names_others(whole.records.table, tasks[0]):
                 return [whole]
-        portions: Mapping[str, Portion | None] = self._cutter.portions(source, tasks) or dict.fromkeys(tasks)
-        claims = [_claim(finder_of(task), source, portion) for task, portion in portions.items()]
-        standing = _settled(claims, self._hints(path))
-        return sorted(standing, key=lambda claim: tasks.index(claim.task))
+        answered = self._cutter.portions(source, list(self.finders))
+        portions: Mapping[str, Portion | None] = {task: answered[task] for task in tasks if task in answered}
+        claims = [_claim(finder_of(task), source, each) for task, each in (portions or dict.fromkeys(tasks)).items()]
+        standing = _settled(list(map(self._unless_named_for_another, claims)), self._hints(path))
+        standing.sort(key=lambda claim: tasks.index(claim.task))
+        unread = [task for task, portion in answered.items() if task not in tasks and _is_apart(portion, standing)]
+        return [replace(claim, unread=tuple(unread)) for claim in standing]
+
+    def _unless_named_for_another(self, claim: Claim) -> Claim:
+        """A file's name cannot make one task's column another's."""
+        if claim.portion or claim.records is None or claim.error:
+            return claim
+        table = claim.records.table
+        for column in claim.columns:
+            if others := self._cutter.others_named_by(table, column, claim.task):
+                cause = f"is taken for a run for {claim.task}, and its column is named for {listing(others)}"
+                error = refuse(cause, "Rename the file or the column", table.name, code="ambiguous-column")
+                return replace(claim, run=None, error=error)
+        return claim
+
+
+def _is_apart(portion: Portion, claims: Sequence[Claim]) -> bool:
+    """Whether a portion has answers that none of the claims has taken."""
+    unread = Claim("", portion)
+    return not any(unread.contests(claim) for claim in claims)
+
+
+def unread_note(claim: Claim) -> Note:
+    """What to say of a file that has answers for more tasks than it is named for."""
+    text = f"by its name it is for {claim.task}, so its answers for {listing(claim.unread)} are not read"
+    return Note(text, code="unread-answers")
 
 
 def _claim(finder: SplitFinder, source: Source, portion: Portion | None) -> Claim:

@@ -1,10 +1,12 @@
 """The organiser's exceptions for single teams: a later deadline, more runs, or a disqualification."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from datetime import datetime, tzinfo
 
 from sharedtask.core.errors import listing, refuse
 from sharedtask.core.wording import Note
+from sharedtask.submissions.intake.codabench import DOWNLOADED
+from sharedtask.submissions.intake.entries import Entry
 from sharedtask.submissions.intake.names import close_match, team_key
 from sharedtask.tasks.phases import with_zone
 from sharedtask.tasks.task import Phase, Task, TeamRules
@@ -35,14 +37,21 @@ def extended_deadline(rules: TeamRules, zone: tzinfo) -> datetime | None:
     return with_zone(rules.deadline, "UTC", closing=True).replace(tzinfo=zone)
 
 
-def check_team_names(tasks: Sequence[Task], senders: Iterable[str]) -> list[Note]:
+def check_team_names(tasks: Sequence[Task], entries: Sequence[Entry]) -> list[Note]:
     """Stop at a team with exceptions that sent nothing, if another with nearly its name did. Otherwise say so."""
-    sent = {team_key(team): team for team in senders if team}
+    sent = {team_key(entry.team): entry.team for entry in entries if entry.team}
+    team_of_account = {}
+    for entry in entries:
+        if upload := DOWNLOADED.fullmatch(entry.archive or entry.file):
+            team_of_account[team_key(upload["account"])] = entry.team
     named = dict.fromkeys(name for task in tasks for name in task.teams)
     absent = [name for name in named if team_key(name) not in sent]
     others = sent.keys() - set(map(team_key, named))
     for name in absent:
         key = team_key(name)
+        if key in team_of_account:
+            cause = f"{name!r} under [teams] is an account of the team {team_of_account[key]}"
+            raise refuse(cause, "Name the team there", code="mistyped-team")
         meant = close_match(key, others) or next((other for other in sorted(others) if other.startswith(key)), None)
         if meant:
             cause = f"the team {name!r} under [teams] sent nothing"

@@ -67,6 +67,7 @@ class Inbox:
         self.task = finder.task
         self._gold_files = [path for path in gold_files if path.is_file()]
         self._read: dict[str, Records | SharedTaskError] = {}
+        self._faults: dict[str, SharedTaskError] = {}
         self._gold_copies: set[str] = set()
 
     def is_valid(self, entry: Entry) -> bool:
@@ -89,10 +90,14 @@ class Inbox:
         """The split to score on, which those of the entries that can be read may have to decide."""
         return self.finder.split_for(self._readable(entries))
 
-    def hold(self, entry: Entry, source: Source, read: Records | SharedTaskError) -> None:
-        """Take the entry's records as they were read from its `source`, of which they may be a portion."""
+    def hold(self, entry: Entry, source: Source, records: Records | None, error: SharedTaskError | None) -> None:
+        """Take what was read from the entry's `source`, or from a portion of it, and what is wrong with that."""
         self._notice_gold(entry, source)
-        self._read[entry.file] = read
+        if records is not None:
+            self._read[entry.file] = records
+        if error is not None:
+            self._faults[entry.file] = error
+            self._read.setdefault(entry.file, error)
 
     def forget(self, entry: Entry) -> None:
         """Free the entry's records. They are read again if they are needed."""
@@ -103,6 +108,8 @@ class Inbox:
         records = self._records(entry)
         finder = self.finder_of(entry)
         run = finder.checked(split, records)
+        if fault := self._faults.get(entry.file):  # One that only the other tasks could show.
+            raise SharedTaskError(*fault.problems, usage=fault.usage)
         mapping = {str(theirs): str(ours) for theirs, ours in finder.reading.mapping.items()}
         if not _uses(mapping, records):
             mapping = {}

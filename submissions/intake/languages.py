@@ -12,3 +12,5 @@ NAME_OF_CODE = {
     **{"tr": "turkish", "uk": "ukrainian", "ur": "urdu", "vi": "vietnamese", "yo": "yoruba", "zh": "chinese"},
 }
 CODE_OF_NAME = {name: code for code, name in NAME_OF_CODE.items()}
+LANGUAGE_NAMES = ("lang", "language")
+"""What a column of languages is called."""

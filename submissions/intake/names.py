@@ -109,6 +109,11 @@ def is_sample_name(name: str) -> bool:
     return words <= SAMPLE_WORDS | RUN_WORDS
 
 
+def mentions_a_sample(file: str) -> bool:
+    """Whether a file's own name has a word such as sample."""
+    return not SAMPLE_WORDS.isdisjoint(words_in(stem_of(file)))
+
+
 def is_container_name(name: str) -> bool:
     """Whether a folder is named for how or when its files came."""
     words = set(words_in(name))

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from sharedtask.core.errors import refuse
 from sharedtask.submissions.intake.entries import Entry, Intake
-from sharedtask.submissions.intake.names import one_spelling, team_key, with_last_as_stem
+from sharedtask.submissions.intake.names import is_run_name, one_spelling, team_key, with_last_as_stem
 from sharedtask.submissions.intake.task_names import SEPARATORS, TaskNames
 from sharedtask.tasks.run_names import FIELDS, pieces_of
 from sharedtask.tasks.task import Task
@@ -19,11 +19,12 @@ COPY_MARK = re.compile(r" ?\(\d{1,2}\)$")
 
 
 class Named(NamedTuple):
-    """What a name declares. `tasks` are those of its `{task}` fields."""
+    """What a name declares. `tasks` are those of its `{task}` fields, which take up `letters` of it."""
 
     team: str = ""
     tasks: tuple[str, ...] = ()
     run: int | None = None
+    letters: int = 0
 
 
 class RunNames:
@@ -44,7 +45,8 @@ class RunNames:
         if not readings:
             return None
         fewest = min(map(self._breadth, readings))
-        narrowest = sorted(reading for reading in readings if self._breadth(reading) == fewest)
+        narrowest = [reading for reading in readings if self._breadth(reading) == fewest]
+        narrowest.sort(key=lambda reading: (reading.team, reading.tasks))
         if len({reading.team for reading in narrowest}) > 1:
             cause = f"by ranking.run_names, its team could be {narrowest[0].team} or {narrowest[-1].team}"
             raise refuse(cause, "Rename it, or give a manifest", file, code="ambiguous-teams")
@@ -55,7 +57,7 @@ class RunNames:
         tasks = set(self._task_names.names)
         for name in reading.tasks:
             tasks.intersection_update(self._task_names.tasks_of(name))
-        return len(tasks), len(reading.team) if reading.tasks else 0
+        return len(tasks), -reading.letters
 
     def _readings(self, name: str, pieces: list[str], so_far: Named) -> Iterator[Named]:
         if not pieces:
@@ -84,7 +86,7 @@ class RunNames:
         if field == "{run}":
             return so_far._replace(run=int(text)) if re.fullmatch(r"[0-9]{1,6}", text) else None
         task = self._task_names.spelled_by(text) or self._task_names.spelled_by(f"task{text}")
-        return so_far._replace(tasks=(*so_far.tasks, task)) if task else None
+        return so_far._replace(tasks=(*so_far.tasks, task), letters=so_far.letters + len(text)) if task else None
 
 
 def _literal(text: str) -> str:
@@ -128,7 +130,10 @@ def refuse_misnamed(valid: Sequence[Entry], task: Task) -> None:
     if not task.ranking.run_names:
         return
     for entry in valid:
-        if entry.named_by == "stem" and not entry.status:
+        if entry.named_by != "stem" or entry.status:
+            continue
+        is_a_teams_zip = bool(entry.archive or entry.members()) and not is_run_name(entry.team)
+        if not is_a_teams_zip:
             cause = f"is a valid run, and is not named like {task.ranking.run_names}"
             raise refuse(cause, "Rename it, or put it in its team's folder", entry.file, code="misnamed-run")
 

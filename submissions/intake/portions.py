@@ -10,15 +10,17 @@ import numpy as np
 
 from sharedtask.core.arrays import Array
 from sharedtask.core.errors import SharedTaskError
-from sharedtask.reading.cells import fold
+from sharedtask.reading.cells import flag, fold, is_number
 from sharedtask.reading.columns import distinct_cells
 from sharedtask.reading.hints import Hints
 from sharedtask.reading.names import PREDICTION_WORDS, USUAL, bare_name, key_of, usual_role, words_of
 from sharedtask.reading.reader import Source, read_table
 from sharedtask.reading.table import Table
+from sharedtask.submissions.intake.languages import LANGUAGE_NAMES
 from sharedtask.submissions.intake.task_names import TaskNames
 from sharedtask.submissions.split_finder import SplitFinder
 from sharedtask.tasks.kinds.registry import kind_of
+from sharedtask.tasks.layouts.survey import mostly
 from sharedtask.tasks.task import Task
 
 ANSWER_WORDS = PREDICTION_WORDS | USUAL["label"] | {"", "task", "subtask"}
@@ -40,6 +42,10 @@ class _Heading(NamedTuple):
 
     tasks: Sequence[str] = ()
     role: str = ""
+
+
+_Languages = dict[int, tuple[list[set[str]], Array]]
+"""For each column of languages: the tasks of each of its values, and which value each row has."""
 
 
 class _AnyAnswer:
@@ -90,20 +96,35 @@ class Cutter:
             return {}
         headings = self._headings(table.header or ("",) * len(table.columns))
         rows = self._rows_by_id(table)
+        languages = self._languages(table)
         portions = {}
         for name in wanted:
-            portion = self._portion(self._tasks[name], table, headings, rows.get(name))
+            portion = self._portion(self._tasks[name], table, headings, rows.get(name), languages)
             if portion is not None:
                 portions[name] = portion
         return portions
 
-    def _portion(self, task: Task, table: Table, headings: Sequence[_Heading], rows: Array | None) -> Portion | None:
+    def others_named_by(self, table: Table, column: int, task: str) -> Sequence[str]:
+        """The tasks that a column is named for, unless this one is among them."""
+        if table.header is None:
+            return ()
+        tasks = self._headings(table.header)[column].tasks
+        return () if task in tasks else tasks
+
+    def names_others(self, table: Table, task: str) -> bool:
+        """Whether any column is named for other tasks."""
+        return any(self.others_named_by(table, column, task) for column in range(len(table.columns)))
+
+    def _portion(
+        self, task: Task, table: Table, headings: Sequence[_Heading], rows: Array | None, languages: _Languages
+    ) -> Portion | None:
         columns = self._columns(task, table, headings)
-        is_own_row = _in_its_rows(task, table)
+        is_own_row = _in_its_rows(task, table, languages)
         if rows is not None:
             is_own_row &= rows
         if columns is None or not is_own_row.any():
             return None
+        columns = [column for column in columns if column not in languages]
         own = frozenset(column for column in columns if task.name in headings[column].tasks)
         header = _renamed(task, table, headings, columns)
         cut = replace(table, header=header, columns=[table.columns[column] for column in columns])
@@ -120,9 +141,21 @@ class Cutter:
             return columns
         titles = [key_of(title) for title in table.header or ()]
         if not any(task.name in heading.tasks for heading in headings):
-            return columns if key_of(_label_name(task)) in titles else None
+            has_a_column = key_of(_label_name(task)) in titles or self._has_a_misnamed_column(task, table, headings)
+            return columns if has_a_column else None
         of_others = {key_of(_label_name(other)) for other in self._tasks.values()} - {key_of(_label_name(task))}
         return [column for column in columns if headings[column].tasks or titles[column] not in of_others]
+
+    def _has_a_misnamed_column(self, task: Task, table: Table, headings: Sequence[_Heading]) -> bool:
+        """Whether a column that is named for no task holds this one's labels, which are words that it alone has."""
+        served = {name for heading in headings for name in heading.tasks}
+        taken = {fold(label) for name in served for label in self._tasks[name].labels}
+        own = {fold(label) for label in task.labels if not is_number(label) and flag(label) is None} - taken
+        for column, title in enumerate(table.header or ()):
+            is_free = not headings[column].tasks and self._hints.role_of(title) in ("", "label")
+            if is_free and mostly(lambda cell: fold(cell) in own, table.sample(column)):
+                return True
+        return False
 
     def _headings_of(self, header: tuple[str, ...]) -> list[_Heading]:
         titles = set(map(key_of, header))
@@ -159,6 +192,20 @@ class Cutter:
         if not words or not tasks or words <= USUAL["score"]:
             return _Heading()
         return _Heading(tasks, "label")
+
+    def _languages(self, table: Table) -> _Languages:
+        """The columns called lang or language whose every value, as a code or a name, stands for some of the tasks."""
+        languages = {}
+        for column, title in enumerate(table.header or ()):
+            if bare_name(title) in LANGUAGE_NAMES:
+                cells, cell_of_row = distinct_cells(table.columns[column])
+                tasks = [
+                    set(self._names.tasks_of(self._names.spelled_by(cell.strip())))
+                    for cell in cells[: len(self._tasks) + 1]
+                ]
+                if len(tasks) == len(cells) and all(tasks):
+                    languages[column] = tasks, cell_of_row
+        return languages
 
     def _rows_by_id(self, table: Table) -> dict[str, Array]:
         """For each task with ids, the rows that are not just another task's; none, if it has no item in the file."""
@@ -213,12 +260,15 @@ def _label_name(task: Task) -> str:
     return next((name for name in task.format.columns if usual_role(name) == "label"), "label")
 
 
-def _in_its_rows(task: Task, table: Table) -> Array:
+def _in_its_rows(task: Task, table: Table, languages: _Languages) -> Array:
     """The rows that some split of the task takes, by columns such as the language."""
     is_taken = np.ones(len(table), dtype=bool)
     for column, title in enumerate(table.header or ()):
         wanted = set(map(fold, task.values_taken(title)))
-        if wanted:
+        if column in languages:
+            tasks, cell_of_row = languages[column]
+            is_taken &= np.array([task.name in own for own in tasks])[cell_of_row]
+        elif wanted:
             cells, cell_of_row = distinct_cells(table.columns[column])
             is_taken &= np.array([fold(cell) in wanted for cell in cells])[cell_of_row]
     return is_taken

@@ -11,32 +11,44 @@ from sharedtask.core.files import readable
 from sharedtask.reading.archives import is_paperwork
 from sharedtask.reading.reader import Source, opened
 from sharedtask.reading.source import read_file
-from sharedtask.submissions.intake.claims import Claim, Sorter
+from sharedtask.submissions.intake.claims import Claim, Sorter, unread_note
+from sharedtask.submissions.intake.names import mentions_a_sample
 from sharedtask.submissions.intake.owners import why_no_run
 from sharedtask.submissions.intake.patterned import RunNames
 from sharedtask.submissions.members import tables_in
 from sharedtask.submissions.run import Checked
+from sharedtask.submissions.samples import is_the_sample
 from sharedtask.submissions.validation import PACK_IT
 from sharedtask.tasks.data.shipment import walk
 
 
 class File(NamedTuple):
-    """Something that may hold runs. `path` has the names that may say for which tasks."""
+    """Something that may hold runs. `path` has the names that may say for which tasks.
+
+    `folder` is the one that it happens to lie in, which may only hint at them. It `came_along` in a folder or a zip.
+    """
 
     source: Source
     path: tuple[str, ...]
+    folder: str = ""
+    came_along: bool = False
 
 
-def files_of(source: Source) -> Iterator[File]:
-    """A file itself, or the tables in a folder or an archive."""
+def files_of(source: Source, ignored: Sequence[Path] = ()) -> list[File]:
+    """A file itself, or the tables in a folder or an archive. In a folder, `ignored` files and folders are left."""
     if not isinstance(source, str | os.PathLike):
-        yield from _unpacked(opened(source), ())
-        return
+        return list(_unpacked(opened(source), ()))
     path = Path(source)
     if not path.is_dir():
-        yield from _unpacked(opened(source), tuple(map(readable, path.parts[-2:])))
-        return
-    yield from files_among(walk(path), str(path), prefix=f"{path}/")
+        files = _unpacked(opened(source), (readable(path.name),))
+        return [file._replace(folder=readable(path.parent.name)) for file in files]
+    left = {each.resolve() for each in ignored} - {path.resolve()}
+    paths = {
+        name: file
+        for name, file in walk(path).items()
+        if left.isdisjoint([file.resolve(), *file.resolve().parents[: name.count("/")]])
+    }
+    return files_among(paths, str(path), prefix=f"{path}/")
 
 
 def files_among(paths: Mapping[str, Path], folder: str, prefix: str = "") -> list[File]:
@@ -47,7 +59,7 @@ def files_among(paths: Mapping[str, Path], folder: str, prefix: str = "") -> lis
             files += _unpacked(read_file(path, prefix + name), PurePosixPath(name).parts)
     if not files:
         raise refuse("holds no runs", file=folder, code="no-runs")
-    return files
+    return [file._replace(came_along=True) for file in files]
 
 
 def _may_be_a_run(name: str) -> bool:
@@ -59,17 +71,26 @@ def _unpacked(source: Source, path: tuple[str, ...]) -> Iterator[File]:
     if not tables:
         yield File(source, path)
     for name, read in tables.items():
-        yield File(read(), (*path[-1:], *PurePosixPath(name).parts))
+        yield File(read(), (*path[-1:], *PurePosixPath(name).parts), came_along=True)
 
 
 def checked_runs(sorter: Sorter, files: Sequence[File], *, strict: bool = False) -> list[Checked]:
     """Every run in the files, or an error with the problems of all. `strict` accepts only official forms."""
     run_names = RunNames([finder.task for finder in sorter.finders.values()])
-    claims = []
-    for source, path in files:
-        if named := run_names.read("/".join(path)):
-            path = named.tasks
-        claims += sorter.claims(source, path, sorter.declared_by(path))
+    claims: list[Claim] = []
+    samples: list[Claim] = []
+    for file in files:
+        named = run_names.read("/".join(file.path))
+        path = named.tasks if named else file.path
+        hints = [file.folder, *path] if sorter.names.spelled_by(file.folder) else path
+        for claim in sorter.claims(file.source, hints, sorter.declared_by(path)):
+            if _is_left_over_sample(sorter, file, claim):
+                samples.append(claim)
+            else:
+                claims.append(claim)
+    claims = claims or samples
+    entered = {claim.task for claim in claims}
+    claims = [replace(claim, unread=tuple(task for task in claim.unread if task not in entered)) for claim in claims]
 
     def checked(claim: Claim) -> Checked:
         try:
@@ -79,6 +100,12 @@ def checked_runs(sorter: Sorter, files: Sequence[File], *, strict: bool = False)
             raise SharedTaskError(*blamed, usage=error.usage) from error
 
     return each_or_all_problems(checked, claims)
+
+
+def _is_left_over_sample(sorter: Sorter, file: File, claim: Claim) -> bool:
+    if not file.came_along or claim.run is None or claim.split is None or not mentions_a_sample(file.path[-1]):
+        return False
+    return is_the_sample(sorter.finders[claim.task].task, claim.split, claim.run)
 
 
 def _sent(sorter: Sorter, claim: Claim, *, strict: bool) -> Checked:
@@ -92,10 +119,11 @@ def _sent(sorter: Sorter, claim: Claim, *, strict: bool) -> Checked:
                 "not the official form: it has a file for each task", PACK_IT, claim.run.name, code="not-official"
             )
         finder.checked(claim.split, claim.records, strict=True)
-    return Checked(finder.task, claim.split, claim.run)
+    notes = (unread_note(claim),) if claim.unread else ()
+    return Checked(finder.task, claim.split, replace(claim.run, notes=claim.run.notes + notes))
 
 
 def _for_task(problem: Problem, task: str) -> Problem:
     if problem.code == "ambiguous-subtask":
         return problem
-    return replace(problem, file=", ".join(filter(None, [problem.file, f"for {task}"])))
+    return problem.for_task(task)

@@ -14,6 +14,8 @@ START = rf"(?:(?<![^\W_])|{CAMEL})"
 END = rf"(?:(?![^\W_])|{CAMEL}|(?<!\d)(?=\d))"
 NUMBERED = re.compile(rf"{START}{TASK_WORD}[\W_]*(\d+[a-z]?|[a-z])(?![^\W_])", re.IGNORECASE)
 """A subtask that goes by its number or letter, whichever it is."""
+LETTER = r"(?:[^\W\d_]|[^\w\s\x00-\x7f])"
+"""With the vowel signs of Indic scripts, which are no letters to a regular expression."""
 SEPARATORS = " _-.,:()[]"
 
 
@@ -23,6 +25,12 @@ class Mention(NamedTuple):
     task: str
     before: str
     after: str
+    spelled: str = ""
+
+    @property
+    def is_slight(self) -> bool:
+        """Whether it is a bare letter or number, which may as well tell a team or a run from another."""
+        return len(self.spelled) < 2 or self.spelled.isdecimal()
 
     @property
     def rest(self) -> str:
@@ -39,7 +47,7 @@ class Mention(NamedTuple):
 def _pieces(name: str) -> list[str]:
     """A pattern for each number and word of a name. Task, subtask and track stand for each other."""
     patterns = []
-    for piece in re.findall(r"\d+|[^\W\d_]+", name.casefold()):
+    for piece in re.findall(rf"\d+|{LETTER}+", name.casefold()):
         if re.fullmatch(TASK_WORD, piece):
             patterns.append(TASK_WORD)
         else:
@@ -77,7 +85,7 @@ def _shared_names(names: Sequence[str]) -> dict[str, list[str]]:
     """The pieces of the names that tell some tasks from the others, each with its tasks: en for en-a and en-b."""
     tasks_of = defaultdict(list)
     for name in names:
-        for field in dict.fromkeys(re.findall(r"[^\W_]+", name.casefold())):
+        for field in dict.fromkeys(re.findall(rf"(?:\d|{LETTER})+", name.casefold())):
             field = re.sub(rf"^{TASK_WORD}(?=\d|[a-z]?$)", "", field)
             if field.isdecimal():  # A bare number is a run's.
                 field = f"task{field}"
@@ -125,7 +133,7 @@ class TaskNames:
         mentions = []
         for task, match in matches:
             if not any(_is_inside(match, other) for _, other in matches):
-                mentions.append(Mention(task, name[: match.start()], name[match.end() :]))
+                mentions.append(Mention(task, name[: match.start()], name[match.end() :], match[0]))
         return mentions
 
     def one_in(self, name: str) -> Mention | None:

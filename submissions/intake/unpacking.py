@@ -1,13 +1,17 @@
-"""A zip with several runs becomes an entry for each."""
+"""What lies inside a team's own folder or zip: several runs, and folders for phases."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import PurePosixPath
 
 from sharedtask.core.errors import SharedTaskError
 from sharedtask.reading.archives import Members
+from sharedtask.reading.names import bare_name
 from sharedtask.submissions.intake.entries import Entry, Intake
+from sharedtask.submissions.intake.names import team_key
 from sharedtask.submissions.intake.owners import why_no_run
 from sharedtask.submissions.members import are_numbered_runs, tables_in
+from sharedtask.tasks.task import Task
 
 NEVER_ARCHIVES = (".csv", ".tsv", ".txt", ".json", ".jsonl", ".xlsx")
 
@@ -41,3 +45,17 @@ def _member(archive: Entry, tables: Members, path: str, place: int) -> Entry:
     if reason := why_no_run(path, in_a_teams_folder=True):
         return entry.excluded(reason, private=True)
     return entry
+
+
+def with_inner_phases(intake: Intake, tasks: Sequence[Task]) -> Intake:
+    """A folder that is named for a phase tells that wherever it lies, unless a list or an outer folder has."""
+    phases = {bare_name(phase.name): phase.name for task in tasks for phase in task.phases}
+    entries = []
+    for entry in intake.entries:
+        folders = [
+            folder for folder in PurePosixPath(entry.file).parts[:-1] if team_key(folder) != team_key(entry.team)
+        ]
+        named = [phases[name] for name in map(bare_name, folders) if name in phases]
+        is_open = not entry.phase and intake.source == "folder"
+        entries.append(replace(entry, phase=named[0]) if named and is_open else entry)
+    return replace(intake, entries=entries)

@@ -1,6 +1,8 @@
-"""`only_where`: which of a file's items a task applies to, by the gold of another task."""
+"""Which of a file's items have a label that counts: under `only_where`, by the gold of another task."""
 
+from collections.abc import Collection
 from dataclasses import replace
+from itertools import compress
 
 import numpy as np
 
@@ -8,6 +10,7 @@ from sharedtask.core.arrays import Array
 from sharedtask.core.errors import Problem, SharedTaskError, count, refuse
 from sharedtask.reading.columns import distinct_cells
 from sharedtask.tasks.data.records import Records
+from sharedtask.tasks.data.withdrawn import withdrawn_ids
 from sharedtask.tasks.kinds.registry import kind_of
 from sharedtask.tasks.split import Split
 from sharedtask.tasks.task import Task
@@ -15,37 +18,71 @@ from sharedtask.tasks.task import Task
 UNKNOWN = -1
 
 
-def applied(
-    task: Task, records: Records, items: Split, other: Split | None, *, training: bool
-) -> tuple[Records, Split]:
-    """The records that meet the condition, and the split with their labels. `items` has all of the file's rows.
+def unanswered(records: Records, items: Split, withdrawn: Collection[str]) -> Array:
+    """For each item, whether it is withdrawn and has no label, which it then does not need."""
+    if not withdrawn or not records.layout.answers or not (records.problems or records.misses):
+        return np.zeros(len(items), dtype=bool)
+    is_excused: Array = np.array([value in withdrawn for value in items.ids]) & ~_has_an_answer(records)
+    return is_excused
 
-    `other` is the same split of the task that `only_where` names. A file may list only the items that meet the
-    condition, and the split then gets the others from there, since a run must cover them all.
+
+def applied(
+    task: Task, records: Records, items: Split, other: Split | None, excused: Array, *, training: bool
+) -> tuple[Records, Split]:
+    """The records that meet the condition and are not `excused`, and the split with their labels.
+
+    `items` has all of the file's rows. `other` is the same split of the task that `only_where` names. A file may list
+    only the items that meet the condition, and the split then gets the others from there, since a run must cover all.
     """
     if other is None or other.labels is None:
-        if training:
-            return records, items
-        raise _no_condition(task, items.name)
+        if task.only_where and not training:
+            raise _no_condition(task, items.name)
+        return _where(records, items, ~excused) if excused.any() else (records, items)
     meets = _meeting_the_condition(task, other)
     rows_there = _rows_in(task, records, items, other, training=training)
     is_unknown = rows_there == UNKNOWN
     if is_unknown.any() and not training:
         raise _unknown_items(task, records, items, is_unknown)
+    meets[rows_there[excused & ~is_unknown]] = False
     applies = meets[rows_there]
     if is_unknown.any():  # Training rows that the other task lacks, or has left out under a condition of its own.
         applies = np.where(is_unknown, _has_an_answer(records), applies)
     if not applies.any():
         raise refuse(f"has no item with {_condition(task)}", "Check only_where", records.table.name, code="no-rows")
+    if training or len(items) == len(other):
+        return _where(records, items, applies)
+    _refuse_missing_items(task, records, other, meets, rows_there)
     records = records.without(np.flatnonzero(~applies).tolist())
     if records.labels is None:
         return records, items
-    if training or len(items) == len(other):
-        return records, replace(
-            items, labels=_spread(records.labels, np.flatnonzero(applies), len(items)), applies=applies
-        )
-    _refuse_missing_items(task, records, other, meets, rows_there)
     return records, _among_all(items, other, records.labels, rows_there[applies], meets, applies)
+
+
+def _where(records: Records, items: Split, applies: Array) -> tuple[Records, Split]:
+    records = records.without(np.flatnonzero(~applies).tolist())
+    if records.labels is None:
+        return records, items
+    labels = _spread(records.labels, np.flatnonzero(applies), len(items))
+    return records, replace(items, labels=labels, applies=applies)
+
+
+def refuse_outdated(task: Task, stored: Split, other: Split) -> None:
+    """An imported split knows which items met the condition then. The other task's gold may have changed since."""
+    if other.labels is None or stored.applies is None:
+        return
+    now = set(compress(other.ids, _meeting_the_condition(task, other)))
+    then = set(compress(stored.ids, stored.applies))
+    if (now ^ then) - other.withdrawn - withdrawn_ids(task, stored.name):
+        cause = f"other items have {_condition(task)} than when the {stored.name} split of {task.name} was imported"
+        raise refuse(cause, "Import its files again", code="stale-import")
+
+
+def explained(task: Task, problems: list[Problem]) -> list[Problem]:
+    """Under a condition, a cell that is no label is most likely a placeholder on an item that meets it."""
+    if task.only_where is None:
+        return problems
+    remedy = f"Every item with {_condition(task)} needs a label of {task.name}"
+    return [replace(each, remedy=remedy) if each.code == "unknown-label" else each for each in problems]
 
 
 def _condition(task: Task) -> str:
@@ -67,7 +104,7 @@ def _no_condition(task: Task, split_name: str) -> SharedTaskError:
 def _meeting_the_condition(task: Task, other: Split) -> Array:
     assert task.only_where is not None and task.condition is not None and other.labels is not None
     code = task.condition.labels.index(task.only_where.label)
-    meets = kind_of(task.condition).has_label(other.labels, code)
+    meets = np.array(kind_of(task.condition).has_label(other.labels, code))
     if other.applies is not None:
         meets = meets & other.applies
     return meets

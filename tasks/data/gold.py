@@ -2,14 +2,14 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 
 from sharedtask.core.errors import Problem, SharedTaskError, count, refuse, suggest
 from sharedtask.core.wording import Note
 from sharedtask.reading.names import is_prediction, key_of
 from sharedtask.reading.reader import Source
-from sharedtask.tasks.data.applying import applied
+from sharedtask.tasks.data.applying import applied, explained, unanswered
 from sharedtask.tasks.data.doubts import doubts_of, part_doubt, text_doubt
 from sharedtask.tasks.data.parts import part_named, parts_by_value
 from sharedtask.tasks.data.records import Records, read_records
@@ -31,11 +31,13 @@ def read_split(
     given: bool = False,
     training: bool = False,
     other: Split | None = None,
+    withdrawn: Collection[str] = (),
 ) -> Split:
     """The items of a gold, train or text file. `name` defaults to the file's name, without its folder.
 
     `layout` is the format of the file's split. A file that the user has `given` need not follow it.
     A `training` file may repeat an id. `other` is the same split of the task that `only_where` names.
+    Items that are `withdrawn` need no label.
     """
     what = "gold" if labelled else "text"
     if training:
@@ -49,11 +51,14 @@ def read_split(
             name = re.split(r"[/\\]", records.table.name)[-1]
         split = _split(records, expectation, name, given)
         row_problems = list(_row_problems(task, records, split, training))
-        if task.only_where and labelled:
-            if row_problems:
+        if labelled:
+            if row_problems and task.only_where:
                 raise SharedTaskError(*row_problems)
-            records, split = applied(task, records, split, other, training=training)
-        problems = [*records.problems, *records.misses, *row_problems]
+            excused = unanswered(records, split, withdrawn)
+            records, split = applied(task, records, split, other, excused, training=training)
+        if not training and (labelled or not task.only_where):
+            row_problems += _blank_strata(task, records, withdrawn)
+        problems = [*explained(task, [*records.problems, *records.misses]), *row_problems]
         if problems:
             raise SharedTaskError(*problems)
     except SharedTaskError as error:
@@ -183,7 +188,7 @@ def _could_be_predictions(records: Records, column: int, expectation: Expectatio
 
 
 def _row_problems(task: Task, records: Records, split: Split, training: bool) -> Iterator[Problem]:
-    """A problem for the rows that repeat an id, and for those without a group, a stratum or a part."""
+    """A problem for the rows that repeat an id, and for those without a group or a part."""
 
     def problem(rows: list[int], fault: str, remedy: str = "Correct it", *, code: str) -> Problem:
         lines = records.table.lines[rows[:LINES_KEPT]].tolist()
@@ -199,11 +204,20 @@ def _row_problems(task: Task, records: Records, split: Split, training: bool) ->
     if split.groups and not all(split.groups):
         rows = [row for row, group in enumerate(split.groups) if not group]
         yield problem(rows, f"no {task.group}", code="blank-group")
-    if split.strata and not all(split.strata) and not training:
-        rows = [row for row, stratum in enumerate(split.strata) if not stratum]
-        yield problem(rows, f"no {task.mean_over}", code="blank-stratum")
     if rows := [row for row, part in enumerate(split.parts or ()) if part not in PARTS]:
         yield problem(rows, "a part other than public or private", code="unknown-part")
+
+
+def _blank_strata(task: Task, records: Records, withdrawn: Collection[str]) -> list[Problem]:
+    """Only the items that are scored need a value to take the mean over."""
+    rows = [row for row, stratum in enumerate(records.column(task.mean_over) or ()) if not stratum]
+    if records.ids:
+        rows = [row for row in rows if records.ids[row] not in withdrawn]
+    if not rows:
+        return []
+    lines = records.table.lines[rows[:LINES_KEPT]].tolist()
+    cause = f"{count(len(rows), 'row')} with no {task.mean_over}"
+    return [Problem(cause, "Correct it", records.table.name, lines, code="blank-stratum")]
 
 
 def repeated_rows(ids: Sequence[str]) -> list[int]:

@@ -31,7 +31,7 @@ def import_data(task: Task, path: PathLike) -> None:
     with locked(store.task_folder(task) / "import.lock"):  # Or two imports would each drop what the other adds.
         splits = {}
         for name in task.splits:
-            if split := _merged(store.stored_split(task, name), found.get(name)):
+            if split := _updated(task, name, found.get(name)):
                 splits[name] = split
         store.save(task, splits, runs)
 
@@ -44,6 +44,17 @@ def _nothing_found(task: Task, path: PathLike) -> SharedTaskError:
     if wanted:
         remedy = f"It looks for {listing(dict.fromkeys(wanted), FILES_NAMED)}"
     return refuse(f"holds none of the files of {task.name}", remedy, str(path), code="no-task-files")
+
+
+def _updated(task: Task, name: str, new: Split | None) -> Split | None:
+    """Labels that were read by other keys than the task now has give way to the new ones."""
+    try:
+        old = store.stored_split(task, name)
+    except SharedTaskError as error:
+        if error.problems[0].code == store.STALE and new and new.labels is not None:
+            return new
+        raise
+    return _merged(old, new)
 
 
 def _merged(old: Split | None, new: Split | None) -> Split | None:

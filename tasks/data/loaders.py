@@ -6,12 +6,15 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
+import numpy as np
+
 from sharedtask.core.errors import refuse, suggest
 from sharedtask.reading.source import Blob
 from sharedtask.tasks.data.gold import read_split
 from sharedtask.tasks.data.joining import join
 from sharedtask.tasks.data.shipment import Shipment
 from sharedtask.tasks.data.threads import load_threads
+from sharedtask.tasks.data.withdrawn import withdrawn_ids
 from sharedtask.tasks.kinds.registry import kind_of
 from sharedtask.tasks.split import Split
 from sharedtask.tasks.task import SplitSpec, Task
@@ -39,9 +42,16 @@ def build_split(task: Task, name: str, shipment: Shipment, other: Split | None =
         if not task.is_training(name):
             _require_column(name, "part", spec.part, split.parts)
         _require_column(name, "group", spec.group, split.groups)
-    if task.is_training(name):
-        split = replace(split.only(split.applies), applies=None)
+    if task.is_training(name) and split.applies is not None:
+        split = _cut_down(split)
     return replace(split, name=name)
+
+
+def _cut_down(training: Split) -> Split:
+    """Only the items that have a label. A run may still answer the others, as it may withdrawn ones."""
+    labelled = training.only(training.applies)
+    others = frozenset() if training.numbered else frozenset(training.ids).difference(labelled.ids)
+    return replace(labelled, applies=None, withdrawn=others)
 
 
 def _require_column(split_name: str, role: str, column: str, cells: list[str] | None) -> None:
@@ -55,15 +65,27 @@ def _table(task: Task, name: str, spec: SplitSpec, shipment: Shipment, other: Sp
     """`file` holds the items, and their labels too unless `gold` does or the split has none."""
     items_file = _shipped(shipment, spec.file)
     gold_file = _shipped(shipment, spec.gold)
-    read = partial(read_split, task, name=name, training=task.is_training(name), other=other)
+    if not items_file and not gold_file:
+        return None
+    withdrawn = withdrawn_ids(task, name)
+    read = partial(read_split, task, name=name, training=task.is_training(name), other=other, withdrawn=withdrawn)
     items = gold = None
     if items_file:
         items = read(items_file, labelled=spec.labelled and not spec.gold, layout=spec.layout())
     if gold_file:
         gold = read(gold_file, layout=spec.layout(gold=True))
     if items and gold:
-        return join(items, gold)
+        return join(_texts_of(gold, items, spec), gold)
     return items or gold
+
+
+def _texts_of(gold: Split, items: Split, spec: SplitSpec) -> Split:
+    """One file of texts may serve several tasks, and lack the column by which the gold picks this one's rows."""
+    picks_its_own = spec.gold_format.where.keys() <= spec.format.where.keys()
+    if picks_its_own or gold.numbered or items.numbered:
+        return items
+    wanted = set(gold.ids)
+    return items.only(np.array([value in wanted for value in items.ids]))
 
 
 def _shipped(shipment: Shipment, pattern: str) -> Blob | None:

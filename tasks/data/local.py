@@ -20,7 +20,7 @@ def local_split(task: Task, name: str) -> Split | None:
         if name in SAMPLE_SIZES:
             return sample_split(task, name)
         return None
-    split = _beside_task_file(task, name) or stored_split(task, name)
+    split = _beside_task_file(task, name) or _stored(task, name)
     if not split:
         return split
     return with_withdrawn(task, replace(split, caveat=task.splits[name].note), name)
@@ -40,3 +40,12 @@ def _beside_task_file(task: Task, name: str) -> Split | None:
     from sharedtask.tasks.data.shipment import TaskFolder
 
     return build_split(task, name, TaskFolder(task.path.parent), condition_split(task, name))
+
+
+def _stored(task: Task, name: str) -> Split | None:
+    split = stored_split(task, name)
+    if split and split.applies is not None and (other := condition_split(task, name)):
+        from sharedtask.tasks.data.applying import refuse_outdated
+
+        refuse_outdated(task, split, other)
+    return split

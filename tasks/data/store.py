@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-from sharedtask.core.errors import refuse
+from sharedtask.core.errors import listing, refuse
 from sharedtask.core.files import write_files, zipped
 from sharedtask.tasks.kinds.registry import kind_of
 from sharedtask.tasks.split import Split
@@ -17,6 +17,7 @@ from sharedtask.tasks.task import Task
 STORE_VERSION = 1
 SPLITS_FILE = "splits.zip"
 DIGEST_CHARACTERS = 12
+STALE = "stale-import"
 COLUMNS = ("ids", "texts", "contexts", "groups", "parts", "other_ids", "numbered")
 
 
@@ -42,9 +43,25 @@ def runs_folder(task: Task) -> Path:
     return task_folder(task) / "runs"
 
 
-def split_bytes(task: Task, split: Split) -> bytes:
+def _keys_read_by(task: Task, name: str) -> dict[str, str]:
+    """The keys of a user's task file that choose what is stored of a split's files."""
+    if task.path is None:
+        return {}
+    form = task.splits[name].layout(gold=True) or task.format
+    return {
+        "label": form.label,
+        "id": form.id,
+        "where": json.dumps(form.where, sort_keys=True),
+        "mean_over": task.mean_over,
+        "only_where": json.dumps(task.only_where and vars(task.only_where)),
+    }
+
+
+def split_bytes(task: Task, split: Split, read_by: Mapping[str, str] | None = None) -> bytes:
     """The split as JSON. Labels are stored by name, so that reordering a task's labels cannot change them."""
     content: dict[str, object] = {"format_version": STORE_VERSION, "labels": None}
+    if read_by:
+        content["read_by"] = read_by
     if split.labels is not None:
         content["labels"] = kind_of(task).values(split.labels)
     for column in COLUMNS:
@@ -65,6 +82,8 @@ def split_from(task: Task, name: str, data: bytes) -> Split:
     if content["format_version"] > STORE_VERSION:
         cause = f"the stored {name} split was written by a newer release"
         raise refuse(cause, "Upgrade sharedtask", code="newer-format")
+    if "read_by" in content:
+        _refuse_changed_keys(task, name, content["read_by"])
     labels = content["labels"]
     if labels is not None:
         labels = kind_of(task).from_values(labels)
@@ -74,6 +93,12 @@ def split_from(task: Task, name: str, data: bytes) -> Split:
     if "applies" in content:
         stored["applies"] = np.array(content["applies"], dtype=bool)
     return Split(name, labels=labels, columns=content.get("columns", {}), **stored)
+
+
+def _refuse_changed_keys(task: Task, name: str, then: Mapping[str, str]) -> None:
+    if changed := [key for key, now in _keys_read_by(task, name).items() if then.get(key, now) != now]:
+        cause = f"{listing(changed)} has changed in the task file since the {name} split of {task.name} was imported"
+        raise refuse(cause, "Import its files again", code=STALE)
 
 
 def stored_split(task: Task, name: str) -> Split | None:
@@ -98,7 +123,7 @@ def stored_split(task: Task, name: str) -> Split | None:
 
 def save(task: Task, splits: Mapping[str, Split], runs: Mapping[str, bytes]) -> None:
     """Replace all of the task's stored splits with these, and add the files of its runs."""
-    members = {f"{name}.json": split_bytes(task, split) for name, split in splits.items()}
+    members = {f"{name}.json": split_bytes(task, split, _keys_read_by(task, name)) for name, split in splits.items()}
     files = {runs_folder(task) / name: content for name, content in runs.items()}
     files[task_folder(task) / SPLITS_FILE] = zipped(members)
     write_files(files)

@@ -18,18 +18,24 @@ REMARK = re.compile(r"(^|\s)#(\s.*)?$")
 ONE_A_LINE = "List one id a line, and keep those items in the gold"
 
 
+def withdrawn_ids(task: Task, name: str) -> set[str]:
+    """Every id in the task's list for the split of this name, and in its competition's."""
+    paths = filter(None, [_own_list(task, name), _shared_list(task, name)])
+    return set().union(*map(listed_ids, paths))
+
+
 def with_withdrawn(task: Task, split: Split, name: str) -> Split:
     """The split with the ids that the task, or its competition, withdraws from the split of this name.
 
     Training data simply loses those items.
     """
     withdrawn: set[str] = set()
-    spec = task.splits.get(name)
-    if spec and spec.exclude and task.path:
-        path = task.path.parent / spec.exclude
+    if path := _own_list(task, name):
         withdrawn = listed_ids(path)
         if not split.given:  # A corrected gold may have lost them.
-            _refuse_unknown(withdrawn.difference(split.ids), path, f"the {name} split of {task.name} does not have")
+            _refuse_unknown(
+                withdrawn.difference(split.ids, split.withdrawn), path, f"the {name} split of {task.name} does not have"
+            )
     if shared := _shared_list(task, name):
         listed = listed_ids(shared)
         withdrawn |= listed if split.given else listed.intersection(split.ids)
@@ -37,15 +43,22 @@ def with_withdrawn(task: Task, split: Split, name: str) -> Split:
         return split
     if split.given and split.numbered:
         _refuse_shifted_rows(task, split)
-    split = replace(split, withdrawn=frozenset(withdrawn))
+    split = replace(split, withdrawn=split.withdrawn | withdrawn)
     if task.is_training(name) and not split.given:
-        return split.kept
+        return replace(split.kept, withdrawn=split.withdrawn)
     return split
 
 
 def _refuse_shifted_rows(task: Task, split: Split) -> None:
     cause = f"has no ids, so nothing shows that the withdrawn rows of {task.name} are the same rows in it"
     raise refuse(cause, "Correct the task's own gold file instead", split.name, code="no-gold-ids")
+
+
+def _own_list(task: Task, name: str) -> Path | None:
+    spec = task.splits.get(name)
+    if spec and spec.exclude and task.path:
+        return task.path.parent / spec.exclude
+    return None
 
 
 def _shared_list(task: Task, name: str) -> Path | None:

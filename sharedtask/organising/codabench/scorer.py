@@ -67,7 +67,7 @@ def _items(task: Task, folder: Path) -> Split:
 
 
 def _metrics(checked: Checked, folder: Path) -> dict[str, float]:
-    """The run's scores on the gold in the folder. A blind phase has none."""
+    """The run's scores on the gold in the folder. A blind phase has none, nor has a run without a metric there."""
     task, items, run = checked
     if not (folder / "gold.json").exists():
         return {}
@@ -75,6 +75,8 @@ def _metrics(checked: Checked, folder: Path) -> dict[str, float]:
     row_of = {value: row for row, value in enumerate(items.ids)}
     run = run.take(np.array([row_of[value] for value in gold.ids]))
     population = population_of(task, gold, "all", "item")
+    if task.only_where and population.run_fault(run):  # Failing would tell, at no cost, which items are scored.
+        return {}
     measures, _ = measure(population, run)
     return measures.metrics
 

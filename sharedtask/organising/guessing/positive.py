@@ -14,8 +14,14 @@ NEGATIONS = {"not", "non", "no", "none", "other", "neither", "false"}
 
 def positive_label(file: str, labels: LabelSet, options: InitOptions, *, needed: bool) -> str:
     """As the organiser says, or as a convention has it. It is asked for only if the metric needs one."""
-    if options.positive:
-        return _as_spelled_in(labels, options.positive)
+    named = options.positives
+    if options.subtask:  # The others are for other subtasks.
+        named = [name for name in named if labels.kind == "binary" and fold(name) in map(fold, labels.names)]
+    if len(named) > 1:
+        several = option("positive") + " names several labels of one task"
+        raise refuse(several, "Give one", code="contradicting-options", usage=True)
+    if named:
+        return _as_spelled_in(labels, named[0])
     if labels.kind != "binary":
         return ""
     if len(labels.names) != 2:

@@ -40,10 +40,12 @@ class Subtask:
     """One task's share of the files of a competition.
 
     `where` picks its rows by a column such as the language. `others` are the columns of the other subtasks.
+    `part` is the gold's column of parts, in which this task's rows may all say the same.
     """
 
     where: dict[str, tuple[str, ...]] = field(default_factory=dict)
     others: tuple[str, ...] = ()
+    part: str = ""
 
 
 @dataclass(frozen=True)
@@ -60,7 +62,7 @@ class InitOptions:
     encoding: str = ""
     multilabel: bool | None = None
     labels: Sequence[str] = ()
-    positive: str = ""
+    positives: Sequence[str] = ()
     metric_needs_labels: bool = False
     ask: Ask = stop
     subtask: Subtask | None = None
@@ -74,7 +76,7 @@ class InitOptions:
     @property
     def wants_labels(self) -> bool:
         """Whether an option was given that only a task with a list of labels can use."""
-        if self.labels or self.positive:
+        if self.labels or self.positives:
             return True
         return self.multilabel is not None or self.metric_needs_labels
 

@@ -28,6 +28,8 @@ def assign_roles(
     named = _within_its_competition(_with_named_columns(data, options, gold, labelled), options.subtask)
     divider = split_column(named.unused)
     part = part_column(named.unused)
+    if part is None and split == "test" and options.subtask and options.subtask.part:
+        part = data.column_named(options.subtask.part)
 
     targets = named.targets
     if labelled and not targets:

@@ -28,6 +28,7 @@ def official_format(gold: SplitFile, labels: LabelSet, metric: str) -> Format:
         type=gold_format.type,
         align=gold_format.align,
         columns=tuple(columns),
+        ignore=gold.aside,
         header=gold_format.header,
         quoting=gold_format.quoting,
         **role_keys,

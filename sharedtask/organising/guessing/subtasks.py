@@ -17,12 +17,12 @@ from sharedtask.organising.guessing.questions import InitOptions, Question, Subt
 from sharedtask.organising.guessing.splits import ReadFiles
 from sharedtask.reading.cells import fold
 from sharedtask.reading.names import bare_name, is_circumstance, is_prediction, words_of
-from sharedtask.submissions.intake.languages import CODE_OF_NAME
+from sharedtask.submissions.intake.languages import CODE_OF_NAME, LANGUAGE_NAMES
+from sharedtask.submissions.intake.task_names import LETTER
 from sharedtask.tasks.task import OnlyWhere
 
 NAMED_AS_A_SUBTASK = re.compile(r"(label_)?(sub_?)?task_?(\d+[a-z]?|[a-z])(_label)?")
 NAMING_WORDS = {"label", "labels", "gold", "task", "subtask", "sub"}
-LANGUAGE_NAMES = ("lang", "language")
 NO_LANGUAGE = "none"
 PLACEHOLDERS = frozenset({"", "null", "na", "n/a", "nan", "-"})
 NEARLY_THE_SAME = 0.9
@@ -67,9 +67,11 @@ def plan_competition(files: ReadFiles, options: InitOptions, asked: CompetitionO
     if language is None and len(columns) < 2:
         remedy = "Name each subtask's column with " + option("label_column") + ", or give " + option("language_column")
         raise refuse("makes only one task", remedy, gold.name, code="one-task-only")
+    parts = part_column([column for column in gold.columns if column not in columns])
     plans: list[Planned] = []
     for code, where in _languages(gold, language).items():
-        plans += _plans(_narrowed(files, where), columns, code, where, options, asked)
+        subtask = Subtask(where, part=parts.title if parts else "")
+        plans += _plans(_narrowed(files, where), columns, code, replace(options, subtask=subtask), asked)
     limits.enforce(len(plans), limits.TASKS, "tasks", gold.name, "Check " + option("language_column"))
     return plans
 
@@ -148,22 +150,28 @@ def _languages(gold: DataFile, column: Column | None) -> dict[str, dict[str, tup
         return {"": {}}
     if not all(column.cells):
         raise refuse(f"some rows have no {column.title}", "Fill it in", gold.name, code="blank-cell")
-    cells = column.cells
-    if divider := split_column([each for each in gold.columns if each is not column]):
-        of_test = values_by_split(divider).get("test", ())
-        cells = [cell for cell, split in zip(cells, divider.cells, strict=True) if split in of_test] or cells
+    divider = split_column([each for each in gold.columns if each is not column])
+    cells = _in_the_test_split(column, divider)
     spellings: dict[str, list[str]] = {}
     for value in dict.fromkeys(cells):
         spellings.setdefault(_slug(value), []).append(value)
     return {code: {column.title: tuple(values)} for code, values in spellings.items()}
 
 
+def _in_the_test_split(column: Column, divider: Column | None) -> Sequence[str]:
+    """The column's cells in the test rows, if a column of splits sets any apart."""
+    if divider is None:
+        return column.cells
+    of_test = values_by_split(divider).get("test", ())
+    return [cell for cell, split in zip(column.cells, divider.cells, strict=True) if split in of_test] or column.cells
+
+
 def _slug(text: str) -> str:
-    return "_".join(re.findall(r"[\w+]+", text.casefold()))[:25] or "other"
+    return "_".join(re.findall(rf"(?:[\d_+]|{LETTER})+", text.casefold()))[:25] or "other"
 
 
 def _narrowed(files: ReadFiles, where: dict[str, tuple[str, ...]]) -> ReadFiles:
-    """Each file with only the rows that `where` picks."""
+    """Each file with only the rows that `where` picks. Texts without that column are picked by their ids later."""
 
     def narrow(data: DataFile) -> DataFile:
         for name, values in where.items():
@@ -176,31 +184,33 @@ def _narrowed(files: ReadFiles, where: dict[str, tuple[str, ...]]) -> ReadFiles:
         return data
 
     labels = {name: narrow(data) for name, data in files.labels.items()}
-    return replace(files, labels=labels, texts={name: narrow(data) for name, data in files.texts.items()})
+    texts = {name: narrow(data) if all(map(data.column_named, where)) else data for name, data in files.texts.items()}
+    return replace(files, labels=labels, texts=texts)
 
 
 def _plans(
     files: ReadFiles,
     columns: Sequence[Column],
     language: str,
-    where: dict[str, tuple[str, ...]],
     options: InitOptions,
     asked: CompetitionOptions,
 ) -> Iterator[Planned]:
-    """One language's tasks. A subtask that has no label in this language is left out."""
+    """One language's tasks. A subtask that has no label among its test items is left out."""
+    assert options.subtask is not None
     code = CODE_OF_NAME.get(language, language)
     languages = (code,) if re.fullmatch("[a-z]{2}", code) else ()
     if not columns:  # The one column of labels, or the flags, are found as for a single task.
-        yield Planned(language, _with_rows(files, None), replace(options, subtask=Subtask(where)), languages, None)
+        yield Planned(language, _with_rows(files, None), options, languages, None)
         return
     placeholders = PLACEHOLDERS | set(map(fold, asked.not_applicable))
     gold = files.labels["test"]
     own = [gold.columns[column.position] for column in columns]
     names = _names(own, language)
+    divider = split_column([column for column in gold.columns if column not in own])
     for column in own:
-        if all(fold(cell) in placeholders for cell in column.values):
+        if all(fold(cell) in placeholders for cell in set(_in_the_test_split(column, divider))):
             continue
-        subtask = Subtask(where, tuple(other.title for other in own if other is not column))
+        subtask = replace(options.subtask, others=tuple(other.title for other in own if other is not column))
         own_options = replace(options, label_columns=[column.title], subtask=subtask)
         if condition := _condition(column, own, placeholders):
             other, label = condition

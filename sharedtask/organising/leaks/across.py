@@ -95,7 +95,8 @@ def leaks_across(tasks: Sequence[Task], involving: str = "") -> list[Crossing]:
         secrets = [each for each in held[task.name] if not each.is_released and each.split.labels is not None]
         for secret in secrets:
             accepted = task.splits[secret.split.name].accepted_leaks
-            leaks = [leak for other in held[source.name] for leak in _leaks(secret, other)]
+            is_audited = involving in ("", task.name)
+            leaks = [leak for other in held[source.name] for leak in _leaks(secret, other, is_audited=is_audited)]
             crossings += [Crossing(task, source, leak) for leak in leaks if leak.through not in accepted]
     return crossings
 
@@ -107,7 +108,8 @@ def _held_by(task: Task) -> list[_Held]:
     return [_Held(task, split) for split in splits]
 
 
-def _leaks(secret: _Held, other: _Held) -> Iterator[Leak]:
+def _leaks(secret: _Held, other: _Held, *, is_audited: bool) -> Iterator[Leak]:
+    """`is_audited` says that the secret's own ids, texts and groups are looked at elsewhere."""
     by_id = np.full(len(secret.split), ABSENT)
     are_only_numbers = secret.split.numbered or other.split.numbered
     if not are_only_numbers or (secret.split.name == other.split.name and len(secret.split) == len(other.split)):
@@ -121,7 +123,8 @@ def _leaks(secret: _Held, other: _Held) -> Iterator[Leak]:
         return
     yield from _first(_by_membership(secret, other, matchings))
     yield from _first(_by_feedback(secret, other, matchings))
-    yield from _first(_by_columns(secret, other, max(matchings, key=lambda rows: int((rows != ABSENT).sum()))))
+    fullest = max(matchings, key=lambda rows: int((rows != ABSENT).sum()))
+    yield from _first(_by_columns(secret, other, fullest, is_audited=is_audited))
 
 
 def _first(leaks: Iterator[Leak]) -> list[Leak]:
@@ -181,7 +184,7 @@ def _by_feedback(secret: _Held, other: _Held, matchings: Sequence[Array]) -> Ite
             yield Leak(secret.split.name, "overlap", cause, "Give both tasks the same parts and the same feedback")
 
 
-def _by_columns(secret: _Held, other: _Held, rows: Array) -> Iterator[Leak]:
+def _by_columns(secret: _Held, other: _Held, rows: Array, *, is_audited: bool) -> Iterator[Leak]:
     """The task's own audit, on the ids, texts and order that the other task's kit gives the same items."""
     ours = np.flatnonzero((rows != ABSENT) & secret.split.is_scored)
     if not len(ours):
@@ -190,19 +193,20 @@ def _by_columns(secret: _Held, other: _Held, rows: Array) -> Iterator[Leak]:
     own = secret.split.take(ours)
     theirs = other.split.take(rows[ours])
     new = {name: getattr(theirs, name) for name in ("texts", "contexts", "groups")}
-    new = {name: None if cells == getattr(own, name) else cells for name, cells in new.items()}
+    if is_audited:
+        new = {name: None if cells == getattr(own, name) else cells for name, cells in new.items()}
     view = replace(own, ids=theirs.ids, numbered=theirs.numbered, **new)
     task = replace(secret.task, format=replace(secret.task.format, group=other.task.group))
     leaks = list(in_texts(task, view))
-    has_other_ids = theirs.ids != own.ids
-    if view.groups or has_other_ids:
+    has_new_ids = theirs.ids != own.ids or not is_audited
+    if view.groups or has_new_ids:
         leaks += in_names(task, view)
     keeps_its_order = not is_reordered_in_kit(other.task, other.split)
-    if has_other_ids or keeps_its_order:
+    if has_new_ids or keeps_its_order:
         in_their_order = replace(task, format=other.task.format, competition=other.task.competition)
         leaks += in_order(in_their_order, view)
     for leak in leaks:
-        yield replace(leak, cause=f"in the kit of {other.task.name}, {leak.cause}")
+        yield replace(leak, cause=f"the kit of {other.task.name} tells of {secret.task.name}: {leak.cause}")
 
 
 def _told(secret: _Held, values: Array) -> list[int]:

@@ -49,7 +49,7 @@ def leaks_of(task: Task, splits: Sequence[Split]) -> list[Leak]:
     released = [split for split in labelled if disclosure(task, split).labels]
     scored = [split.only(split.is_scored) for split in labelled if split.name in task.scored_splits]
     leaks = []
-    for split in scored:
+    for split in filter(len, scored):
         accepted = task.splits[split.name].accepted_leaks
         for leak in _leaks_of_one(task, split, released, scored):
             if leak.through not in accepted:
