@@ -14,9 +14,11 @@ from sharedtask.submissions.intake.names import (
     is_container_name,
     is_data_name,
     is_run_name,
+    is_sample_name,
     is_set_aside,
     stem_of,
     team_key,
+    with_last_as_stem,
     words_in,
 )
 from sharedtask.submissions.intake.task_names import NUMBERED, TaskNames
@@ -138,6 +140,9 @@ class Folders:
             name = mention.rest
         return words_in(NUMBERED.sub("", name))
 
+    def _could_be_a_team(self, name: str) -> bool:
+        return not (self.task_names.spelled_by(name) or is_run_name(name) or is_sample_name(name))
+
     def holds_several_teams(self, folder: str, paths: Paths) -> bool:
         """Whether the names in a folder could be those of two teams or more."""
         return are_several_teams(self.teams_in(folder, paths))
@@ -212,6 +217,8 @@ class Folders:
         if any(run.is_loose and not is_data_name(run.owner) for run in runs):
             return {}
         [(folder, paths)] = contents.items()
+        if not any(self._could_be_a_team(name) for path in paths for name in with_last_as_stem(path)):
+            return {}
         nested = _past_shared_folders([path for path in paths if len(path) > 1])
         is_explained = any(self._meaning(path[0], [path[1:]]) for path in nested)
         is_for_a_task = self.task_names.one_in(folder) is not None

@@ -246,8 +246,10 @@ class Cutter:
             if split is None or split.numbered:
                 continue
             with_it = cache(frozenset([name]).union)
-            for value in [*split.ids, *split.withdrawn]:
+            for value in split.ids:
                 tasks_of[value] = with_it(tasks_of.get(value, frozenset()))
+            for value in split.withdrawn:  # One that no gold has any more is known, and is no task's.
+                tasks_of.setdefault(value, frozenset())
         sets = [frozenset(), *set(tasks_of.values())]
         number_of = {tasks: number for number, tasks in enumerate(sets)}
         return _Owners({value: number_of[tasks] for value, tasks in tasks_of.items()}, sets)

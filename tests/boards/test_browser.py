@@ -98,3 +98,13 @@ def test_without_javascript(board, visit):
     assert not page.get_by_role("searchbox").is_visible()
     page.get_by_label("Show all").check()
     assert len(teams(page)) == len(board.rows + board.superseded) == 10
+
+
+def test_a_competitions_page_opens_with_teams_by_tasks(here, visit):
+    sharedtask.init_task("forum", EXAMPLES / "forum/gold.csv")
+    overall, *_ = sharedtask.leaderboards("forum", EXAMPLES / "forum/runs", output="site", resamples=199)
+    page = visit(viewport={"width": 390, "height": 800})
+    leader = page.locator("table").first.locator("tbody tr").first.inner_text()
+    assert overall.rows[0].team in leader
+    assert all(f"{score:.4f}" in leader for score in overall.rows[0].tasks.values())
+    assert page.evaluate("document.documentElement.scrollWidth") <= 390
