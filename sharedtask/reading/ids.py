@@ -36,6 +36,13 @@ class IdIndex:
             return True
         return not set(self._cells).isdisjoint(other._cells)
 
+    def likely_rows(self, ids: Sequence[str]) -> NDArray[np.intp]:
+        """For each of the `ids`, the row here that has its hash, or -1. This only sorts rows; it is no join."""
+        hashes = PackedCells.of(ids).hashes
+        places = np.searchsorted(self.hashes, hashes, sorter=self.order)
+        rows = self.order.take(places, mode="clip")
+        return np.where(self.hashes[rows] == hashes, rows, -1)
+
     def rows_in(self, other: "IdIndex") -> NDArray[np.intp] | None:
         """For each of these ids, its row in `other`; None unless the two hold the very same ids."""
         if len(self.order) != len(other.order):

@@ -92,8 +92,16 @@ class Table:
         """The table less the rows at these positions. The others keep their line numbers."""
         if not rows:
             return self
-        kept = np.delete(np.arange(len(self)), rows)
-        gone = set(self.lines[rows].tolist())
+        is_kept = np.ones(len(self), dtype=bool)
+        is_kept[rows] = False
+        return self.only(is_kept)
+
+    def only(self, wanted: Array) -> "Table":
+        """The rows that are marked, with their line numbers."""
+        if wanted.all():
+            return self
+        kept = np.flatnonzero(wanted)
+        gone = set(self.lines[~wanted].tolist()) if self.overlong else set()
         return replace(
             self,
             columns=[PackedCells.of(column)[kept] for column in self.columns],

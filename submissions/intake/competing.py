@@ -90,7 +90,7 @@ def _sorted(entry: Entry, sorter: Sorter, inboxes: Inboxes, teams: set[str]) -> 
         if claim.error and claim.error.problems[0].code == "ambiguous-subtask":
             own = entry.excluded(public_reason(claim.error))
         else:
-            inboxes[claim.task].hold(entry, source, claim.records, claim.error)
+            inboxes[claim.task].hold(entry, source, claim)
         listed.append((claim.task, own, claim))
     return listed
 

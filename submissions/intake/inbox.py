@@ -14,6 +14,7 @@ from sharedtask.reading.ids import IdIndex
 from sharedtask.reading.names import mentions
 from sharedtask.reading.reader import Source
 from sharedtask.reading.source import Blob
+from sharedtask.submissions.intake.claims import Claim
 from sharedtask.submissions.intake.entries import Entry, public_reason
 from sharedtask.submissions.intake.names import is_called_answers, is_data_name, is_run_name, stem_of
 from sharedtask.submissions.run import Run
@@ -67,6 +68,7 @@ class Inbox:
         self.task = finder.task
         self._gold_files = [path for path in gold_files if path.is_file()]
         self._read: dict[str, Records | SharedTaskError] = {}
+        self._arrived: dict[str, Arrival] = {}
         self._faults: dict[str, SharedTaskError] = {}
         self._gold_copies: set[str] = set()
 
@@ -88,16 +90,22 @@ class Inbox:
 
     def split_for(self, entries: Iterable[Entry]) -> Split:
         """The split to score on, which those of the entries that can be read may have to decide."""
+        entries = list(entries)
+        if any(entry.file in self._arrived for entry in entries) and (split := self.finder.at_hand(None)):
+            return split
         return self.finder.split_for(self._readable(entries))
 
-    def hold(self, entry: Entry, source: Source, records: Records | None, error: SharedTaskError | None) -> None:
+    def hold(self, entry: Entry, source: Source, claim: Claim) -> None:
         """Take what was read from the entry's `source`, or from a portion of it, and what is wrong with that."""
         self._notice_gold(entry, source)
-        if records is not None:
-            self._read[entry.file] = records
-        if error is not None:
-            self._faults[entry.file] = error
-            self._read.setdefault(entry.file, error)
+        if claim.records and claim.run and claim.split is self.finder.at_hand(None):
+            self._arrived[entry.file] = self._arrival(entry, claim.run, claim.records)
+            return
+        if claim.records is not None:
+            self._read[entry.file] = claim.records
+        if claim.error is not None:
+            self._faults[entry.file] = claim.error
+            self._read.setdefault(entry.file, claim.error)
 
     def forget(self, entry: Entry) -> None:
         """Free the entry's records. They are read again if they are needed."""
@@ -105,12 +113,16 @@ class Inbox:
 
     def arrival(self, entry: Entry, split: Split) -> Arrival:
         """The entry as a run for the split. An invalid one is an error."""
+        if entry.file in self._arrived:
+            return self._arrived[entry.file]
         records = self._records(entry)
-        finder = self.finder_of(entry)
-        run = finder.checked(split, records)
+        run = self.finder_of(entry).checked(split, records)
         if fault := self._faults.get(entry.file):  # One that only the other tasks could show.
             raise SharedTaskError(*fault.problems, usage=fault.usage)
-        mapping = {str(theirs): str(ours) for theirs, ours in finder.reading.mapping.items()}
+        return self._arrival(entry, run, records)
+
+    def _arrival(self, entry: Entry, run: Run, records: Records) -> Arrival:
+        mapping = {str(theirs): str(ours) for theirs, ours in self.finder_of(entry).reading.mapping.items()}
         if not _uses(mapping, records):
             mapping = {}
         return Arrival(run, mapping, has_golds_bytes=entry.file in self._gold_copies, has_parts=_has_parts(records))

@@ -16,6 +16,7 @@ from sharedtask.reading.hints import Hints
 from sharedtask.reading.names import PREDICTION_WORDS, USUAL, bare_name, key_of, usual_role, words_of
 from sharedtask.reading.reader import Source, read_table
 from sharedtask.reading.table import Table
+from sharedtask.submissions.intake.item_owners import ItemOwners
 from sharedtask.submissions.intake.languages import LANGUAGE_NAMES
 from sharedtask.submissions.intake.task_names import TaskNames
 from sharedtask.submissions.split_finder import SplitFinder
@@ -25,7 +26,6 @@ from sharedtask.tasks.task import Task
 
 ANSWER_WORDS = PREDICTION_WORDS | USUAL["label"] | {"", "task", "subtask"}
 """Beside a task's name in a header, these say that the column holds its answers."""
-UNKNOWN = 0
 
 
 class Portion(NamedTuple):
@@ -54,7 +54,8 @@ class _AnyAnswer:
     several = False
 
     def __init__(self, tasks: Sequence[Task]) -> None:
-        self._vocabularies = [kind_of(task).vocabulary() for task in tasks]
+        unlike = {(task.kind, task.labels, *task.aliases): task for task in tasks}
+        self._vocabularies = [kind_of(task).vocabulary() for task in unlike.values()]
         self.names = tuple(label for task in tasks for label in task.labels)
 
     def is_label(self, cell: str) -> bool:
@@ -64,21 +65,12 @@ class _AnyAnswer:
         return any(vocabulary.is_answer(cell) for vocabulary in self._vocabularies)
 
 
-class _Owners(NamedTuple):
-    """Which tasks have each id: `sets[set_of[id]]`. The set at UNKNOWN is empty."""
-
-    set_of: dict[str, int]
-    sets: list[frozenset[str]]
-
-
 class Cutter:
     """Cuts the files of one competition."""
 
     def __init__(self, finders: Mapping[str, SplitFinder], names: TaskNames) -> None:
-        self._finders = finders
         self._tasks = {name: finder.task for name, finder in finders.items()}
         self._names = names
-        self._owners = cache(self._owners_on)
         self._headings = cache(self._headings_of)
         tasks = list(self._tasks.values())
         roles = {key_of(_label_name(task)): "label" for task in tasks}
@@ -87,6 +79,7 @@ class Cutter:
         self._hints = Hints(
             roles=roles, names=known, vocabulary=_AnyAnswer(tasks), rows=0, encoding=tasks[0].format.encoding
         )
+        self._items = ItemOwners(finders, self._hints)
 
     def portions(self, source: Source, wanted: Sequence[str]) -> dict[str, Portion]:
         """The portion of each wanted task that the file has answers for. A file that is no table has none."""
@@ -95,7 +88,7 @@ class Cutter:
         except SharedTaskError:
             return {}
         headings = self._headings(table.header or ("",) * len(table.columns))
-        rows = self._rows_by_id(table)
+        rows = self._items.rows_of_each(table)
         languages = self._languages(table)
         portions = {}
         for name in wanted:
@@ -128,7 +121,7 @@ class Cutter:
         own = frozenset(column for column in columns if task.name in headings[column].tasks)
         header = _renamed(task, table, headings, columns)
         cut = replace(table, header=header, columns=[table.columns[column] for column in columns])
-        cut = cut.without(np.flatnonzero(~is_own_row).tolist())
+        cut = cut.only(is_own_row)
         if own and not any(cut.is_filled(columns.index(column)) for column in own):
             return None  # The team left this task out.
         is_whole = header == table.header and len(cut) == len(table)
@@ -206,53 +199,6 @@ class Cutter:
                 if len(tasks) == len(cells) and all(tasks):
                     languages[column] = tasks, cell_of_row
         return languages
-
-    def _rows_by_id(self, table: Table) -> dict[str, Array]:
-        """For each task with ids, the rows that are not just another task's; none, if it has no item in the file."""
-        for split_name in self._split_names():
-            owners = self._owners(split_name)
-            column = self._id_column(table, owners)
-            if column is None:
-                continue
-            sets = np.array([owners.set_of.get(cell.strip(), UNKNOWN) for cell in table.columns[column]])
-            rows = {}
-            for name in set().union(*owners.sets):
-                is_own = np.array([name in tasks for tasks in owners.sets])[sets]
-                rows[name] = is_own | (sets == UNKNOWN) if is_own.any() else is_own
-            return rows
-        return {}
-
-    def _split_names(self) -> list[str | None]:
-        """None stands for the split that each task is to be scored on."""
-        others = [name for task in self._tasks.values() for name in task.splits if name != "train"]
-        return [None, *dict.fromkeys(others)]
-
-    def _id_column(self, table: Table, owners: _Owners) -> int | None:
-        """A column of ids most of which the tasks know."""
-        columns = [0]
-        if table.header:
-            columns = [column for column, title in enumerate(table.header) if self._hints.role_of(title) == "id"]
-        for column in columns:
-            sample = table.sample(column)
-            known = {cell for cell in sample if cell in owners.set_of}
-            if len(known) > len(set(sample)) / 2 and len(known) > len(sample) / (2 * len(self._tasks)):
-                return column
-        return None
-
-    def _owners_on(self, split_name: str | None) -> _Owners:
-        tasks_of: dict[str, frozenset[str]] = {}
-        for name, finder in self._finders.items():
-            split = finder.at_hand(split_name)
-            if split is None or split.numbered:
-                continue
-            with_it = cache(frozenset([name]).union)
-            for value in split.ids:
-                tasks_of[value] = with_it(tasks_of.get(value, frozenset()))
-            for value in split.withdrawn:  # One that no gold has any more is known, and is no task's.
-                tasks_of.setdefault(value, frozenset())
-        sets = [frozenset(), *set(tasks_of.values())]
-        number_of = {tasks: number for number, tasks in enumerate(sets)}
-        return _Owners({value: number_of[tasks] for value, tasks in tasks_of.items()}, sets)
 
 
 def _label_name(task: Task) -> str:
