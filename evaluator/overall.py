@@ -12,12 +12,12 @@ from sharedtask.evaluator.board import Averaging, BoardData, BoardRow, Excluded,
 from sharedtask.evaluator.linking import shared_units
 from sharedtask.evaluator.measures import method_fields
 from sharedtask.evaluator.population import DIGEST_LENGTH, Population, Tallies
-from sharedtask.evaluator.ranking import merit, ranks
+from sharedtask.evaluator.ranking import merit
 from sharedtask.evaluator.settings import Settings
 from sharedtask.evaluator.standings import ScoredRun, Standings
 from sharedtask.evaluator.stats.inference import infer_from
 from sharedtask.evaluator.stats.means import Mean
-from sharedtask.evaluator.tabulating import NO_VALID_RUN, resampling_notes, tested
+from sharedtask.evaluator.tabulating import NO_VALID_RUN, resampling_notes, tested, with_ranks
 from sharedtask.submissions.intake.names import team_key
 from sharedtask.tasks.competition import Overall
 from sharedtask.tasks.kinds.registry import kind_of
@@ -124,11 +124,10 @@ def _entrants(averaging: Averaging, standings: Sequence[Standings]) -> tuple[lis
     incomplete = []
     for runs in joined.values():
         row = _row(averaging, runs)
-        skipped = [name for name in overall.tasks if name not in runs]
-        if skipped and overall.missing == "unranked":
-            incomplete.append(Excluded(row.file, f"no ranked run for {listing(skipped)}", row.team))
-        else:
+        if overall.admits(runs):
             entrants.append(_Entrant(row, runs))
+        else:
+            incomplete.append(Excluded(row.file, f"no ranked run for {listing(overall.skipped(runs))}", row.team))
     entrants.sort(key=lambda entrant: (-merit(averaging.metric, entrant.row.score), entrant.row.file))
     return entrants, sorted(incomplete, key=lambda each: each.file)
 
@@ -136,7 +135,7 @@ def _entrants(averaging: Averaging, standings: Sequence[Standings]) -> tuple[lis
 def _row(averaging: Averaging, runs: dict[str, ScoredRun]) -> BoardRow:
     first = next(iter(runs.values())).row
     scores = {name: run.row.score for name, run in runs.items()}
-    score = sum(scores.values()) / len(averaging.overall.tasks)
+    score = averaging.overall.mean(scores)
     file = f"baselines/{first.team}" if first.status else first.team
     metrics = {averaging.metric_name: score}
     return BoardRow(score, metrics, {}, {}, (), team=first.team, file=file, status=first.status, tasks=scores)
@@ -145,8 +144,7 @@ def _row(averaging: Averaging, runs: dict[str, ScoredRun]) -> BoardRow:
 def _with_rows(
     board: BoardData, averaging: Averaging, entrants: Sequence[_Entrant], populations: Sequence[Population]
 ) -> BoardData:
-    official = ranks(board.task, [entrant.row.score for entrant in entrants])
-    rows = [replace(each.row, rank=official[place], position=place + 1) for place, each in enumerate(entrants)]
+    rows = with_ranks(board.task, [entrant.row for entrant in entrants])
     runs = []
     for population in populations:
         own = [entrant.runs.get(population.task.name) for entrant in entrants]

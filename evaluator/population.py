@@ -9,7 +9,7 @@ from functools import cached_property
 import numpy as np
 
 from sharedtask.core import limits
-from sharedtask.core.arrays import Array
+from sharedtask.core.arrays import Array, spread
 from sharedtask.core.errors import Problem, SharedTaskError, choose, count, refuse
 from sharedtask.core.wording import Note, option
 from sharedtask.evaluator.settings import PART_CHOICES
@@ -86,7 +86,7 @@ class Population:
         if fault := self._gold_fault(metric):
             raise refuse(f"{metric.title} is undefined: {self.split.name} {fault}", code="undefined-on-gold")
 
-    @property
+    @cached_property
     def _places(self) -> dict[str, Array | slice]:
         """The positions of each stratum, by the words that add it to a message."""
         if not self.strata:
@@ -132,9 +132,7 @@ class Population:
 
     def run_with(self, answers: Array) -> Run:
         """A run that gives these items these answers, in the order of `rows`."""
-        labels = np.zeros((len(self.split), *answers.shape[1:]), dtype=answers.dtype)
-        labels[self.rows] = answers
-        return Run("", labels)
+        return Run("", spread(answers, self.rows, len(self.split)))
 
     def tallies(self, run: Run) -> Tallies:
         """The statistics that the run's scores are made from."""
@@ -232,7 +230,7 @@ def population_of(task: Task, split: Split, part: str | None = None, unit: str =
         name = "item" if groups is None else task.group
         why_untested = Problem(f"there is only {count(1, name)}", code="one-unit")
     strata = _strata(task, split, rows)
-    if why_untested is None:
+    if why_untested is None and strata:
         why_untested = _thin_stratum(task, strata, units_of(len(rows), groups))
     gold = split.labels.take(rows, axis=0)
     return Population(task, split, part, rows, gold, groups, why_untested, tuple(remarks), strata)

@@ -28,7 +28,7 @@ def board_of(standings: Standings, settings: Settings, *, final: bool = False) -
     """Only a `final` board has each run's place on both parts."""
     population = standings.population
     metric = population.kind.metric
-    rows = _ranked_rows(population.task, standings.counted)
+    rows = with_ranks(population.task, [each.row for each in standings.counted])
     if final and all(map(population.split.scores_part, PARTS)):
         rows = _with_parts(rows, standings)
     superseded = [each.row for each in standings.superseded]
@@ -80,9 +80,10 @@ def empty_board(task: Task, split: Split, settings: Settings, excluded: Sequence
     return BoardData(task, split.name, settings, excluded=tuple(excluded), why_empty=why)
 
 
-def _ranked_rows(task: Task, runs: Sequence[ScoredRun]) -> list[BoardRow]:
-    official = ranks(task, [each.row.score for each in runs])
-    return [replace(each.row, rank=official[place], position=place + 1) for place, each in enumerate(runs)]
+def with_ranks(task: Task, rows: Sequence[BoardRow]) -> list[BoardRow]:
+    """Rows that are in order, each with its rank and its position."""
+    official = ranks(task, [row.score for row in rows])
+    return [replace(row, rank=official[place], position=place + 1) for place, row in enumerate(rows)]
 
 
 def _notes(standings: Standings, asked: Settings, used: Settings, *, final: bool) -> tuple[list[Note], list[Note]]:

@@ -5,19 +5,26 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 
 from sharedtask.core.errors import SharedTaskError
-from sharedtask.reading.archives import Members, gunzip, is_archive, is_paperwork, is_workbook, members_of
+from sharedtask.reading.archives import (
+    Members,
+    gunzip,
+    is_archive,
+    is_named_as_archive,
+    is_paperwork,
+    is_workbook,
+    members_of,
+)
 from sharedtask.reading.reader import Source, opened
 from sharedtask.reading.source import Blob
 
 NUMBERED_RUN = re.compile(r"(?<![a-z])(run|submission)[ _-]?\d+[^/]*$", re.IGNORECASE)
-ARCHIVE_SUFFIXES = (".zip", ".tar", ".tgz", ".tar.gz")
 
 
 def tables_in(source: Source) -> Members:
     """The files in an archive that could be runs, in the order of their names. Any other source has none."""
     if not isinstance(source, Blob):
         return {}
-    blob = gunzip(source) if source.name.casefold().endswith(ARCHIVE_SUFFIXES) else source
+    blob = gunzip(source) if is_named_as_archive(source.name) else source
     if not is_archive(blob):
         return {}
     members = members_of(blob)
@@ -27,7 +34,7 @@ def tables_in(source: Source) -> Members:
     for path in sorted(members, key=_as_people_sort):
         if is_paperwork(path):
             continue
-        inner = tables_in(members[path]()) if path.casefold().endswith(ARCHIVE_SUFFIXES) else {}
+        inner = tables_in(members[path]()) if is_named_as_archive(path) else {}
         if inner:
             tables |= {f"{path}/{name}": read for name, read in inner.items()}
         else:

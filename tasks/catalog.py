@@ -68,11 +68,16 @@ def siblings_of(task: Task) -> list[Task]:
     return [other for other in load_competition(task.competition.path).tasks if other.name != task.name]
 
 
+def with_siblings(loaded: Task | Competition) -> list[Task]:
+    """A competition's tasks, or a task and then the others of its competition."""
+    if isinstance(loaded, Competition):
+        return list(loaded.tasks)
+    return [loaded, *siblings_of(loaded)]
+
+
 def files_to_keep(loaded: Task | Competition) -> list[Path]:
     """The user's files that no output may replace. A task's include those of its whole competition."""
-    if isinstance(loaded, Competition):
-        return loaded.files
-    return [path for task in [loaded, *siblings_of(loaded)] for path in task.files]
+    return list(dict.fromkeys(path for task in with_siblings(loaded) for path in task.files))
 
 
 def _usable(task: Task, metric: str | None) -> Task:
@@ -120,17 +125,20 @@ def _as_listed(path: Path) -> Task | None:
     real = path.resolve()
     for folder in real.parents[:FOLDERS_SEARCHED]:
         file = folder / COMPETITION_FILE
-        if file.is_file() and _lists(file, real):
-            competition = _competition(_keys_in(file), _as_typed(file))
+        if not file.is_file():
+            continue
+        table = _keys_in(file)
+        if _lists(table, folder, real):
+            competition = _competition(table, _as_typed(file))
             return next((task for task in competition.tasks if task.path and task.path.resolve() == real), None)
     return None
 
 
-def _lists(competition: Path, task_file: Path) -> bool:
-    entries = _keys_in(competition).get("tasks")
+def _lists(competition: Mapping[str, Any], folder: Path, task_file: Path) -> bool:
+    entries = competition.get("tasks")
     if not isinstance(entries, list):
         return False
-    listed = [(competition.parent / str(entry)).resolve() for entry in entries]
+    listed = [(folder / str(entry)).resolve() for entry in entries]
     return any(task_file in (path, path / TASK_FILE) for path in listed)
 
 
@@ -147,11 +155,10 @@ def _file_of(typed: str, folder: Path, listed_in: str = "") -> Path:
     folded = typed.casefold()
     name = SHORT_NAMES.get(folded, folded)
     path = folder / typed
-    is_builtin = name in task_names() or name in competition_names()
     is_the_users_own = (path / COMPETITION_FILE).is_file() or (path / TASK_FILE).is_file()
     if name in task_names() and not (listed_in and is_the_users_own):
         return builtin_file(name)
-    if is_builtin and not is_the_users_own:
+    if name in competition_names() and not is_the_users_own:
         return competition_file(name)
     if path.is_dir():
         return _file_in(path)

@@ -1,5 +1,6 @@
 """A competition: several tasks under one set of dates, teams and rules."""
 
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
@@ -17,6 +18,18 @@ class Overall:
     tasks: tuple[str, ...]
     missing: Literal["unranked", "zero"] = "unranked"
     title: str = ""
+
+    def skipped(self, entered: Collection[str]) -> list[str]:
+        """Its tasks that are not among those `entered`."""
+        return [name for name in self.tasks if name not in entered]
+
+    def admits(self, entered: Collection[str]) -> bool:
+        """Whether a team that has scores on these of its tasks has a mean."""
+        return bool(entered) and (self.missing == "zero" or not self.skipped(entered))
+
+    def mean(self, scores: Mapping[str, float]) -> float:
+        """Of a team's scores on its tasks. One that the team skipped counts as 0."""
+        return sum(scores.values()) / len(self.tasks)
 
 
 @dataclass(frozen=True)
@@ -60,8 +73,3 @@ class Competition:
         """The tasks whose mean an overall board shows."""
         by_name = {task.name: task for task in self.tasks}
         return [by_name[name] for name in overall.tasks]
-
-    @property
-    def files(self) -> list[Path]:
-        """Every file of the user's that it or its tasks name."""
-        return list(dict.fromkeys(path for task in self.tasks for path in task.files))

@@ -10,6 +10,7 @@ from sharedtask.core.arrays import Array
 from sharedtask.core.document import printable
 from sharedtask.evaluator.board import BoardRow
 from sharedtask.evaluator.reports.drawing import drawing, figure_bytes
+from sharedtask.evaluator.reports.results import commonest
 
 MOST_LABELS = 30
 MOST_LABELS_WITH_FIGURES = 12
@@ -20,8 +21,7 @@ DARK_FROM = 0.55
 def confusion_figure(teams: Sequence[BoardRow]) -> dict[str, bytes]:
     """The first row's matrix beside that of all the rows together, as a file for each suffix."""
     sizes = {gold: sum(row.values()) for gold, row in teams[0].confusion.items()}
-    commonest = set(sorted(sizes, key=lambda label: -sizes[label])[:MOST_LABELS])
-    labels = [label for label in sizes if label in commonest]
+    labels = commonest(sizes, MOST_LABELS)
     panels = {_short(teams[0].team): teams[:1]}
     if len(teams) > 1:
         panels[f"all {len(teams)} teams"] = teams

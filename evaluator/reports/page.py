@@ -91,9 +91,7 @@ def _heat_labels(board: BoardData) -> dict[str, float]:
     if row is None:
         return {}
     support = {label: counts["support"] for label, counts in row.per_label.items()}
-    by_size = sorted(support, key=lambda label: -support[label])
-    commonest = set(by_size[: HEAT_CELLS // len(board.rows)])
-    return {label: size for label, size in support.items() if label in commonest}
+    return {label: support[label] for label in results.commonest(support, HEAT_CELLS // len(board.rows))}
 
 
 def _has_room_for_confusions(runs: Sequence[BoardRow]) -> bool:

@@ -11,9 +11,10 @@ from sharedtask.evaluator.board import BoardData, BoardRow
 from sharedtask.evaluator.reports.confusions import confusion_figure
 from sharedtask.evaluator.reports.manuscript import Block, Heading, Picture, Table, manuscript_files
 from sharedtask.evaluator.reports.methods import methods
+from sharedtask.evaluator.reports.results import commonest
 from sharedtask.evaluator.reports.summary import summary_sheet
 from sharedtask.evaluator.reports.tables import paper_table
-from sharedtask.evaluator.reports.wording import headline, run_names
+from sharedtask.evaluator.reports.wording import headline, run_names, with_status
 from sharedtask.submissions.intake.names import team_key
 from sharedtask.tasks.kinds.registry import kind_of
 from sharedtask.tasks.split import Split
@@ -111,11 +112,10 @@ def _results(board: BoardData) -> Iterator[Block]:
 def _per_label(board: BoardData, rows: Sequence[BoardRow]) -> Sheet:
     names = run_names(board)
     support = {label: counts["support"] for label, counts in rows[0].per_label.items()}
-    commonest = set(sorted(support, key=lambda label: -support[label])[:MOST_LABELS_IN_A_TABLE])
-    labels = [label for label in support if label in commonest]
+    labels = commonest(support, MOST_LABELS_IN_A_TABLE)
     lines: list[list[object]] = []
     for row in rows:
-        name = f"{names[row.file]} [{row.status}]" if row.status else names[row.file]
+        name = with_status(names[row.file], row.status)
         lines.append([name, *(row.per_label[label]["f1"] for label in labels)])
     if teams := _of_teams(rows):
         lines.append(["mean of the teams", *(mean(row.per_label[label]["f1"] for row in teams) for label in labels)])

@@ -1,6 +1,6 @@
 """One run's result as a document."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Self
 
@@ -99,6 +99,13 @@ def scope_text(split: str, part: str | None, items: int) -> str:
     if part:
         text += f", {part} part"
     return f"{text}, {items:,} items"
+
+
+def commonest(sizes: Mapping[str, float], most: int) -> list[str]:
+    """The `most` largest of some labels, in their own order."""
+    by_size = sorted(sizes, key=lambda label: -sizes[label])
+    kept = set(by_size[:most])
+    return [label for label in sizes if label in kept]
 
 
 def confusion_sheet(measures: Measures, items: int, *, whole: bool) -> Sheet:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from sharedtask.core.document import Sheet
 from sharedtask.evaluator.board import BoardData, BoardRow
+from sharedtask.evaluator.reports.wording import with_status
 from sharedtask.submissions.intake.names import team_key
 
 
@@ -38,7 +39,7 @@ def summary_sheet(boards: Sequence[BoardData]) -> Sheet:
     """Each team's score and rank on each board."""
     rows = []
     for line in team_lines(boards):
-        name = f"{line.team} [{line.status}]" if line.status else line.team
+        name = with_status(line.team, line.status)
         rows.append([name, *(_cell(board, row) for board, row in zip(boards, line.cells, strict=True))])
     return Sheet(["team", *(board.task.name for board in boards)], rows)
 

@@ -7,7 +7,7 @@ from sharedtask.core.figures import figure
 from sharedtask.evaluator.board import BoardData, BoardRow
 from sharedtask.evaluator.ranking import merit
 from sharedtask.evaluator.reports.results import interval_text, score_text
-from sharedtask.evaluator.reports.wording import better_first, p_text, run_names, verdict
+from sharedtask.evaluator.reports.wording import better_first, p_text, run_names, verdict, with_status
 from sharedtask.tasks.task import PublishedRow
 
 AnyRow = BoardRow | PublishedRow
@@ -91,8 +91,7 @@ def _published_cells(board: BoardData, row: PublishedRow) -> dict[str, str]:
 
 def _run_cells(board: BoardData, row: BoardRow, name: str, *, is_starred: bool) -> dict[str, str]:
     metric = board.measure
-    if row.status:
-        name += f" [{row.status}]"
+    name = with_status(name, row.status)
     marks = ""
     if row.level_with_leader and row.position != 1:
         marks += "†"

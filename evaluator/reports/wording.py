@@ -24,6 +24,13 @@ def run_names(board: BoardData) -> dict[str, str]:
     return names
 
 
+def with_status(name: str, status: str) -> str:
+    """A name in a table, marked if it is that of a baseline or of a run that takes no rank."""
+    if status:
+        return f"{name} [{status}]"
+    return name
+
+
 def scope_of(board: BoardData) -> str:
     """Which items, or which tasks, the board is of."""
     if board.averaging is None:

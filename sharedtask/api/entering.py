@@ -82,8 +82,7 @@ def competition_scores(
             if result.task in board.tasks
         }
         has_one_each = len(own) == sum(result.task in board.tasks for result in results)
-        is_complete = len(own) == len(board.tasks) or board.missing == "zero"
-        if own and has_one_each and is_complete:
+        if has_one_each and board.admits(own):
             overall.append(_overall_score(competition, board, list(own.values()), settings, part))
     return [*results, *overall]
 
@@ -110,10 +109,10 @@ def _overall_score(
         tallies = [[population.tallies(each.run)] for population, (each, _) in zip(populations, runs, strict=True)]
         interval = score_interval(mean_design(averaging, populations, tallies), settings)
     notes = []
-    if skipped := [name for name in board.tasks if name not in scores]:
+    if skipped := board.skipped(scores):
         notes.append(Note(f"with no run, these count as 0: {', '.join(skipped)}", code="skipped-tasks"))
     signature = signature_text(overall_signature(averaging, populations, settings))
-    score = sum(scores.values()) / len(board.tasks)
+    score = board.mean(scores)
     return OverallScore(
         board.name, averaging.metric_name, averaging.metric, score, interval, scores, signature, tuple(notes)
     )

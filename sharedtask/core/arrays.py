@@ -19,6 +19,13 @@ def distinct_keys(keys: NDArray[Any]) -> tuple[NDArray[np.intp], NDArray[np.intp
     return examples, groups
 
 
+def spread(values: Array, rows: Array, size: int) -> Array:
+    """An array of `size` rows, with the values at these `rows` and zeros elsewhere."""
+    whole = np.zeros((size, *values.shape[1:]), dtype=values.dtype)
+    whole[rows] = values
+    return whole
+
+
 def connected(size: int, ones: Array, others: Array) -> Array:
     """For each of `size` nodes, the lowest one that it is linked to, by the links from `ones` to `others`.
 

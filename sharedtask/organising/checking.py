@@ -24,7 +24,7 @@ from sharedtask.organising.split_checks import (
     check_what_is_released,
     labels_by_text,
 )
-from sharedtask.tasks.catalog import siblings_of
+from sharedtask.tasks.catalog import with_siblings
 from sharedtask.tasks.competition import Competition
 from sharedtask.tasks.data.access import check_withdrawn, load_split, without_declared_leaks
 from sharedtask.tasks.data.local import local_split
@@ -88,7 +88,7 @@ class CompetitionAudit(Report):
 
 def audit_task(task: Task) -> Audit:
     """A task's audit, with the leaks of its labels through the other tasks of its competition."""
-    [checked] = _with_crossings([task], [task, *siblings_of(task)])
+    [checked] = _with_crossings([task], with_siblings(task))
     return checked
 
 

@@ -17,7 +17,7 @@ from sharedtask.organising.leaks.across import refuse_leaks_across
 from sharedtask.organising.leaks.audit import refuse_leaks
 from sharedtask.reading.source import read_file
 from sharedtask.submissions.items import items_bytes
-from sharedtask.tasks.catalog import files_to_keep, siblings_of, tasks_in
+from sharedtask.tasks.catalog import files_to_keep, tasks_in, with_siblings
 from sharedtask.tasks.competition import Competition
 from sharedtask.tasks.data.access import check_withdrawn, load_split
 from sharedtask.tasks.phases import named_phase, open_or_next_phase, opens, split_to_release
@@ -81,7 +81,7 @@ def write_kit(loaded: Task | Competition, target: Path, phase_name: str | None) 
 
 
 def _refuse_leaks_with_siblings(task: Task) -> None:
-    refuse_leaks_across([task, *siblings_of(task)], involving=task.name)
+    refuse_leaks_across(with_siblings(task), involving=task.name)
 
 
 def _phase_of_kit(task: Task, name: str | None) -> Phase | None:
@@ -98,9 +98,7 @@ def _check_kit_folder(loaded: Task | Competition, folder: Path) -> None:
     if any(path.resolve().is_relative_to(folder.resolve()) for path in files_to_keep(loaded)):
         cause = "holds the task's own files, which participants must not get"
         raise refuse(cause, "Choose another folder", str(folder), code="task-files-in-kit")
-    tasks = tasks_in(loaded)
-    if isinstance(loaded, Task):
-        tasks += tuple(siblings_of(loaded))
+    tasks = with_siblings(loaded)
     check_destination(folder, "kit", tasks, [path for task in tasks for path in task.gold_files])
 
 
@@ -131,7 +129,7 @@ def write_bundle(loaded: Task | Competition, output: PathLike, logo: PathLike | 
     check_private_destination(target, "bundle")
     picture = read_file(logo) if logo else None
     tasks = tasks_in(loaded)
-    check_withdrawn(tasks if isinstance(loaded, Competition) else [loaded, *siblings_of(loaded)])
+    check_withdrawn(with_siblings(loaded))
     bundle = bundle_of(loaded, picture)
     if isinstance(loaded, Task):
         _refuse_leaks_with_siblings(loaded)

@@ -22,6 +22,7 @@ PAPERWORK_SUFFIXES = {
     *(".py", ".ipynb", ".sh", ".log", ".yaml", ".yml", ".toml"),
 }
 WORDS_FOR_A_RUN = PREDICTION_WORDS | {"run", "submission", "sub", "task", "subtask", "output", "results", "final"}
+ARCHIVE_SUFFIXES = (".zip", ".tar", ".tar.gz", ".tgz")
 GZIP_START = b"\x1f\x8b"
 ZIP_MEMBER = b"PK\x03\x04"
 ZIP_DIRECTORY_ENTRY = b"PK\x01\x02"
@@ -31,6 +32,11 @@ ZIP_END_WITHIN = 22 + 2**16
 MOST_DIRECTORY_ENTRIES = 5 * limits.MEMBERS
 """For a rough count before a zip is opened, which also finds the entries of any zips that are stored in it."""
 TAR_MARK_AT = 257
+
+
+def is_named_as_archive(name: str) -> bool:
+    """Whether the suffix is an archive's, whatever the file holds."""
+    return name.casefold().endswith(ARCHIVE_SUFFIXES)
 
 
 def is_litter(path: str) -> bool:

@@ -119,7 +119,7 @@ class Sorter:
             whole = _claim(finder_of(tasks[0]), source, None)
             if whole.records and whole.run and not self._cutter.names_others(whole.records.table, tasks[0]):
                 return [whole]
-        answered = self._cutter.portions(source, list(self.finders))
+        answered = self._cutter.portions(source)
         portions: Mapping[str, Portion | None] = {task: answered[task] for task in tasks if task in answered}
         claims = [_claim(finder_of(task), source, each) for task, each in (portions or dict.fromkeys(tasks)).items()]
         standing = _settled(list(map(self._unless_named_for_another, claims)), self._hints(path))
@@ -146,9 +146,9 @@ def _is_apart(portion: Portion, claims: Sequence[Claim]) -> bool:
     return not any(unread.contests(claim) for claim in claims)
 
 
-def unread_note(claim: Claim) -> Note:
+def unread_note(task: str, unread: Sequence[str]) -> Note:
     """What to say of a file that has answers for more tasks than it is named for."""
-    text = f"by its name it is for {claim.task}, so its answers for {listing(claim.unread)} are not read"
+    text = f"by its name it is for {task}, so its answers for {listing(unread)} are not read"
     return Note(text, code="unread-answers")
 
 

@@ -17,6 +17,8 @@ from sharedtask.submissions.intake.names import SHORTEST_TELLING_NAME, is_data_n
 from sharedtask.submissions.intake.subtasks import without_owner
 
 Inboxes = Mapping[str, Inbox]
+_Unread = tuple[Entry, str, Sequence[str]]
+"""A file, the task that it is named for, and the others that it has answers for."""
 COMMON_OPENINGS = {"team", "group", "the", "university"}
 
 
@@ -33,7 +35,7 @@ def share_out(intake: Intake, inboxes: Inboxes) -> dict[str, Intake]:
             if claim and claim.run and own.named_by == "stem" and not own.status:
                 valid_for[own.team].add(name)
             if claim and claim.unread:
-                unread.append((own, Claim(name, unread=claim.unread)))
+                unread.append((own, name, claim.unread))
     _refuse_one_team_under_two_names(valid_for)
     spelling = one_spelling(entry.team for entries in shares.values() for entry in entries)
     notes = intake.notes + _unread_notes(unread, shares)
@@ -49,13 +51,13 @@ def _known_teams(intake: Intake, inboxes: Inboxes) -> set[str]:
     return {team_key(team) for team in [*named, *(entry.team for entry in intake.entries)] if team}
 
 
-def _unread_notes(unread: Sequence[tuple[Entry, Claim]], shares: Mapping[str, Sequence[Entry]]) -> list[Note]:
+def _unread_notes(unread: Sequence[_Unread], shares: Mapping[str, Sequence[Entry]]) -> list[Note]:
     """Answers that a file's name leaves out matter if the team has no other run for their task."""
     entered = {(team_key(entry.team), name) for name, entries in shares.items() for entry in entries}
     notes = {}
-    for entry, claim in unread:
-        if lost := [task for task in claim.unread if (team_key(entry.team), task) not in entered]:
-            note = unread_note(replace(claim, unread=tuple(lost)))
+    for entry, named, others in unread:
+        if lost := [task for task in others if (team_key(entry.team), task) not in entered]:
+            note = unread_note(named, lost)
             notes[entry.file] = Note(f"{entry.file}: {note}", code=note.code)
     return list(notes.values())
 

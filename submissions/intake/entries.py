@@ -17,10 +17,9 @@ class Entry:
     """One file that was received. `file` is relative to the folder of runs.
 
     `named_by` says what gave the team: a list or the caller, the task's pattern, the file's folder, or its stem.
-    `task` is the subtask
-    that a list or a folder declares, and `clues` are the names that may tell it otherwise. `reading` holds this run's
-    own answers, as fields of `Reading`. `number` is Codabench's submission id. The download lacks a `missing`
-    submission, and Codabench's list lacks an `unlisted` one.
+    `task` is the subtask that a list or a folder declares, and `clues` are the names that may tell it otherwise.
+    `reading` holds this run's own answers, as fields of `Reading`. `number` is Codabench's submission id. The download
+    lacks a `missing` submission, and Codabench's list lacks an `unlisted` one.
 
     An entry with a `reason` is excluded. If it is `private` too, only the organiser is told of it. One that is
     `elsewhere` belongs to another phase, and is not listed at all. A `late` one is shown, and takes no rank.

@@ -143,11 +143,10 @@ class Inbox:
                     raise SharedTaskError(*problems) from error
                 if self._is_for_another_phase(entry, split):
                     delivery.excluded.append(entry.of_another_phase())
-                    self.forget(entry)
-                    continue
-                is_stray = not self._is_meant_as_a_run(entry, split)
-                delivery.excluded.append(entry.excluded(public_reason(error), private=is_stray))
-                delivery.problems.extend(error.problems)
+                else:
+                    is_stray = not self._is_meant_as_a_run(entry, split)
+                    delivery.excluded.append(entry.excluded(public_reason(error), private=is_stray))
+                    delivery.problems.extend(error.problems)
             self.forget(entry)
         return delivery
 

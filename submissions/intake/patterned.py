@@ -110,10 +110,9 @@ def with_patterns(intake: Intake, run_names: RunNames) -> Intake:
 def _named(entry: Entry, run_names: RunNames, source: str) -> Entry:
     if not entry.team:
         return entry
-    inner = [f"{entry.file}/{member}" for member in entry.members()]
     named = run_names.read(entry.file)
-    if named is None and len(inner) == 1:
-        named = run_names.read(inner[0])
+    if named is None and len(members := entry.members()) == 1:
+        named = run_names.read(f"{entry.file}/{members[0]}")
     if named is None and entry.archive:
         named = run_names.read(entry.archive)
     if named is None:

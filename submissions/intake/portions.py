@@ -81,8 +81,8 @@ class Cutter:
         )
         self._items = ItemOwners(finders, self._hints)
 
-    def portions(self, source: Source, wanted: Sequence[str]) -> dict[str, Portion]:
-        """The portion of each wanted task that the file has answers for. A file that is no table has none."""
+    def portions(self, source: Source) -> dict[str, Portion]:
+        """The portion of each task that the file has answers for. A file that is no table has none."""
         try:
             table = read_table(source, self._hints, "run")
         except SharedTaskError:
@@ -91,8 +91,8 @@ class Cutter:
         rows = self._items.rows_of_each(table)
         languages = self._languages(table)
         portions = {}
-        for name in wanted:
-            portion = self._portion(self._tasks[name], table, headings, rows.get(name), languages)
+        for name, task in self._tasks.items():
+            portion = self._portion(task, table, headings, rows.get(name), languages)
             if portion is not None:
                 portions[name] = portion
         return portions
@@ -130,7 +130,7 @@ class Cutter:
     def _columns(self, task: Task, table: Table, headings: Sequence[_Heading]) -> list[int] | None:
         """All but other tasks' columns. None if answers are named for their tasks, and none is this one's."""
         columns = [column for column, heading in enumerate(headings) if not heading.tasks or task.name in heading.tasks]
-        if len(columns) == len(headings) and not any(heading.tasks for heading in headings):
+        if not any(heading.tasks for heading in headings):
             return columns
         titles = [key_of(title) for title in table.header or ()]
         if not any(task.name in heading.tasks for heading in headings):

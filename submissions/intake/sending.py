@@ -119,7 +119,7 @@ def _sent(sorter: Sorter, claim: Claim, *, strict: bool) -> Checked:
                 "not the official form: it has a file for each task", PACK_IT, claim.run.name, code="not-official"
             )
         finder.checked(claim.split, claim.records, strict=True)
-    notes = (unread_note(claim),) if claim.unread else ()
+    notes = (unread_note(claim.task, claim.unread),) if claim.unread else ()
     return Checked(finder.task, claim.split, replace(claim.run, notes=claim.run.notes + notes))
 
 

@@ -6,10 +6,11 @@ from itertools import compress
 
 import numpy as np
 
-from sharedtask.core.arrays import Array
+from sharedtask.core.arrays import Array, spread
 from sharedtask.core.errors import Problem, SharedTaskError, count, refuse
 from sharedtask.reading.columns import distinct_cells
 from sharedtask.tasks.data.records import Records
+from sharedtask.tasks.data.store import STALE
 from sharedtask.tasks.data.withdrawn import withdrawn_ids
 from sharedtask.tasks.kinds.registry import kind_of
 from sharedtask.tasks.split import Split
@@ -62,7 +63,7 @@ def _where(records: Records, items: Split, applies: Array) -> tuple[Records, Spl
     records = records.without(np.flatnonzero(~applies).tolist())
     if records.labels is None:
         return records, items
-    labels = _spread(records.labels, np.flatnonzero(applies), len(items))
+    labels = spread(records.labels, np.flatnonzero(applies), len(items))
     return records, replace(items, labels=labels, applies=applies)
 
 
@@ -74,7 +75,7 @@ def refuse_outdated(task: Task, stored: Split, other: Split) -> None:
     then = set(compress(stored.ids, stored.applies))
     if (now ^ then) - other.withdrawn - withdrawn_ids(task, stored.name):
         cause = f"other items have {_condition(task)} than when the {stored.name} split of {task.name} was imported"
-        raise refuse(cause, "Import its files again", code="stale-import")
+        raise refuse(cause, "Import its files again", code=STALE)
 
 
 def explained(task: Task, problems: list[Problem]) -> list[Problem]:
@@ -149,12 +150,6 @@ def _refuse_missing_items(task: Task, records: Records, other: Split, meets: Arr
         raise SharedTaskError(Problem(cause, "Add them", records.table.name, examples=ids, code="missing-ids"))
 
 
-def _spread(labels: Array, rows: Array, size: int) -> Array:
-    spread = np.zeros((size, *labels.shape[1:]), dtype=labels.dtype)
-    spread[rows] = labels
-    return spread
-
-
 def _among_all(items: Split, other: Split, labels: Array, rows: Array, meets: Array, applies: Array) -> Split:
     """The other task's items with these labels. A column that only some items have would show participants which."""
     own = items.only(applies)
@@ -171,7 +166,7 @@ def _among_all(items: Split, other: Split, labels: Array, rows: Array, meets: Ar
     return replace(
         other,
         name=items.name,
-        labels=_spread(labels, rows, len(other)),
+        labels=spread(labels, rows, len(other)),
         parts=filled(own.parts, other.parts),
         strata=filled(own.strata, None),
         applies=meets,

@@ -88,9 +88,10 @@ def _split(records: Records, expectation: Expectation, name: str, given: bool) -
     task = expectation.task
     is_training = not given and task.is_training(name)  # No part of it is private.
     parts = _parts(records, task)
-    is_blank_for_this_split = not given and name != task.split and not any(records.column(task.part_column) or ())
-    if (is_training or is_blank_for_this_split) and "" in (parts or ()):
-        parts = None
+    if parts and "" in parts:
+        is_blank_for_this_split = not given and name != task.split and not any(records.column(task.part_column) or ())
+        if is_training or is_blank_for_this_split:
+            parts = None
     roles = _column_roles(records, expectation, given)
     split = Split(
         name,

@@ -8,10 +8,16 @@ from pathlib import Path, PurePosixPath
 from sharedtask.core import limits
 from sharedtask.core.errors import refuse
 from sharedtask.core.files import readable
-from sharedtask.reading.archives import Members, gunzip, is_archive, is_litter, is_workbook, members_of
+from sharedtask.reading.archives import (
+    Members,
+    gunzip,
+    is_archive,
+    is_litter,
+    is_named_as_archive,
+    is_workbook,
+    members_of,
+)
 from sharedtask.reading.source import Blob, read_file
-
-ARCHIVES = (".zip", ".tar", ".tar.gz", ".tgz")
 
 
 def walk(folder: Path) -> dict[str, Path]:
@@ -43,7 +49,7 @@ class Shipment:
         files: Members = {}
         for relative, path in inside.items():
             name = (root / relative).as_posix()
-            limit = limits.ARCHIVE_BYTES if _is_named_as_archive(name) else limits.FILE_BYTES
+            limit = limits.ARCHIVE_BYTES if is_named_as_archive(name) else limits.FILE_BYTES
             files |= _opened(name, partial(read_file, path, limit=limit))
         return files
 
@@ -102,13 +108,9 @@ def _ends_in(path: str, wanted: tuple[str, ...]) -> bool:
     return all(part == glob or fnmatchcase(part, glob) for part, glob in zip(tail, wanted, strict=True))
 
 
-def _is_named_as_archive(name: str) -> bool:
-    return name.casefold().endswith(ARCHIVES)
-
-
 def _opened(name: str, read: Callable[[], Blob]) -> Members:
     """The file itself, or what it holds if it is an archive, at any depth."""
-    if not _is_named_as_archive(name):
+    if not is_named_as_archive(name):
         return {name: read}
     blob = gunzip(read())
     if not is_archive(blob):

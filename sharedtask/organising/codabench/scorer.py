@@ -115,11 +115,10 @@ def _overall_scores(competition: Competition, scores: Mapping[str, float], refer
     """The means that this one upload makes up, of tasks that are none of them blind."""
     means = {}
     for overall in competition.overall:
-        entered = [scores[name] for name in overall.tasks if name in scores]
-        is_complete = len(entered) == len(overall.tasks) or overall.missing == "zero"
+        entered = {name: scores[name] for name in overall.tasks if name in scores}
         is_shown = all((reference / name / "gold.json").exists() for name in overall.tasks)
-        if entered and is_complete and is_shown:
-            means[overall.name] = sum(entered) / len(overall.tasks)
+        if is_shown and overall.admits(entered):
+            means[overall.name] = overall.mean(entered)
     return means
 
 
