@@ -74,6 +74,14 @@ def test_init_gives_a_working_task(here, form):
     assert sharedtask.check_task(task).usable
 
 
+def test_contradicting_options_of_init_are_named_as_they_were_typed(here, cli):
+    gold = write("gold.csv", [("id", "lang", "label"), *((n, ("en", "hi")[n % 3 % 2], MOODS[n % 4]) for n in N)])
+    result = cli("init", "task", "--gold", gold, "--single-task", "--language-column", "lang")
+    assert "Leave out --single-task" in result.output
+    with pytest.raises(sharedtask.SharedTaskError, match="Leave out competition=False"):
+        sharedtask.init_task("task", gold, competition=False, language_column="lang")
+
+
 def test_init_asks_where_it_cannot_tell_and_overwrites_nothing(here):
     gold = write("gold.csv", [("id", "task_1", "task_2"), *((n, MOODS[n % 2], MOODS[n % 4]) for n in N)])
     assert "--label-column" in refusal(sharedtask.init_task, "task", gold, competition=False)

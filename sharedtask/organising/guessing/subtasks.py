@@ -8,7 +8,7 @@ from itertools import combinations, compress
 
 from sharedtask.core import limits
 from sharedtask.core.errors import refuse, suggest
-from sharedtask.core.wording import option
+from sharedtask.core.wording import Worded, option
 from sharedtask.organising.guessing.columns import Column
 from sharedtask.organising.guessing.data_files import DataFile
 from sharedtask.organising.guessing.divisions import is_group, part_column, split_column, values_by_split
@@ -55,7 +55,8 @@ def plan_competition(files: ReadFiles, options: InitOptions, asked: CompetitionO
     if asked.competition is False:
         if has_a_language:
             cause = option("language_column") + " makes a task for each language"
-            raise refuse(cause, "Leave out " + option("competition", False), code="contradicting-options", usage=True)
+            remedy = "Leave out " + Worded("competition=False", "--single-task")
+            raise refuse(cause, remedy, code="contradicting-options", usage=True)
         return []
     gold = files.labels["test"]
     columns = _subtask_columns(gold, options, asked)
