@@ -65,7 +65,7 @@ def outcome_of(inbox: Inbox, intake: Intake, rules: Rules, request: Request) -> 
     is_final = request.final or request.part == "private"
     shown = disclosure(task, split, rules.phase, final=is_final, on_site=True)
     delivery = inbox.deliver(intake.entries, split)
-    part = _part(task, _should_have_parts(rules, split), request, shown)
+    part = part_to_score(rules, split, request, shown)
     try:
         population = population_of(task, split, part, request.settings.unit)
     except SharedTaskError as error:
@@ -104,9 +104,10 @@ def _should_have_parts(rules: Rules, split: Split) -> bool:
     return split.given and has_undeclared_parts(task, task.split)
 
 
-def _part(task: Task, should_have_parts: bool, request: Request, shown: Disclosure) -> str | None:
-    """The part to score. None is the one that decides the ranks, or all the items of a split without parts."""
-    if not should_have_parts:
+def part_to_score(rules: Rules, split: Split, request: Request, shown: Disclosure) -> str | None:
+    """None is the part that decides the ranks, or all the items of a split without parts."""
+    task = rules.task
+    if not _should_have_parts(rules, split):
         is_meant_for_the_others = request.among_others and request.part in PARTS
         return None if is_meant_for_the_others else request.part
     if request.part == "all" and request.for_a_site and not shown.details:

@@ -14,7 +14,7 @@ from sharedtask.evaluator.measures import method_fields
 from sharedtask.evaluator.population import DIGEST_LENGTH, Population, Tallies
 from sharedtask.evaluator.ranking import merit
 from sharedtask.evaluator.settings import Settings
-from sharedtask.evaluator.standings import ScoredRun, Standings
+from sharedtask.evaluator.standings import Standings
 from sharedtask.evaluator.stats.inference import infer_from
 from sharedtask.evaluator.stats.means import Mean
 from sharedtask.evaluator.tabulating import NO_VALID_RUN, resampling_notes, tested, with_ranks
@@ -28,7 +28,7 @@ class _Entrant(NamedTuple):
     """A team or a baseline, with the run that counts on each task that it entered."""
 
     row: BoardRow
-    runs: dict[str, ScoredRun]
+    runs: dict[str, BoardRow]
 
 
 def averaging_of(overall: Overall, tasks: Sequence[Task]) -> Averaging:
@@ -67,7 +67,7 @@ def overall_signature(
     return fields | {"sharedtask": VERSION}
 
 
-def _part(populations: Sequence[Population]) -> str | None:
+def _part(populations: Sequence[Population | BoardData]) -> str | None:
     """The part that is scored, in those of the tasks that have parts, if that is one and the same."""
     parts = {population.part for population in populations if population.part}
     return parts.pop() if len(parts) == 1 else None
@@ -76,7 +76,10 @@ def _part(populations: Sequence[Population]) -> str | None:
 def overall_board(
     overall: Overall, boards: Sequence[BoardData], standings: Sequence[Standings | None], settings: Settings
 ) -> BoardData:
-    """`boards` and `standings` are those of its tasks. One on which nothing is ranked has no standings."""
+    """`boards` and `standings` are those of its tasks. One on which nothing is ranked has no standings.
+
+    With no standings at all, the board has scores and ranks, and no intervals or tests.
+    """
     tasks = [board.task for board in boards]
     averaging = averaging_of(overall, tasks)
     splits = ", ".join(dict.fromkeys(board.split for board in boards))
@@ -88,12 +91,15 @@ def overall_board(
     ended = [each.task.name for each in boards if each.final and each.part == "private"]
     if ended and not final:
         return replace(board, why_empty=f"No mean is taken until all its tasks have ended, as {listing(ended)} did.")
-    at_hand = [each for each in standings if each is not None]
-    entrants, incomplete = _entrants(averaging, at_hand)
+    entrants, incomplete = _entrants(averaging, boards)
     board = replace(board, excluded=tuple(incomplete))
     if not entrants:
         return replace(board, why_empty="No team has a run on every task.")
-    return _with_rows(board, averaging, entrants, [each.population for each in at_hand])
+    rows = with_ranks(board.task, [entrant.row for entrant in entrants])
+    board = replace(board, rows=tuple(rows), part=_part(boards))
+    if at_hand := [each for each in standings if each is not None]:
+        return _tested(board, averaging, entrants, at_hand)
+    return board
 
 
 def _counts_as_zero(overall: Overall, board: BoardData) -> bool:
@@ -112,13 +118,13 @@ def _as_a_task(overall: Overall, tasks: Sequence[Task]) -> Task:
     return Task(overall.name, first.kind, metric=first.metric, title=overall.title, secondary=(), ranking=ranking)
 
 
-def _entrants(averaging: Averaging, standings: Sequence[Standings]) -> tuple[list[_Entrant], list[Excluded]]:
+def _entrants(averaging: Averaging, boards: Sequence[BoardData]) -> tuple[list[_Entrant], list[Excluded]]:
     """Those that are ranked, best first, and those that skipped a task. Of several ranked runs the best counts."""
-    joined: dict[tuple[str, str], dict[str, ScoredRun]] = {}
-    for each in standings:
-        for run in each.counted:
-            runs = joined.setdefault((team_key(run.row.team), run.row.status), {})
-            runs.setdefault(each.population.task.name, run)
+    joined: dict[tuple[str, str], dict[str, BoardRow]] = {}
+    for board in boards:
+        for run in board.rows:
+            runs = joined.setdefault((team_key(run.team), run.status), {})
+            runs.setdefault(board.task.name, run)
     overall = averaging.overall
     entrants = []
     incomplete = []
@@ -132,23 +138,25 @@ def _entrants(averaging: Averaging, standings: Sequence[Standings]) -> tuple[lis
     return entrants, sorted(incomplete, key=lambda each: each.file)
 
 
-def _row(averaging: Averaging, runs: dict[str, ScoredRun]) -> BoardRow:
-    first = next(iter(runs.values())).row
-    scores = {name: run.row.score for name, run in runs.items()}
+def _row(averaging: Averaging, runs: dict[str, BoardRow]) -> BoardRow:
+    first = next(iter(runs.values()))
+    scores = {name: run.score for name, run in runs.items()}
     score = averaging.overall.mean(scores)
     file = f"baselines/{first.team}" if first.status else first.team
     metrics = {averaging.metric_name: score}
     return BoardRow(score, metrics, {}, {}, (), team=first.team, file=file, status=first.status, tasks=scores)
 
 
-def _with_rows(
-    board: BoardData, averaging: Averaging, entrants: Sequence[_Entrant], populations: Sequence[Population]
+def _tested(
+    board: BoardData, averaging: Averaging, entrants: Sequence[_Entrant], standings: Sequence[Standings]
 ) -> BoardData:
-    rows = with_ranks(board.task, [entrant.row for entrant in entrants])
+    rows = list(board.rows)
+    populations = [each.population for each in standings]
     runs = []
-    for population in populations:
-        own = [entrant.runs.get(population.task.name) for entrant in entrants]
-        runs.append([run.tallies if run else None for run in own])
+    for each in standings:
+        tallies = {run.row.file: run.tallies for run in each.counted}
+        own = [entrant.runs.get(each.population.task.name) for entrant in entrants]
+        runs.append([tallies[run.file] if run else None for run in own])
     design = mean_design(averaging, populations, runs)
 
     settings = used = board.settings
@@ -167,7 +175,6 @@ def _with_rows(
         board,
         settings=used,
         averaging=replace(averaging, item_sets=design.families),
-        part=_part(populations),
         items=sum(len(population.rows) for population in populations),
         units=design.units,
         conditions=overall_signature(averaging, populations, settings, used.resamples),

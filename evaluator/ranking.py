@@ -24,6 +24,12 @@ def merit(metric: Metric, score: float, decimals: int | None = None) -> float:
     return -score if metric.lower_is_better else score
 
 
+def standing_of(task: Task, metric: Metric, score: float) -> float:
+    """A key that puts better scores first. Where time breaks ties, scores that round alike are level."""
+    decimals = task.ranking.decimals if task.ranking.ties == "ordinal" else None
+    return -merit(metric, score, decimals)
+
+
 def ranks(task: Task, scores: Sequence[float]) -> list[int]:
     """The official ranks of scores that are already in order, best first."""
     metric = kind_of(task).metric

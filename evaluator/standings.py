@@ -9,7 +9,7 @@ from sharedtask.core.wording import Note
 from sharedtask.evaluator.board import BoardRow, Excluded
 from sharedtask.evaluator.measures import measure
 from sharedtask.evaluator.population import Population, Tallies
-from sharedtask.evaluator.ranking import merit, place_on_published_board
+from sharedtask.evaluator.ranking import merit, place_on_published_board, standing_of
 from sharedtask.evaluator.screening import TOO_MANY_FOR_LUCK, is_gold, is_left_over_sample, share_right, wrong_map
 from sharedtask.submissions.intake.entries import Entry, Intake
 from sharedtask.submissions.intake.inbox import Arrival, Delivery
@@ -114,19 +114,16 @@ def exclusions(entries: Sequence[Entry]) -> tuple[Excluded, ...]:
 def ranked(population: Population, runs: Mapping[Entry, Arrival], intake: Intake, rules: Rules) -> Standings:
     """Score the runs, put them in order, and pick each team's."""
     ranking = population.task.ranking
-    metric = population.kind.metric
-    time_breaks_ties = ranking.ties == "ordinal"
-    decimals = ranking.decimals if time_breaks_ties else None
 
     def standing(each: ScoredRun) -> float:
-        return -merit(metric, each.row.score, decimals)
+        return standing_of(population.task, population.kind.metric, each.row.score)
 
     scored = [_scored(population, entry, arrival) for entry, arrival in runs.items()]
     scored.sort(key=lambda each: (standing(each), sending_order(each.entry)))
     picked, notes = counted([each.entry for each in scored], ranking.run, intake)
     counting = [each for each in scored if each.entry in picked]
     superseded = [each for each in scored if each.entry not in picked]
-    if time_breaks_ties:
+    if ranking.ties == "ordinal":
         for _, level in groupby(counting, key=standing):
             check_tie([each.entry for each in level], intake, rules)
     return Standings(population, intake, rules, counting, superseded, notes=(*notes, *_reading_notes(scored)))

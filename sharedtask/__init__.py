@@ -34,6 +34,7 @@ if TYPE_CHECKING:
     from sharedtask.api.packing import validate_each as validate_each
     from sharedtask.api.scoring import score as score
     from sharedtask.api.scoring import score_each as score_each
+    from sharedtask.api.submitting import submit as submit
     from sharedtask.core.errors import SharedTaskError as SharedTaskError
     from sharedtask.core.progress import show_progress as show_progress
     from sharedtask.evaluator.reports.boards import Board as Board
@@ -59,6 +60,7 @@ _MODULES = {
     "api.organising": ("check_task", "export_codabench", "export_kit"),
     "api.packing": ("pack", "pack_each", "validate", "validate_each"),
     "api.scoring": ("score", "score_each"),
+    "api.submitting": ("submit",),
     "core.errors": ("SharedTaskError",),
     "core.progress": ("show_progress",),
     "evaluator.reports.boards": ("Board",),

@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from sharedtask.core.errors import Problem, SharedTaskError, count
-from sharedtask.core.wording import Worded, option
+from sharedtask.core.wording import Worded, option, unless_uploaded
 from sharedtask.submissions.pairing import MOST_LISTED, problem_at
 from sharedtask.tasks.data.gold import repeated_rows
 from sharedtask.tasks.data.local import local_split, split_names
@@ -23,7 +23,10 @@ FEWEST_SAMPLED = 3
 """Fewer cells than this say too little of what a column holds."""
 AS_TEXT = "Write the run again from the original ids, keeping them as text"
 EXTRA_ROWS = "The run may be for another version of the data. If it is for this one, remove those rows"
-CHECK_THE_REQUEST = Worded("check the task, split= and gold=", "check --task, --split and --gold")
+CHECK_THE_REQUEST = unless_uploaded(
+    Worded("check the task, split= and gold=", "check --task, --split and --gold"),
+    "predict the items of the current kit",
+)
 
 
 class _Fault(NamedTuple):
@@ -141,12 +144,14 @@ def _mix_up(task: Task, split: Split, records: Records, given: set[str], rows: l
     column = _column_with_the_golds_ids(split, records)
     if column is not None:
         title = records.table.title(column)
-        remedy = "Give " + Worded(f"id_column={title!r}", f"--id-column {title!r}")
+        naming = "Give " + Worded(f"id_column={title!r}", f"--id-column {title!r}")
+        remedy = unless_uploaded(naming, f"They are in {title!r}, so make that the only id column")
         return _Fault("its id column does not hold the gold's ids", remedy, rows, code="wrong-id-column")
     other = _split_with_the_ids(task, split, given)
     if other is not None:
         cause = f"the ids are those of the {other} split, not of {split.name}"
-        return _Fault(cause, "Give " + option("split", other), rows, code="ids-of-another-split")
+        remedy = unless_uploaded("Give " + option("split", other), "Predict the items of the current kit")
+        return _Fault(cause, remedy, rows, code="ids-of-another-split")
     return None
 
 

@@ -7,13 +7,15 @@ import numpy as np
 
 from sharedtask.core.arrays import Array
 from sharedtask.core.errors import Problem, count
-from sharedtask.core.wording import Note, option
+from sharedtask.core.wording import Note, option, unless_uploaded
 from sharedtask.reading.table import Table
 from sharedtask.tasks.data.records import Records
 from sharedtask.tasks.data.texts import displaced_rows, unrelated_rows
 from sharedtask.tasks.split import Split
 
-ASK_FOR_POSITION = "If its rows are in the gold's order, give " + option("align", "position")
+ASK_FOR_POSITION = unless_uploaded(
+    "If its rows are in the gold's order, give " + option("align", "position"), "Give each row its id from the kit"
+)
 PAIRED_BY_POSITION = Note("paired the rows by position", code="paired-by-position")
 MOST_LISTED = 50
 """A problem keeps this many of its lines and examples."""

@@ -7,7 +7,7 @@ import numpy as np
 
 from sharedtask.core.arrays import Array
 from sharedtask.core.errors import Problem, SharedTaskError
-from sharedtask.core.wording import Note, Worded, joined, option
+from sharedtask.core.wording import Note, Worded, joined, option, unless_uploaded
 from sharedtask.reading.reader import Source
 from sharedtask.submissions.alignment import align
 from sharedtask.submissions.copies import (
@@ -185,11 +185,12 @@ def _order_of_flags(task: Task, split: Split, records: Records) -> list[Problem]
     listed = ",".join(task.labels)
     alphabetical = ",".join(sorted(task.labels))
     cause = "has vectors of flags, in an order that the task does not declare"
-    advice = "Write the labels' names, or give their order with " + option("flag_order")
+    advice = ", or give their order with " + option("flag_order")
     if len(listed) < LONGEST_ORDER and listed != alphabetical:
         advice += f": {listed} if it is the task's, or {alphabetical} if it is the alphabet's"
         advice += ", as MultiLabelBinarizer has it"
-    return [Problem(cause, advice, records.table.name, code="unordered-flags")]
+    remedy = "Write the labels' names" + unless_uploaded(advice)
+    return [Problem(cause, remedy, records.table.name, code="unordered-flags")]
 
 
 def _unscorable(kind: Kind, records: Records, doubt: ScoreDoubt | None) -> list[Problem]:

@@ -28,12 +28,17 @@ TaskLike = Task | Competition | PathLike
 def load(source: TaskLike, *, metric: str | None = None) -> Task | Competition:
     """A task or a competition, by its built-in name, its file or its folder. `metric` replaces the official one."""
     if not isinstance(source, Task | Competition):
-        source = _found(_file_of(os.fspath(source), Path()))
+        source = _found(file_of(source))
     if isinstance(source, Task):
         return _usable(source, metric)
     competition = replace(source, tasks=tuple(_usable(task, metric) for task in source.tasks))
     check_overall_boards(competition)
     return competition
+
+
+def file_of(source: PathLike) -> Path:
+    """The task or competition file that a name, a file or a folder stands for. It is not read."""
+    return _file_of(os.fspath(source), Path())
 
 
 def load_task(task: TaskLike, *, metric: str | None = None) -> Task:

@@ -2,7 +2,7 @@
 
 import base64
 from collections.abc import Mapping, Sequence
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -21,14 +21,13 @@ from sharedtask.tasks.task import PublishedRow
 HEAT_CELLS = 9_000
 CONFUSION_CELLS = 40_000
 CELLS_OF_A_LABEL = 5
+TEMPLATES = Path(__file__).parent / "templates"
 
 
-def render_page(
-    boards_and_downloads: Sequence[tuple[BoardData, Mapping[str, bytes]]], title: str, *, of_a_competition: bool
-) -> str:
-    """The page for these boards, each with the files that it offers. A competition's opens with its teams by tasks."""
+@cache
+def _environment() -> jinja2.Environment:
     environment = jinja2.Environment(
-        loader=jinja2.FileSystemLoader(Path(__file__).parent / "templates"),
+        loader=jinja2.FileSystemLoader(TEMPLATES),
         autoescape=True,
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
@@ -38,10 +37,34 @@ def render_page(
     environment.tests["published"] = lambda row: isinstance(row, PublishedRow)
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
     environment.globals.update(tables=tables, results=results, wording=wording, methods=methods)
+    return environment
+
+
+def render_page(
+    boards_and_downloads: Sequence[tuple[BoardData, Mapping[str, bytes]]], title: str, *, of_a_competition: bool
+) -> str:
+    """The page for these boards, each with the files that it offers. A competition's opens with its teams by tasks."""
     views = [_view(board, downloads) for board, downloads in boards_and_downloads]
     lines = team_lines([board for board, _ in boards_and_downloads]) if of_a_competition else []
     has_folders = of_a_competition or len(views) > 1
-    return environment.get_template("page.html").render(title=title, views=views, lines=lines, has_folders=has_folders)
+    links = [f"#b{number}" for number in range(1, len(views) + 1)]
+    page = _environment().get_template("page.html")
+    return page.render(title=title, views=views, lines=lines, links=links, has_folders=has_folders)
+
+
+def render_board(board: BoardData, downloads: Mapping[str, bytes], results_link: str, *, waiting: str = "") -> str:
+    """One board, for another page to hold. While its tests are `waiting`, those words stand for the verdict."""
+    macros: Any = _environment().get_template("board.html").module
+    return str(macros.whole_board(_view(board, downloads), "b1", results_link, False, waiting))
+
+
+def render_summary(boards: Sequence[BoardData], links: Sequence[str]) -> str:
+    """The table of teams by tasks, for another page to hold. It is empty if nobody is ranked."""
+    lines = team_lines(boards)
+    if not lines:
+        return ""
+    macros: Any = _environment().get_template("summary.html").module
+    return str(macros.summary([{"board": board} for board in boards], lines, links))
 
 
 def _view(board: BoardData, downloads: Mapping[str, bytes]) -> dict[str, Any]:

@@ -16,10 +16,10 @@ def site_files(
     """The boards are as the public may see them. In a competition, or among several, each has a subfolder."""
     from sharedtask.evaluator.reports.page import render_page
 
-    with_tables = [(board, _tables(board)) for board in boards]
+    with_tables = [(board, table_files(board)) for board in boards]
     files: dict[str, bytes] = {}
     for board, tables in with_tables:
-        own = tables | {"results.json": _json(board)}
+        own = tables | {"results.json": results_json(board)}
         if figures and board.rows:
             from sharedtask.evaluator.reports.figures import figure_files
 
@@ -37,7 +37,8 @@ def _usual_title(boards: Sequence[BoardData]) -> str:
     return boards[0].task.title or boards[0].task.name
 
 
-def _tables(board: BoardData) -> dict[str, bytes]:
+def table_files(board: BoardData) -> dict[str, bytes]:
+    """The ranking and the methods paragraph, in each format."""
     if not board.rows:
         return {}
     table = paper_table(board)
@@ -52,7 +53,7 @@ def _tables(board: BoardData) -> dict[str, bytes]:
     return {name: text.encode() for name, text in texts.items()}
 
 
-def _json(board: BoardData) -> bytes:
+def results_json(board: BoardData) -> bytes:
     """A line for each row and pair: easy to read and to diff, and far quicker to write than indented JSON."""
     encode = json.JSONEncoder(allow_nan=False).encode
     fields = []

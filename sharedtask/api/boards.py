@@ -49,6 +49,12 @@ def leaderboards(
     tasks: TaskLike | Sequence[TaskLike], runs: PathLike | Runs, **options: Unpack[BoardOptions]
 ) -> list[Board]:
     """The boards of a competition, its overall ones first, or of a list of tasks. With `output`, one site for all."""
+    results = results_of(tasks, runs, options)
+    return [Board.of(board) for board in [*results.overall, *(outcome.board for outcome in results.outcomes)]]
+
+
+def results_of(tasks: TaskLike | Sequence[TaskLike], runs: PathLike | Runs, options: BoardOptions) -> Results:
+    """Rank the runs, and write whatever the options ask for."""
     competition, wanted = _wanted(tasks, options.get("metric"))
     reading, settings = reading_and_settings(options, BoardOptions)
     golds = golds_of(wanted, _as_a_list(options.get("gold")))
@@ -73,8 +79,9 @@ def leaderboards(
         outcomes = [_with_published(outcome) for outcome in outcomes]
     overall = _overall_boards(competition, outcomes, settings)
     gold_files = [path for task in wanted for path in _gold_files(task, golds.get(task.name))]
-    write_outputs(Results(competition, overall, outcomes), gold_files, options)
-    return [Board.of(board) for board in [*overall, *(outcome.board for outcome in outcomes)]]
+    results = Results(competition, overall, outcomes)
+    write_outputs(results, gold_files, options)
+    return results
 
 
 def _wanted(tasks: TaskLike | Sequence[TaskLike], metric: str | None) -> tuple[Competition | None, Sequence[Task]]:

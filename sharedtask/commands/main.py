@@ -20,6 +20,7 @@ VERBS = {
     "validate": "scoring",
     "score": "scoring",
     "pack": "scoring",
+    "submit": "scoring",
     "compare": "boards",
     "leaderboard": "boards",
     "diff": "boards",
@@ -28,6 +29,10 @@ VERBS = {
     "init": "organising",
     "check": "organising",
     "export": "organising",
+    "serve": "hosting",
+    "teams": "hosting",
+    "backup": "hosting",
+    "restore": "hosting",
 }
 """The module of each verb, in the order of the help."""
 ALLOCATIONS_BETWEEN_COLLECTIONS = 100_000

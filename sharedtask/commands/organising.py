@@ -7,6 +7,7 @@ import click
 
 import sharedtask
 from sharedtask.commands.asking import ask, can_ask
+from sharedtask.commands.hosting import runs
 from sharedtask.commands.options import format_option, names_in, task_option
 from sharedtask.commands.output import EXIT_BAD_DATA, emit
 from sharedtask.commands.verb import TEXT, Verb, Verbs
@@ -90,7 +91,7 @@ def check(task: str, output_format: str) -> None:
 
 @click.group(cls=Verbs)
 def export() -> None:
-    """Make the starting kit or the Codabench bundle.
+    """Make the starting kit or the Codabench bundle, or write out a site's runs.
 
     \b
     Example:
@@ -126,3 +127,6 @@ def codabench(task: str, output: str, logo: str | None, output_format: str) -> N
       sharedtask export codabench --task reviews/task.toml -o bundle.zip
     """
     emit(sharedtask.export_codabench(task, output, logo=logo), output_format)
+
+
+export.add_command(runs)

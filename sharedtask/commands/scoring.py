@@ -7,7 +7,7 @@ import click
 import sharedtask
 from sharedtask.commands import options as shared
 from sharedtask.commands.output import PROBLEMS_AS_JSON, emit_all
-from sharedtask.commands.verb import Verb
+from sharedtask.commands.verb import TEXT, Verb
 
 items_option = click.option("--gold", type=shared.FILE, help="A file with the test ids; its labels are not needed.")
 
@@ -73,3 +73,19 @@ def pack(task: str, runs: tuple[str, ...], output_format: str, **options: Any) -
       sharedtask pack --task homomex examples/homomex/sub.csv -o submission.zip
     """
     emit_all(sharedtask.pack_each(task, runs, **options), output_format)
+
+
+@click.command(cls=Verb)
+@click.argument("run", type=click.Path())
+@click.option("--server", metavar="URL", help="The site's address.  [default: $SHAREDTASK_SERVER]")
+@click.option("--token", metavar="TOKEN", help="From your team's page.  [default: $SHAREDTASK_TOKEN]")
+@click.option("--task", "-t", type=TEXT, metavar="NAME", help="One task there.  [default: each that the file answers]")
+@shared.format_option
+def submit(run: str, output_format: str, **options: Any) -> None:
+    """Send a run to a competition's server.
+
+    \b
+    Example:
+      sharedtask submit --server https://example.org --token TOKEN predictions.csv
+    """
+    emit_all(sharedtask.submit(run, **options), output_format)

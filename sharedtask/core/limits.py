@@ -1,5 +1,8 @@
 """How large an input may be. Each limit is far above real use and is checked before the memory is spent."""
 
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from contextvars import ContextVar
 from pathlib import Path
 
 from sharedtask.core.errors import refuse
@@ -23,10 +26,23 @@ RUNS_COMPARED = 1_000
 RESAMPLES = 10_000_000
 RESAMPLED_COUNTS = 250_000_000
 RESAMPLED_DIFFERENCES = 5_000_000_000
+_tighter: ContextVar[Mapping[str, int] | None] = ContextVar("tighter limits", default=None)
+
+
+@contextmanager
+def tightened(by_unit: Mapping[str, int]) -> Iterator[None]:
+    """Lower limits for this thread, by what they count. A stranger's upload gets no more than its task needs."""
+    token = _tighter.set(by_unit)
+    try:
+        yield
+    finally:
+        _tighter.reset(token)
 
 
 def enforce(size: int, limit: int, unit: str, file: str = "", remedy: str = "") -> None:
     """Refuse a size that is over its limit. `unit` says what was counted."""
+    if tighter := _tighter.get():
+        limit = min(limit, tighter.get(unit, limit))
     if size > limit:
         raise refuse(f"over the limit of {limit:,} {unit}", remedy, file, code="over-limit")
 

@@ -1,7 +1,7 @@
 """Messages that name an option, which a terminal and a Python program spell differently.
 
 Build one with `+`, as in `"Give " + option("split", name)`, or with `joined`. An f-string or `str.join` would keep
-only the wording for Python. A web page shows neither wording, so what is published never names an option.
+only the wording for Python. An upload to a server has no options, so advice that it can get has a third wording.
 """
 
 from collections.abc import Iterable
@@ -12,13 +12,18 @@ FLAGS = {"mapping": "--map", "output": "-o", "settings": "--set", "resources": "
 
 
 class Worded(str):
-    """As a string it is worded for Python. `terminal` says the same on the command line."""
+    """As a string it is worded for Python. `terminal` says the same on the command line.
+
+    `upload` says it to someone who has only the file to change. It is None if there is no way to.
+    """
 
     terminal: str
+    upload: str | None
 
     def __new__(cls, python: str, terminal: str | None = None) -> Self:
         text = super().__new__(cls, python)
         text.terminal = for_terminal(python) if terminal is None else terminal
+        text.upload = for_upload(python) if terminal is None else None
         return text
 
     def __add__(self, other: str) -> "Worded":
@@ -50,10 +55,28 @@ def for_terminal(text: str) -> str:
     return text
 
 
+def for_upload(text: str) -> str | None:
+    """The wording that names no option, if there is one."""
+    if isinstance(text, Worded):
+        return text.upload
+    return text
+
+
+def unless_uploaded(text: str, instead: str = "") -> Worded:
+    """Advice that needs an option, and what an upload is told instead."""
+    advice = Worded(text)
+    advice.upload = instead
+    return advice
+
+
 def joined(separator: str, parts: Iterable[str]) -> Worded:
-    """`separator.join(parts)`, in both wordings."""
+    """`separator.join(parts)`, in every wording."""
     parts = list(parts)
-    return Worded(separator.join(parts), separator.join(map(for_terminal, parts)))
+    text = Worded(separator.join(parts), separator.join(map(for_terminal, parts)))
+    for_uploads = [wording for wording in map(for_upload, parts) if wording is not None]
+    if len(for_uploads) == len(parts):
+        text.upload = separator.join(for_uploads)
+    return text
 
 
 def option(name: str, value: str | bool | None = None, *, placeholder: str = "") -> Worded:

@@ -50,7 +50,7 @@ def _items_to_write(task: Task, name: str, labels: bool | None) -> Split:
         return items.only(items.is_scored)
     if not task.ended:  # It may be meant for participants.
         refuse_leaks(task, [items])
-        _refuse_leaks_with_siblings(task)
+        refuse_leaks_with_siblings(task)
         items = released(task, items)
     if labels is None and name in LABELLED_BY_DEFAULT:
         return items
@@ -71,7 +71,7 @@ def write_kit(loaded: Task | Competition, target: Path, phase_name: str | None) 
         files = competition_kit_files(loaded, tests)
     else:
         files = kit_files(loaded, tests[0])
-        _refuse_leaks_with_siblings(loaded)
+        refuse_leaks_with_siblings(loaded)
     if target.suffix.casefold() == ".zip":
         write_files({target: zipped(files)}, inputs=files_to_keep(loaded))
     else:
@@ -80,7 +80,8 @@ def write_kit(loaded: Task | Competition, target: Path, phase_name: str | None) 
     return _kit_report(target, list(files), max(filter(None, phases), key=opens, default=None))
 
 
-def _refuse_leaks_with_siblings(task: Task) -> None:
+def refuse_leaks_with_siblings(task: Task) -> None:
+    """Stop at any leak into or out of the task, within its competition."""
     refuse_leaks_across(with_siblings(task), involving=task.name)
 
 
@@ -132,7 +133,7 @@ def write_bundle(loaded: Task | Competition, output: PathLike, logo: PathLike | 
     check_withdrawn(with_siblings(loaded))
     bundle = bundle_of(loaded, picture)
     if isinstance(loaded, Task):
-        _refuse_leaks_with_siblings(loaded)
+        refuse_leaks_with_siblings(loaded)
     write_files({target: zipped(bundle.files)}, inputs=[*files_to_keep(loaded), logo])
     lines = [
         *_dry_run_lines(loaded, bundle),

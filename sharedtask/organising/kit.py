@@ -47,9 +47,13 @@ def competition_kit_files(competition: Competition, tests: Sequence[Split]) -> d
         except SharedTaskError as error:
             raise SharedTaskError(*(replace(each, file=each.file or task.name) for each in error.problems)) from error
     refuse_leaks_across(competition.tasks)
-    files[COMPETITION_FILE] = competition_text(competition).encode()
-    files["README.md"] = _competition_readme(competition).encode()
-    return files
+    return files | files_at_the_top(competition)
+
+
+def files_at_the_top(competition: Competition) -> dict[str, bytes]:
+    """What a competition's kit has beside the folder of each task."""
+    texts = {COMPETITION_FILE: competition_text(competition), "README.md": _competition_readme(competition)}
+    return {name: text.encode() for name, text in texts.items()}
 
 
 def in_folder(folder: str, files: Mapping[str, bytes]) -> dict[str, bytes]:

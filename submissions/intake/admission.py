@@ -68,13 +68,18 @@ def _admitted(entry: Entry, wanted: str, rules: Rules) -> Entry:
     if entry.status == "withdrawn":
         return replace(entry, reason="withdrawn", private=True)
     if entry.status == "baseline":
+        theirs = named_phase(rules.task, entry.phase)
+        if theirs and not _is_on_the_same_split(theirs, rules):
+            return entry.of_another_phase()
         return entry
+    if entry.status == "accepted":
+        entry = replace(entry, status="", accepted=True)
     is_of_another_phase = bool(entry.phase) and entry.phase.casefold() != wanted.casefold()
     if is_of_another_phase and not _may_count_after_the_phase(entry, rules):
         return entry.of_another_phase()
     if entry.status == "late":
         entry = replace(entry, status="", late=True)
-    elif entry.sent and not entry.reason:
+    elif entry.sent and not entry.reason and (not entry.accepted or rules.deadline):
         entry = _timed(entry, entry.sent, rules)
     if is_of_another_phase and entry.reason:
         return entry.of_another_phase()
@@ -96,7 +101,7 @@ def _may_count_after_the_phase(entry: Entry, rules: Rules) -> bool:
     if entry.status == "late":
         return True
     theirs = named_phase(rules.task, entry.phase)
-    if theirs is None or rules.phase is None or entry.sent is None:
+    if theirs is None or rules.phase is None or entry.sent is None or entry.accepted:
         return False
     is_later = opens(theirs) > opens(rules.phase)
     return is_later and _is_on_the_same_split(theirs, rules) and rules.exceptions(entry.team).deadline is not None

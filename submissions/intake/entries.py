@@ -23,6 +23,7 @@ class Entry:
 
     An entry with a `reason` is excluded. If it is `private` too, only the organiser is told of it. One that is
     `elsewhere` belongs to another phase, and is not listed at all. A `late` one is shown, and takes no rank.
+    One that was `accepted` has been held to the phase's dates and limits already.
     `run` is the number in its name. `archive` is the zip that it came in with other runs, and `place` its turn there.
     """
 
@@ -44,6 +45,7 @@ class Entry:
     private: bool = False
     elsewhere: bool = False
     late: bool = False
+    accepted: bool = False
     run: int | None = None
     archive: str = ""
     place: int = 0

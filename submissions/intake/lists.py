@@ -19,6 +19,7 @@ STATUSES = {
     "withdrawn": "withdrawn",
     "disqualified": "withdrawn",
     "late": "late",
+    "accepted": "accepted",
 }
 ANSWERS = {
     **dict.fromkeys(["", "0", "no", "n", "false"], False),
@@ -53,10 +54,10 @@ class ListRow:
         return self[key]
 
     def status(self) -> str:
-        """Whether the row says withdrawn, baseline, late or none. The first two may have a column of their own."""
+        """The row's status, if it has one. Withdrawn and baseline may each have a column of their own."""
         status = fold(self["status"])
         if status not in STATUSES:
-            remedy = suggest(status, ["baseline", "withdrawn", "disqualified", "late"])
+            remedy = suggest(status, ["baseline", "withdrawn", "disqualified", "late", "accepted"])
             raise self.fault("unknown status", remedy, "status", code="unknown-status")
         for each in ("withdrawn", "baseline"):
             if STATUSES[status] == each or self.says_yes(each):

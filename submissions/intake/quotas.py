@@ -66,8 +66,9 @@ def over_limit(valid: Sequence[Entry], intake: Intake, rules: Rules) -> dict[Ent
     """The valid runs that a team sent after it had used up a limit, with the reason. They use no further quota."""
     reasons: dict[Entry, str] = {}
     for runs in by_team(valid):
+        unchecked = [run for run in runs if not run.accepted]
         if daily := rules.max_runs_per_day:
-            for same_day in _by_day(runs, daily, intake, rules):
+            for same_day in _by_day(unchecked, daily, intake, rules):
                 surplus = _after_the_first(same_day, daily, f"the limit is {daily} a day", intake)
                 reasons |= dict.fromkeys(surplus, f"over the limit of {count(daily, 'run')} a day")
         if rules.max_runs:
@@ -79,7 +80,9 @@ def over_limit(valid: Sequence[Entry], intake: Intake, rules: Rules) -> dict[Ent
 def _past_the_limit(runs: Sequence[Entry], limit: int, intake: Intake, rules: Rules) -> dict[Entry, str]:
     """One team's runs beyond its first so many, or before its last so many."""
     if rules.task.ranking.keep == "first":
-        surplus = _after_the_first(runs, limit, f"the limit is {limit}", intake)
+        unchecked = [run for run in runs if not run.accepted]
+        room = max(0, limit - (len(runs) - len(unchecked)))
+        surplus = _after_the_first(unchecked, room, f"the limit is {limit}", intake)
         return dict.fromkeys(surplus, f"over the limit of {count(limit, 'run')} for each team")
     last = _after_the_first(runs, max(0, len(runs) - limit), f"the last {limit} count", intake)
     return {run: f"only the team's last {count(limit, 'run')} can count" for run in runs if run not in last}

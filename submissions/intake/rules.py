@@ -128,7 +128,7 @@ def lack_of_times(cause: str, intake: Intake, *, code: str, may_allow: bool = Tr
 
 def untimed_runs(valid: Sequence[Entry], intake: Intake, rules: Rules) -> list[Note]:
     """Stop if a valid run may be late and has no time. If the organiser allows that, return a note for the site."""
-    untimed = [entry.file for entry in valid if entry.sent is None and not entry.status]
+    untimed = [entry.file for entry in valid if entry.sent is None and not (entry.status or entry.accepted)]
     if rules.closing is None or not untimed:
         return []
     is_declared = intake.source == "manifest" or rules.deadline is not None

@@ -84,10 +84,14 @@ def order_tells(task: Task, split: Split, order: Array, least: float) -> bool:
     return False
 
 
+def is_by_position(task: Task, split: Split) -> bool:
+    """Whether runs are paired with the split by their order, so that a kit must keep it."""
+    return split.numbered or task.format.align == "position"
+
+
 def is_reordered_in_kit(task: Task, split: Split) -> bool:
     """Whether a kit lists the items in another order than their file, since that order would give the labels away."""
-    is_by_position = split.numbered or task.format.align == "position"
-    if is_by_position:
+    if is_by_position(task, split):
         return False
     if split.given or task.is_training(split.name):
         return False

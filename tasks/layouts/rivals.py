@@ -8,7 +8,7 @@ only while the labels are plainly the run's own, which `submissions.copies` chec
 from collections import Counter
 
 from sharedtask.core.errors import Problem, SharedTaskError
-from sharedtask.core.wording import option
+from sharedtask.core.wording import option, unless_uploaded
 from sharedtask.reading.cells import is_whole
 from sharedtask.reading.names import GOLD_WORDS, bare_name, is_circumstance, is_prediction, words_of
 from sharedtask.tasks.layouts.labels import respells
@@ -80,7 +80,7 @@ def refuse_doubtful_answers(survey: Survey, column: int, unexplained: list[int])
     file = survey.table.name
     if is_circumstance(survey.names[column]):
         cause = "has no column of answers, unless it is one whose name says otherwise"
-        remedy = "Add one, or name it with " + LABEL_OPTION
+        remedy = "Add one" + unless_uploaded(", or name it with " + LABEL_OPTION, ", or call that one label")
         raise SharedTaskError(Problem(cause, remedy, file, examples=survey.titles([column]), code="no-label-column"))
     rivals = [other for other in unexplained if _could_be_meant(survey, other)]
     for other, name in enumerate(survey.names):
@@ -109,7 +109,8 @@ def refuse_unread_labels(survey: Survey, unexplained: list[int]) -> None:
     columns = [column for column in unexplained if not is_circumstance(survey.names[column])]
     if rivals := [column for column in columns if _is_like_answers(survey, column)]:
         cause = "has a column that could be its labels, by which its scores must be checked"
-        remedy = "Name it with " + LABEL_OPTION + ", and give " + option("mapping") + " if need be"
+        naming = "Name it with " + LABEL_OPTION + ", and give " + option("mapping") + " if need be"
+        remedy = unless_uploaded(naming, "Call it label and write the task's labels in it, or remove it")
         titles = survey.titles(rivals)
         raise SharedTaskError(Problem(cause, remedy, survey.table.name, examples=titles, code="unread-labels"))
 
@@ -143,8 +144,8 @@ def two_predictions(file: str, titles: list[str], *, flags: bool, why: str = "")
     """`titles` starts with the column that would have been scored, or with the first of the flags."""
     if flags:
         cause = "has more columns that could be the labels"
-        remedy = "Keep only the right ones, or name any one of them with " + LABEL_OPTION
+        remedy = "Keep only the right ones" + unless_uploaded(", or name any one of them with " + LABEL_OPTION)
     else:
         cause = f"{len(titles)} columns could each be the label"
-        remedy = "Keep only the right one, or name it with " + LABEL_OPTION
+        remedy = "Keep only the right one" + unless_uploaded(", or name it with " + LABEL_OPTION)
     return Problem(cause + why, remedy, file, examples=titles, code="ambiguous-column")

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 from sharedtask.core.errors import Problem, SharedTaskError, refuse, suggest
-from sharedtask.core.wording import option
+from sharedtask.core.wording import option, unless_uploaded
 from sharedtask.reading.cells import are_fractions, flag, is_comment, is_number, is_sentence
 from sharedtask.reading.names import is_circumstance, key_of
 from sharedtask.reading.table import Table
@@ -141,7 +141,7 @@ class Survey(NamedTuple):
         if what == "score" or has_repeats([key_of(title) for title in titles]):
             return keep
         if self.expectation.is_run:
-            return f"{keep}, or name it with " + option(f"{what}_column")
+            return keep + unless_uploaded(", or name it with " + option(f"{what}_column"))
         return f"{keep}, or name it with format.{what} in the task file"
 
     def chosen(self, name: str, what: str) -> int:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from sharedtask.core.errors import listing
-from sharedtask.core.wording import Worded, option
+from sharedtask.core.wording import Worded, option, unless_uploaded
 from sharedtask.reading.cells import are_fractions, fold, is_number
 from sharedtask.tasks.kinds.cells import Complaint
 from sharedtask.tasks.kinds.classification.lists import Fault
@@ -37,15 +37,15 @@ def about_unknown_labels(unknown: list[str], known: list[str], labels: Sequence[
     are_numbers = all(map(is_number, unknown))
     if are_numbers and not any(map(is_number, labels)):
         means = _mapping_of(unknown) if is_run else "[aliases] in the task file"
-        remedy = "Say which is which with " + means + f"; the labels are {listed}"
+        remedy = unless_uploaded("Say which is which with " + means, "Write the names") + f"; the labels are {listed}"
         return Complaint("numbered-labels", "row", "with a number where labels are names", remedy, is_miss=bool(known))
     if not is_run:
         return _unknown("Correct the file or the task's labels. A header needs a column named label")
     cells = [*unknown, *known]
     if are_numbers and _could_be_renumbered(cells, len(labels)):
         advice = "If the run numbers them otherwise, give every number its label with " + _mapping_of(cells)
-        return _unknown(f"The labels are {listed}. " + advice)
-    return _unknown(f"Use {listed}, or give " + ANY_MAPPING, is_miss=True)
+        return _unknown(f"The labels are {listed}. " + unless_uploaded(advice, "Number every row's as they are"))
+    return _unknown(f"Use {listed}" + unless_uploaded(", or give " + ANY_MAPPING), is_miss=True)
 
 
 def _unknown(remedy: str, *, is_miss: bool = False) -> Complaint:
@@ -89,5 +89,6 @@ def about_lists(fault: Fault, cells: list[str], labels: Sequence[str], is_run: b
         return PROBABILITIES
     if not is_run:
         return _unknown("Correct the file or the task's labels")
-    advice = f"Use {listing(labels, LABELS_LISTED)}, or give " + ANY_MAPPING
-    return _unknown(advice + ". For a word that means no label, " + MAP_TO_NOTHING, is_miss=True)
+    mapping = ", or give " + ANY_MAPPING + ". For a word that means no label, " + MAP_TO_NOTHING
+    advice = f"Use {listing(labels, LABELS_LISTED)}" + unless_uploaded(mapping, ". [] is the answer for no label")
+    return _unknown(advice, is_miss=True)

@@ -1,0 +1,1 @@
+"""The submission site: `sharedtask serve`."""

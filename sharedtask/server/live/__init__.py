@@ -1,0 +1,1 @@
+"""What a running server keeps in memory and does between requests."""

@@ -1,0 +1,1 @@
+"""What the database holds, and every change that is made to it."""

@@ -1,0 +1,1 @@
+"""The competition as the server holds it. Nothing here knows Django or the database."""
