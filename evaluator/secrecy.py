@@ -1,4 +1,4 @@
-"""Who may see what. The site, the kit and the Codabench bundle all ask `disclosure`, and list what it allows."""
+"""Who may see what. The site, the kit, the bundle and the server all ask `disclosure`, and list what it allows."""
 
 from dataclasses import dataclass
 

@@ -36,7 +36,7 @@ def test_the_documented_commands_run(here, cli, name):
     shutil.copytree(EXAMPLES, "examples")
     blocks = re.findall(r"```(sh|python)\n(.*?)```", text(name), re.DOTALL)
     assert blocks
-    for language, code in blocks + [("sh", line) for line in re.findall(r"&& (sharedtask .*)", text(name))]:
+    for language, code in blocks + [("sh", line) for line in re.findall(r"&& (sharedtask (?!serve).*)", text(name))]:
         if language == "python":
             exec(code, {})
             continue

@@ -91,6 +91,7 @@ class Demo:
         self._add_account("participant", birch)
         run = self.task.parent / "run.csv"
         run.write_bytes(self._run(0.8).data)
+        self._say(f"The dates and rules are in {self.task / 'competition.toml'}, which you may edit")
         self._say(f"Try: sharedtask submit --server {site.address} --token {new_token(birch)} {run}")
 
     def _add_account(self, name: str, team: Team | None) -> None:

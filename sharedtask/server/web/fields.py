@@ -42,11 +42,11 @@ class NewPassword(Form):
 
     def __init__(self, *arguments: Any, owner: str = "", **options: Any) -> None:
         super().__init__(*arguments, **options)
-        self._owner = owner
+        self.owner = owner
 
     def clean_password(self) -> str:
         password: str = self.cleaned_data["password"]
-        validate_password(password, Account(name=self.cleaned_data.get("username", self._owner)))
+        validate_password(password, Account(name=self.cleaned_data.get("username", self.owner)))
         return password
 
 
