@@ -11,8 +11,9 @@ pytest.importorskip("django")
 
 
 @pytest.fixture
-def serve(here):
+def serve(here, monkeypatch):
     """Starts servers. One that has printed a traceback fails the test."""
+    monkeypatch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)  # Each process would compile everything again.
     servers = []
 
     def start(*arguments, **options):

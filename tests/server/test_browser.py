@@ -109,13 +109,13 @@ def test_from_first_start_to_published_results(browser, serve):  # noqa: F811
     follow(organiser, "Results")
     press(organiser, "Build a preview")
     private = [f"{oracle(1, 'private', 0.9):.4f}", f"{oracle(0, 'private', 0.7):.4f}"]
-    expect(organiser.locator(".score b")).to_have_text(private, timeout=30_000)
+    expect(organiser.locator(".score b:visible")).to_have_text(private, timeout=30_000)
     follow(birch, "Leaderboard")
     expect(birch.get_by_text("interim", exact=True)).to_be_visible()
     press(organiser, "Publish these results")
     birch.reload()
     expect(birch.get_by_role("heading", name="Final results")).to_be_visible()
-    expect(birch.locator(".score b")).to_have_text(private)
+    expect(birch.locator(".score b:visible")).to_have_text(private)
     assert not faults
 
 

@@ -112,7 +112,7 @@ def test_corrections_rescore_and_broken_files_change_nothing(host):
     assert f"aurora {oracle(0, 'public'):.4f} rank 1 {score:.4f} rank 1" in text_of(server.organiser.get(link))
 
     server.after(lambda: write("toy/gold.csv", columns(id=IDS[1:], label=GOLD[1:], part=PARTS[1:])))
-    assert "run 1: 1 extra id" in text_of(server.organiser.get("/organise/"))
+    assert "run 1: line 2: 1 extra id" in text_of(server.organiser.get("/organise/"))
     server.after(lambda: write("toy/task.toml", "name = "))
     server.restart()
     assert "the last good ones are in force" in server.said
