@@ -59,6 +59,8 @@ def standings_of(population: Population, delivery: Delivery, intake: Intake, rul
         del runs[entry]
 
     for entry, arrival in delivery.valid.items():
+        if entry.accepted:  # A team sent it, and has its receipt.
+            continue
         if is_gold(population, entry, arrival):
             exclude(entry, "a copy of the gold file", private=True)
         elif is_left_over_sample(population, entry, arrival):

@@ -9,12 +9,11 @@ import numpy as np
 from sharedtask.core.arrays import Array
 from sharedtask.core.progress import track
 from sharedtask.evaluator.stats.pairs import Observed
-from sharedtask.tasks.kinds.statistics import Metric, Statistics
+from sharedtask.evaluator.stats.stepping import Peaks
+from sharedtask.tasks.kinds.statistics import Metric, Statistics, quotient
 
 TIE = 1e-12
 """Differences that agree to this share of their scores' size are equal, but for rounding."""
-STATISTIC_TIE = 1e-9
-KEPT_STATISTICS = 120_000_000
 BATCH_CELLS = 400_000
 BATCHES_PER_CORE = 4
 MOST_CORES = 8
@@ -44,38 +43,19 @@ def resampled_p(null: ForPair, observed: Observed, resamples: int, *, step_down:
         statistics: Array = drawn / spread[pair]
         return statistics.astype(np.float32)
 
-    # The step-down needs the pairs in an order known only after a first pass. What does not fit is computed again.
-    room = KEPT_STATISTICS // resamples if step_down else 0
-    kept = np.empty((min(len(gaps), room), resamples), dtype=np.float32)
-    for pair, statistics in enumerate(_each(studentised, np.arange(len(gaps)), resamples, "Testing pairs")):
-        if pair < len(kept):
-            kept[pair] = statistics
+    def t_of(pairs: Array | int) -> Array:
+        varies = spread[pairs] > ties[pairs]
+        return quotient(gaps[pairs], np.where(varies, np.maximum(spread[pairs], observed.guards[pairs]), 0))
+
+    # A pair's t is known only once it has been resampled. Taking the pairs nearly in its order leaves few peaks.
+    order = np.argsort(quotient(gaps, observed.guards), kind="stable")
+    peaks = Peaks(resamples)
+    for pair, statistics in zip(order.tolist(), _each(studentised, order, resamples, "Testing pairs"), strict=True):
+        if step_down:
+            peaks.add(pair, float(t_of(pair)), statistics)
     if not step_down:
         return raw, raw
-
-    def recalled(pair: int) -> Array:
-        return kept[pair] if pair < len(kept) else studentised(pair)
-
-    varies = spread > ties
-    t = np.zeros(len(gaps))
-    t[varies] = gaps[varies] / np.maximum(spread, observed.guards)[varies]
-    return raw, _stepped_down(recalled, t, raw, resamples)
-
-
-def _stepped_down(statistics_of: ForPair, t: Array, raw: Array, resamples: int) -> Array:
-    """Each pair's `t` is set against the largest resampled statistic among the pairs whose `t` is no greater."""
-    ascending = np.argsort(t, kind="stable")
-    thresholds = (t - STATISTIC_TIE).astype(np.float32)  # Rounding keeps ties tied.
-    highest = np.zeros(resamples, dtype=np.float32)
-    adjusted = np.empty(len(t))
-    in_order = _each(statistics_of, ascending, resamples, "Adjusting")
-    for pair, statistics in zip(ascending.tolist(), in_order, strict=True):
-        np.maximum(highest, statistics, out=highest)
-        adjusted[pair] = (1 + np.count_nonzero(highest >= thresholds[pair])) / (resamples + 1)
-    adjusted = np.maximum(adjusted, raw)
-    descending = ascending[::-1]
-    adjusted[descending] = np.maximum.accumulate(adjusted[descending])
-    return adjusted
+    return raw, peaks.stepped_down(t_of(np.arange(len(gaps))), raw)
 
 
 def _each(work: ForPair, pairs: Array, resamples: int, label: str) -> Iterator[Array]:

@@ -14,8 +14,9 @@ from sharedtask.evaluator.stats.weights import Weights, bootstrap_weights, can_t
 from sharedtask.tasks.kinds.statistics import Metric, Statistics, Totals
 
 SPARSE_SHARE = 0.015
-SPARSE_FROM_CELLS = 1_000_000
-BLOCK_CELLS = 20_000_000
+SPARSE_FROM_CELLS = 500_000
+BLOCK_CELLS = 10_000_000
+PRODUCT_CELLS = 4_000_000
 LARGEST_BLOCK = 2_048
 FEWER_RESAMPLES = "Give fewer " + option("resamples")
 
@@ -46,19 +47,25 @@ def weighted_totals(
             np.concatenate(list(by_field.values()), out=block[:, position])
         block = block.reshape(rows, width)
         live = np.flatnonzero(block.any(axis=1))  # Like items stand together, so many rows of a block are zero.
-        result[live] += _product(block[live], weights(width).astype(dtype, copy=False))
+        _add_product(result, live, block[live], weights(width).astype(dtype, copy=False))
     boundaries = np.cumsum(list(heights.values()))[:-1]
     parts = np.split(result.reshape(height, len(runs), resamples), boundaries)
     return dict(zip(heights, parts, strict=True))
 
 
-def _product(block: Array, weights: Array) -> Array:
-    """With many labels nearly all counts are zero, and a sparse product repays the import of SciPy."""
+def _add_product(result: Array, rows: Array, block: Array, weights: Array) -> None:
+    """Add to these rows of the result, a few at a time.
+
+    With many labels nearly all counts are zero, and a sparse product repays the import of SciPy.
+    """
     if block.size > SPARSE_FROM_CELLS and np.count_nonzero(block) < SPARSE_SHARE * block.size:
         from scipy.sparse import csr_array
 
-        return np.asarray(csr_array(block) @ weights)
-    return np.asarray(block @ weights)
+        block = csr_array(block)
+    step = max(1, PRODUCT_CELLS // weights.shape[1])
+    for start in range(0, len(rows), step):
+        some = slice(start, start + step)
+        result[rows[some]] += block[some] @ weights
 
 
 @dataclass(frozen=True)

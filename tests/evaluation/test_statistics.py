@@ -10,7 +10,8 @@ from scipy import stats
 from sklearn.metrics import f1_score, roc_auc_score
 
 import sharedtask
-from sharedtask.evaluator.stats import jackknife, pvalues, resampling
+from sharedtask.evaluator.stats import jackknife, resampling
+from sharedtask.evaluator.stats.stepping import Peaks
 from sharedtask.evaluator.stats.student import t_quantile
 from sharedtask.tasks.kinds.classification import counts
 from sharedtask.tasks.kinds.registry import kind_named
@@ -210,7 +211,7 @@ def test_block_sizes_and_memory_budgets_change_nothing(monkeypatch):
     gold, runs = made(300, [0.7, 0.6, 0.6, 0.5])
     whole = compare(TASK, gold, runs, resamples=999).pairs
     monkeypatch.setattr(resampling, "BLOCK_CELLS", 7_000)
-    monkeypatch.setattr(pvalues, "KEPT_STATISTICS", 2_000)
+    monkeypatch.setattr(resampling, "PRODUCT_CELLS", 2_000)
     assert compare(TASK, gold, runs, resamples=999).pairs == whole
     assert compare(TASK, gold, runs, resamples=999, seed=1).pairs != whole
 
@@ -243,3 +244,15 @@ def test_the_sparse_product_for_many_labels_changes_nothing(monkeypatch):
     sparse = compare(task_of(labels=list(range(300))), gold, runs, resamples=200).pairs
     monkeypatch.setattr(resampling, "SPARSE_SHARE", 0)
     assert compare(task_of(labels=list(range(300))), gold, runs, resamples=200).pairs == sparse
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_the_step_down_in_one_pass_is_that_of_its_definition(seed):
+    generator = np.random.default_rng(seed)
+    t = generator.integers(12, size=40) / 4
+    statistics = (generator.geometric(0.5, size=(40, 199)) / 4).astype(np.float32)
+    peaks = Peaks(199)
+    for pair in generator.permutation(40).tolist():
+        peaks.add(pair, t[pair], statistics[pair])
+    own = np.array([(1 + (statistics[t <= value].max(axis=0) >= value).sum()) / 200 for value in t])
+    assert peaks.stepped_down(t, np.zeros(40)).tolist() == [own[t >= value].max() for value in t]
