@@ -1,9 +1,11 @@
-"""A wheel and a git URL install every file under the one name `sharedtask`, and score a run outside the checkout."""
+"""A wheel and a git URL install every file under the one name `sharedtask`, and score and serve elsewhere."""
 
 import json
+import re
 import subprocess
 import sys
 import tempfile
+import urllib.request
 import zipfile
 from pathlib import Path
 
@@ -13,6 +15,22 @@ FOLDERS = ("tasks", "submissions", "evaluator", "systems")
 
 def run(*command: object, folder: Path = ROOT) -> str:
     return subprocess.run(list(map(str, command)), cwd=folder, check=True, stdout=subprocess.PIPE, text=True).stdout
+
+
+def serve(folder: Path) -> None:
+    command = [Path(sys.executable).with_name("sharedtask"), "serve", "--demo", "--port", "0"]
+    browser = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+    with subprocess.Popen(command, cwd=folder, stdout=subprocess.PIPE, text=True) as server:
+        try:
+            address = re.search(r"http://\S+", next(line for line in server.stdout if line.startswith("Serving")))[0]
+            for path, words in {
+                "board/tone/": b"aurora",
+                "static/site.css": b"masthead",
+                "static/page.js": b"enableSorting",
+            }.items():
+                assert words in browser.open(address + path, timeout=30).read(), path
+        finally:
+            server.terminate()
 
 
 with tempfile.TemporaryDirectory() as name:
@@ -33,4 +51,5 @@ with tempfile.TemporaryDirectory() as name:
         command = [Path(sys.executable).with_name("sharedtask"), "score", "--task", "homomex", "--format", "json"]
         result = json.loads(run(*command, ROOT / "examples/homomex/sub.csv", folder=scratch))
         run(sys.executable, "-c", "import sharedtask; sharedtask.list_tasks(); sharedtask.leaderboard", folder=scratch)
+        serve(scratch)
         print(f"Installed from {Path(str(source)).name}: {result['metric']} {result['score']:.4f}")

@@ -69,7 +69,7 @@ def serve(
     """
     _require_the_extra()
     if not demo:
-        if task is None:
+        if task is None and state is None:
             raise click.UsageError("Give --task, or --demo.")
         serving.serve(task, State.of(task, state, database), serving.Listening(host, port, url, proxy), _say)
         return

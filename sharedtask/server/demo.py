@@ -13,8 +13,9 @@ from sharedtask.organising.starting import init_task
 from sharedtask.reading.source import Blob
 lazy from sharedtask.server.live.site import Site
 lazy from sharedtask.server.records import teams
+lazy from sharedtask.server.records.baselines import add_baseline
 lazy from sharedtask.server.records.models import Account, Announcement, Team
-lazy from sharedtask.server.records.receiving import add_baseline, receive
+lazy from sharedtask.server.records.receiving import receive
 lazy from sharedtask.server.records.secrets import new_token
 
 ITEMS = 2_400

@@ -76,7 +76,7 @@ class Listening:
 
 
 def serve(
-    task: PathLike,
+    task: PathLike | None,
     state: State,
     listening: Listening,
     say: Callable[[str], None],
@@ -85,9 +85,9 @@ def serve(
     """Until the process is stopped. `prepare` may fill the site before it opens."""
     listener = listening.bound()
     port = listener.getsockname()[1]
-    if state.is_new and not state.url:  # A mistake in the task must leave no folder behind.
+    if task and state.is_new and not state.url:  # A mistake in the task must leave no folder behind.
         Edition(read_definition(task))
-    open_state(state, create=True, **replace(listening, port=port).django_settings)
+    open_state(state, create=task is not None, **replace(listening, port=port).django_settings)
     host = f"[{listening.host}]" if ":" in listening.host else listening.host
     site = Site(task, listening.url.rstrip("/") or f"http://{host}:{port}")
     server = server_for(site, listener, **listening.waitress_settings)
@@ -101,7 +101,7 @@ def serve(
 
 def _greeting(site: Site, state: State) -> Iterable[str]:
     if site.fault:
-        yield f"The task's files have a fault, so the last good ones are in force: {site.fault}"
+        yield f"The task's files cannot be used, so the last good ones are in force: {site.fault}"
     if fault := site.edition.definition.kit_fault:
         yield f"Teams get no kit until this is mended: {fault}"
     if not Account.objects.filter(is_organiser=True).exists():

@@ -37,6 +37,7 @@ def send(page, content):
     press(page, "Upload")
 
 
+@pytest.mark.slow
 def test_from_first_start_to_published_results(browser, serve):  # noqa: F811
     phase = period("Evaluation", -9999, 9999)
     server = serve("--task", write_task("toy", **RULES, phases=[phase]))

@@ -17,6 +17,7 @@ import sharedtask
 from tests.making import ROOT, refusal, write
 from tests.server.hosting import PASSWORD, Visitor, command, free_port, oracle, period, run_of, until, write_task
 
+pytestmark = pytest.mark.slow
 UNLIMITED = [period("Evaluation", -9999, max_runs=999)]
 
 
@@ -84,7 +85,7 @@ def test_a_backup_restores_without_the_tasks_files(host, serve):
     server.kill()
     shutil.rmtree("toy")
     assert command("restore", "--state", "restored", "monday").returncode == 0
-    team.address = serve("--task", "toy", "--state", "restored").address
+    team.address = serve("--state", "restored").address
     assert team.runs() == runs
     assert team.upload(run_of(1)).json()["id"] == 2
     path = json.loads(command("teams", "reset", "--state", "restored", "organiser", "--format", "json").stdout)["path"]

@@ -10,6 +10,9 @@ from pathlib import Path
 import pytest
 
 import sharedtask
+from sharedtask.core.files import zipped
+from sharedtask.server.rules.definition import read_definition
+from sharedtask.server.rules.edition import Edition
 from tests.competitions import campaign
 from tests.making import columns, write
 from tests.server.hosting import (
@@ -26,6 +29,8 @@ from tests.server.hosting import (
     write_gold,
     write_task,
 )
+
+pytestmark = pytest.mark.slow
 
 
 def ranking(board):
@@ -121,7 +126,7 @@ def test_corrections_rescore_and_broken_files_change_nothing(host):
 
     write_gold("toy", corrected)
     server.after(lambda: write_task("toy"))
-    assert "have a fault" not in server.organiser.get("/organise/").text
+    assert "cannot be used" not in server.organiser.get("/organise/").text
     server.publish()
     assert team.upload(run_of(2)).status_code == 403
     published = server.board()
@@ -146,6 +151,11 @@ def test_a_competition_from_its_kit_to_its_export(serve):
         scores = {receipt["task"]: receipt["score"] for receipt in receipts}
         [mean] = [row["score"] for row in server.board("overall")["rows"] if row["team"] == name]
         assert scores | {"overall": mean} == campaign.expected(gold[gold.part == "public"], run)
+    many = zipped(
+        {f"en-a_run{seed}.csv": campaign.answers(gold, seed=seed).to_csv(index=False).encode() for seed in range(3, 8)}
+    )
+    over = team.upload(many, "runs.zip", task=None)
+    assert over.status_code == 429 and "than the 4 that your team has left" in over.json()["error"]
     team.act("/team/", "describe", description="A *bag* of words")
     assert "bag" not in server.visitor().get("/systems/").text
     zipfile.ZipFile(io.BytesIO(team.get("/kit.zip").content)).extractall("kit")
@@ -160,3 +170,41 @@ def test_a_competition_from_its_kit_to_its_export(serve):
     assert published == {name: json.loads(Path("final", name, "results.json").read_bytes()) for name in published}
     best = {name: board["rows"][0]["score"] for name, board in published.items()}
     assert best == campaign.expected(gold[gold.part == "private"], runs["aurora"])
+
+
+def test_an_act_never_undoes_a_choice_or_a_rule(host):
+    def rules(**more):
+        phases = [period("Development", -9999, -999), period("Evaluation", -99, 9999)]
+        teams = {"birch": {"disqualified": True}, "aurora": {"phase": "Development", "deadline": phases[1]["end"]}}
+        return {"ranking": {"run": "chosen"}, "phases": phases, "teams": teams} | more
+
+    server = host(**rules())
+    organiser = server.organiser
+    aurora, birch = map(server.team, ["aurora", "birch"])
+    assert [aurora.upload(run_of(seed)).json()["phase"] for seed in (0, 1)] == ["Evaluation"] * 2
+    aurora.act("/runs/", "choose", id=1)
+    organiser.act("/organise/runs/1/", "withdraw", why="a doubt")
+    assert ranking(server.board()) == [("aurora", oracle(1, "public"))]
+    organiser.act("/organise/runs/1/", "reinstate")
+    assert ranking(server.board()) == [("aurora", oracle(0, "public"))]
+
+    assert "under [teams]" in organiser.act(birch.page, "rename", name="beech").text
+    assert "under [teams]" in organiser.act(birch.page, "merge", target=aurora.number, sure="on").text
+    soon = f"{datetime.now(UTC) + timedelta(hours=1):%Y-%m-%dT%H:%M}"
+    assert "cannot be extended" in organiser.act(aurora.page + "?phase=Development", "grant", runs=0, until=soon).text
+    server.after(lambda: write_task("toy", **rules(ended=True)))
+    assert aurora.upload(run_of(2)).json().get("phase") != "Evaluation"
+
+
+@pytest.mark.parametrize(
+    ("has_ids", "align", "moved"), [(False, "position", True), (True, "position", True), (True, "id", False)]
+)
+def test_sorting_the_gold_moves_the_items_of_a_task_by_position(here, has_ids, align, moved):
+    def stage(rows):
+        write("toy/gold.csv", [row[not has_ids :] for row in [("id", "text", "label", "part"), *rows]])
+        return Edition(read_definition(write_task("toy", format={"align": align}))).every_stage[0]
+
+    rows = [(item, f"synthetic post {item}", label, part) for item, label, part in zip(IDS, GOLD, PARTS, strict=True)]
+    before = stage(rows)
+    assert stage(sorted(rows)).has_moved_items(before) == moved
+    assert not stage([(IDS[0], "a corrected text", "NOT", "public"), *rows[1:]]).has_moved_items(before)

@@ -30,10 +30,13 @@ def last_adopted() -> Edition | None:
 
 def adopt(edition: Edition, earlier: Edition | None) -> None:
     """Refuse files under which a run that was accepted would be lost. `earlier` is in force, if it is at hand."""
-    _score_the_rest(edition)
     if _is_in_force(edition):
+        _score_the_rest(edition)
         return
     earlier = earlier or last_adopted()
+    if earlier:
+        _check_runs_keep_their_items(earlier, edition)
+    _score_the_rest(edition)
     moves = list(_moves(earlier, edition)) if earlier else []
     content = content_of(edition.definition.packed)
     with writing():
@@ -50,6 +53,19 @@ def adopt(edition: Edition, earlier: Edition | None) -> None:
 
 def _is_in_force(edition: Edition) -> bool:
     return Version.objects.order_by("adopted").values_list("key", flat=True).last() == edition.key
+
+
+def _check_runs_keep_their_items(earlier: Edition, edition: Edition) -> None:
+    for task, phase in in_play().values_list("task", "phase").distinct():
+        before = earlier.stage_of(task, phase)
+        after = edition.stage_of(task, phase)
+        where = " in ".join(filter(None, [task, phase]))
+        if after is None:
+            remedy = "Put its name back, or withdraw those runs first"
+            raise refuse(f"there are runs for {where}, which the files no longer have", remedy, code="runs-lost")
+        if before and after.has_moved_items(before):
+            cause = f"the items of {where} have changed places, so the runs' answers would go to other items"
+            raise refuse(cause, "Put the rows and their ids back as they were", code="runs-lost")
 
 
 def _score_the_rest(edition: Edition) -> None:

@@ -6,14 +6,14 @@ from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
-from django.db import close_old_connections
+from django import db
 from django.utils import timezone
 
 from sharedtask.core.errors import SharedTaskError, refuse
 from sharedtask.core.files import PathLike
 from sharedtask.server.live.adopting import adopt, last_adopted
 from sharedtask.server.live.boards import LiveBoards
-from sharedtask.server.records.receiving import is_published
+from sharedtask.server.records.admitting import is_published
 from sharedtask.server.records.results import build_results
 from sharedtask.server.rules.definition import read_definition
 from sharedtask.server.rules.edition import Edition
@@ -28,13 +28,13 @@ logger = logging.getLogger(__name__)
 class Site:
     """`fault` says why the files on disk are not in force, if they are not. `address` is how people reach the site."""
 
-    def __init__(self, source: PathLike, address: str = "") -> None:
+    def __init__(self, source: PathLike | None, address: str = "") -> None:
         self.source = source
         self.address = address
         self.fault = ""
         self.is_reading = False
         self.on_new_edition: Callable[[Edition], None] = lambda edition: None
-        self._watched = {Path(source)}
+        self._watched = {Path(source)} if source else set()
         self._read: Stamps = {}
         self._seen: Stamps = {}
         self._news = threading.Event()
@@ -74,6 +74,8 @@ class Site:
         return stamps
 
     def _adopted(self, earlier: Edition | None) -> Edition:
+        if self.source is None:
+            raise refuse("the server was not told where they are", "To edit them, start it with --task", code="no-task")
         self._read = self._stamps()
         self._watched = {file_of(self.source)} | (self._watched - {Path(self.source)})
         self._read = self._stamps()
@@ -122,11 +124,11 @@ def _repeat(step: Callable[[], None], wake: threading.Event) -> None:
     while True:
         wake.clear()
         try:
-            close_old_connections()
+            db.close_old_connections()
             step()
             last_error = ""
         except Exception as error:
             if str(error) != last_error:
-                logger.exception("Work between requests failed")
+                logger.error("Work between requests failed: %s", error, exc_info=not isinstance(error, db.Error))
             last_error = str(error)
         wake.wait(SECONDS_BETWEEN_LOOKS)

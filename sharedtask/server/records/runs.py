@@ -72,10 +72,10 @@ def choose(upload: Upload, stage: Stage) -> None:
 
 
 def withdraw(by: Account, upload: Upload, why: str) -> None:
-    """The run is kept, counts nowhere, and gives its quota back."""
+    """The run is kept, counts nowhere, and gives its quota back. If it was chosen, it is so again once reinstated."""
     with writing():
         team = locked_team(upload.team_id)
-        team.uploads.filter(pk=upload.pk).update(withdrawn=True, why_withdrawn=why, chosen=False)
+        team.uploads.filter(pk=upload.pk).update(withdrawn=True, why_withdrawn=why)
         log(by, ": ".join(filter(None, [f"withdrew run {upload.pk} of {team.name}", why])))
 
 

@@ -11,6 +11,8 @@ from sharedtask.core.errors import SharedTaskError, count, refuse
 from sharedtask.server.records.models import LONGEST_NAME, Account, Link, Team
 from sharedtask.server.records.secrets import spend, spend_links
 from sharedtask.server.records.writing import locked_team, log, writing
+from sharedtask.server.rules.edition import Edition
+from sharedtask.submissions.intake.exceptions import NO_EXCEPTION
 from sharedtask.submissions.intake.names import team_key
 
 Status = Team.Status
@@ -63,12 +65,13 @@ def found_team(account: Account, typed: str, *, accepted_terms: bool) -> None:
         Team.objects.filter(pk=team.pk).update(accepted_terms=accepted_terms, description="")
 
 
-def rename(by: Account, number: int, typed: str) -> None:
+def rename(by: Account, number: int, typed: str, edition: Edition) -> None:
     with writing():
         team = locked_team(number)
         old_name = team.name
         team.name = tidy_name(typed)
         team.key = team_key(team.name)
+        _check_exceptions_follow(edition, old_name, team.name)
         save_named(team)
         log(by, f"renamed the team {old_name} to {team.name}")
 
@@ -148,8 +151,8 @@ def _unless_merged(team: Team) -> Team:
     return team
 
 
-def merge(by: Account, source_number: int, target_number: int) -> None:
-    """The target gets the members, tokens and runs, and so has the used quota of both. Its own choices stand."""
+def merge(by: Account, source_number: int, target_number: int, edition: Edition) -> None:
+    """The target gets the members, tokens and runs, and so has the used quota of both."""
     with writing():
         teams = {number: _unless_merged(locked_team(number)) for number in sorted([source_number, target_number])}
         source = teams[source_number]
@@ -158,11 +161,11 @@ def merge(by: Account, source_number: int, target_number: int) -> None:
             raise refuse(f"{source.name} is banned, and merging would bring its runs back", code="team-closed")
         if target.status != Status.APPROVED:
             raise refuse(f"{target.name} is not approved, so the runs would leave the board", code="team-closed")
+        _check_exceptions_follow(edition, source.name, target.name)
         target.grants = source.grants | target.grants
         target.description = target.description or source.description
         target.save(update_fields=["grants", "description"])
-        for task, phase in target.uploads.filter(chosen=True).values_list("task", "phase"):
-            source.uploads.filter(task=task, phase=phase).update(chosen=False)
+        _keep_one_choice(edition, source, target)
         runs = source.uploads.update(team=target)
         source.members.update(team=target)
         source.tokens.update(team=target)
@@ -170,6 +173,27 @@ def merge(by: Account, source_number: int, target_number: int) -> None:
         source.status = Status.MERGED
         source.save(update_fields=["status"])
         log(by, f"merged {source.name}, with {count(runs, 'run')}, into {target.name}")
+
+
+def _keep_one_choice(edition: Edition, source: Team, target: Team) -> None:
+    """On each stage, the target's own stands, unless that run is withdrawn."""
+    chosen = [*target.uploads.filter(chosen=True), *source.uploads.filter(chosen=True)]
+    settled = set()
+    for upload in sorted(chosen, key=lambda upload: upload.withdrawn):
+        stage = edition.stage_of(upload.task, upload.phase)
+        if stage in settled:
+            upload.chosen = False
+            upload.save(update_fields=["chosen"])
+        settled.add(stage)
+
+
+def _check_exceptions_follow(edition: Edition, old_name: str, new_name: str) -> None:
+    """The task's files know a team by its name, so another name would shed a disqualification or an extension."""
+    for stage in edition.every_stage:
+        rules = stage.rules.exceptions(old_name)
+        if rules not in (NO_EXCEPTION, stage.rules.exceptions(new_name)):
+            cause = f"the task's files have rules for {old_name} under [teams], which {new_name} would not have"
+            raise refuse(cause, "Give that name the same rules there first", code="team-has-exceptions")
 
 
 def grant(by: Account, number: int, phase: str, runs: int, until: datetime | None) -> None:

@@ -91,6 +91,10 @@ class Edition:
         begun = [stage for stage in self.stages[task] if stage.has_begun(now)]
         return begun[-1] if begun else self.stages[task][0]
 
+    def disqualifies(self, team: str) -> bool:
+        """Whether the files do, from any task."""
+        return any(stage.rules.exceptions(team).disqualified for stage in self.every_stage)
+
     def _size_limit(self) -> int:
         """One upload may answer every task, and carry the texts."""
         needs = [max(_bytes_for(stage.task, stage.split) for stage in stages) for stages in self.stages.values()]

@@ -13,7 +13,10 @@ from sharedtask.evaluator.secrecy import FINAL, SCORES, Disclosure, disclosure
 from sharedtask.evaluator.settings import Settings
 from sharedtask.evaluator.stats.intervals import score_interval
 from sharedtask.submissions.intake.rules import Rules
+from sharedtask.submissions.pairing import FEWEST_DISPLACED
 from sharedtask.submissions.run import Run
+from sharedtask.tasks.data.ordering import is_by_position
+from sharedtask.tasks.data.texts import displaced_rows
 from sharedtask.tasks.kinds.registry import kind_of
 from sharedtask.tasks.kinds.statistics import Metric
 from sharedtask.tasks.phases import deciding_phase, opens, zone_of
@@ -97,6 +100,9 @@ class Stage:
     def has_begun(self, now: datetime) -> bool:
         return self.opens is None or self.opens <= now
 
+    def follows(self, other: Stage) -> bool:
+        return other.opens is not None and not self.has_begun(other.opens)
+
     def closes_for(self, team: str, grant: Grant) -> datetime | None:
         """The team's deadline, with any extension from the task file or the organiser."""
         closing = self.rules.closing_for(team)
@@ -104,8 +110,13 @@ class Stage:
             return closing
         return max(closing, grant.until)
 
+    def is_over(self, *, published: bool) -> bool:
+        """Once final scores are on show, no run may change the ranks. An ended task with no deadline is practice."""
+        is_ended_early = self.task.ended and self.rules.closing is not None
+        return self.decides and (published or is_ended_early)
+
     def is_open_for(self, team: str, grant: Grant, now: datetime, *, published: bool) -> bool:
-        if not self.has_begun(now) or (published and self.decides):
+        if not self.has_begun(now) or self.is_over(published=published):
             return False
         closing = self.closes_for(team, grant)
         return closing is None or now <= closing + GRACE
@@ -134,6 +145,18 @@ class Stage:
     def population(self, *, final: bool) -> Population | None:
         """The items that a board scores. An interim one has none if the public part cannot be scored."""
         return self._populations[final]
+
+    def has_moved_items(self, earlier: Stage) -> bool:
+        """Whether a run would now be paired with other items than it was written for, as when a gold file is sorted."""
+        old = earlier.split
+        new = self.split
+        if is_by_position(earlier.task, old) and list(old.ids) != list(new.ids) and set(old.ids) == set(new.ids):
+            return True
+        if not old.texts or not new.texts:
+            return False
+        text_of = dict(zip(old.ids, old.texts, strict=True))
+        expected = [text_of.get(item, text) for item, text in zip(new.ids, new.texts, strict=True)]
+        return len(displaced_rows(new.texts, expected)) >= FEWEST_DISPLACED
 
     def figures(self, run: Run) -> Figures:
         """All that the database keeps of a run's worth."""

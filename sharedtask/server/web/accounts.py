@@ -9,8 +9,8 @@ from django.utils.http import url_has_allowed_host_and_scheme
 
 from sharedtask.core.errors import refuse
 from sharedtask.server.records import teams
+from sharedtask.server.records.admitting import refusal
 from sharedtask.server.records.models import Account
-from sharedtask.server.records.receiving import refusal
 from sharedtask.server.web.fields import NewAccount, NewPassword, name_field, password_field
 from sharedtask.server.web.markup import roughly
 from sharedtask.server.web.page import Form, Forms, Page, Role

@@ -8,8 +8,10 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.views.decorators.csrf import csrf_exempt
 
 from sharedtask.core.errors import suggest
+from sharedtask.server.records.admitting import Refusal, is_published, refusal
 from sharedtask.server.records.models import Team
-from sharedtask.server.records.receiving import Receipt, Refusal, is_published, receipts, receive, refusal
+from sharedtask.server.records.receipts import Receipt, receipts
+from sharedtask.server.records.receiving import receive
 from sharedtask.server.records.runs import runs_in
 from sharedtask.server.records.secrets import team_with_token
 from sharedtask.server.rules.edition import Edition

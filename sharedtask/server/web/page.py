@@ -14,8 +14,8 @@ from django.shortcuts import get_object_or_404, render
 from django.views import View
 
 from sharedtask.core.errors import SharedTaskError
+from sharedtask.server.records.admitting import Refusal, is_published
 from sharedtask.server.records.models import Account
-from sharedtask.server.records.receiving import Refusal, is_published
 from sharedtask.server.web.markup import sentence
 from sharedtask.server.web.requests import account_of, received_at, site_of
 

@@ -97,5 +97,8 @@ class Systems(Page):
     section = "board"
 
     def context(self) -> Context:
-        described = Team.objects.filter(status=Team.Status.APPROVED).exclude(description="").order_by("key")
-        return {"teams": described if self.published else []}
+        if not self.published:
+            return {"teams": []}
+        ranked = Team.objects.filter(status=Team.Status.APPROVED, uploads__withdrawn=False).distinct()
+        described = ranked.exclude(description="").order_by("key")
+        return {"teams": [team for team in described if not self.edition.disqualifies(team.name)]}

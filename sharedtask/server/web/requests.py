@@ -7,8 +7,8 @@ from django.utils.http import content_disposition_header
 
 from sharedtask.reading.source import Blob
 from sharedtask.server.live.site import Site
+from sharedtask.server.records.admitting import refusal
 from sharedtask.server.records.models import Account
-from sharedtask.server.records.receiving import refusal
 
 SITE = "sharedtask.site"
 RECEIVED = "sharedtask.received"

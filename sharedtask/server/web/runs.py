@@ -9,8 +9,10 @@ from django.http import HttpRequest, HttpResponse, HttpResponseBase, HttpRespons
 from django.shortcuts import get_object_or_404
 
 from sharedtask.core.errors import Problem, SharedTaskError, refuse
+from sharedtask.server.records.admitting import check_entitled, open_stage, refusal
 from sharedtask.server.records.models import Team, Upload
-from sharedtask.server.records.receiving import Receipt, check_entitled, open_stage, receipts, receive, refusal
+from sharedtask.server.records.receipts import Receipt, receipts
+from sharedtask.server.records.receiving import receive
 from sharedtask.server.records.runs import choose, file_name, in_play, runs_in
 from sharedtask.server.records.writing import bytes_of
 from sharedtask.server.rules.edition import Edition

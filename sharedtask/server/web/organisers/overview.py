@@ -14,6 +14,7 @@ from sharedtask.server.records.runs import identical_runs, in_play
 from sharedtask.server.records.writing import THE_FILES, log, writing
 from sharedtask.server.web.fields import text_field
 from sharedtask.server.web.page import Context, Form, Forms, Page, Role
+from sharedtask.submissions.intake.names import team_key
 
 ROWS_ON_A_PAGE = 100
 CHARACTERS_LOGGED = 80
@@ -38,7 +39,10 @@ class Dashboard(OrganisersPage):
 
     def context(self) -> Context:
         results = published_results()
+        keys = set(Team.objects.exclude(status=Team.Status.MERGED).values_list("key", flat=True))
+        named = {name for task in self.edition.tasks.values() for name in task.teams}
         return {
+            "unknown_teams": sorted(name for name in named if team_key(name) not in keys),
             "site": self.site,
             "pending": Team.objects.filter(status=Team.Status.PENDING).exclude(members=None).order_by("pk"),
             "teams": Team.objects.filter(status=Team.Status.APPROVED, is_baseline=False).count(),

@@ -8,13 +8,15 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404
 
 from sharedtask.core.document import printable
-from sharedtask.core.errors import SharedTaskError
+from sharedtask.core.errors import SharedTaskError, listing
 from sharedtask.evaluator.reports.results import score_text
+from sharedtask.server.records.admitting import Refusal
+from sharedtask.server.records.baselines import add_baseline
 from sharedtask.server.records.models import Upload
-from sharedtask.server.records.receiving import Refusal, add_baseline
 from sharedtask.server.records.runs import identical_runs, reinstate, stored_runs, withdraw
 from sharedtask.server.rules.edition import Edition
 from sharedtask.server.web.fields import name_field
+from sharedtask.server.web.markup import sentence
 from sharedtask.server.web.organisers.overview import OrganisersPage
 from sharedtask.server.web.page import Context, Form, Forms
 from sharedtask.server.web.requests import uploaded
@@ -115,5 +117,7 @@ class Baselines(OrganisersPage):
         edition = self.edition
         tasks = [task] if task else edition.tasks
         stages = [edition.stage_of(each, phase) or edition.latest_stage(each, self.now) for each in tasks]
-        add_baseline(self.account, edition, name, stages, uploaded(self.request), self.now)
-        return self.done("The baseline is on the board.")
+        added = add_baseline(self.account, edition, name, stages, uploaded(self.request), self.now)
+        sentences = [f"the baseline is on the board of {listing(sent.stage.task.name for sent in added)}"]
+        sentences += [note for note in added[0].run.notes if note.code == "unread-answers"]
+        return self.done(" ".join(map(sentence, sentences)))

@@ -126,16 +126,19 @@ class OneTeam(OrganisersPage):
             raise refuse("that is too far off", code="time-out-of-range")
         if self.stage.rules.closing and moment <= self.stage.rules.closing:
             raise refuse("an extension must be later than the phase's own deadline", code="bad-extension")
+        later = [stage for stage in self.edition.stages[self.stage.task.name] if stage.follows(self.stage)]
+        if later and not self.stage.decides and later[0].has_begun(moment):
+            raise refuse(f"this phase cannot be extended into {later[0].name}", code="bad-extension")
         if self.published and self.stage.decides:
             raise refuse("the results are published, so the phase takes no runs", "Take them down first", code="closed")
         return moment
 
     def do_merge(self, target: int, sure: bool) -> HttpResponse:
-        teams.merge(self.account, self.team.pk, target)
+        teams.merge(self.account, self.team.pk, target, self.edition)
         return self.done(f"{self.team.name} is now part of this team.", f"/organise/teams/{target}/")
 
     def do_rename(self, name: str) -> HttpResponse:
-        teams.rename(self.account, self.team.pk, name)
+        teams.rename(self.account, self.team.pk, name, self.edition)
         return self.done("The team is renamed.")
 
     def do_invite(self) -> HttpResponse:
