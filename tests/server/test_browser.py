@@ -5,6 +5,8 @@ import zipfile
 from pathlib import Path
 from zoneinfo import ZoneInfo
 
+import pytest
+
 from tests.boards.test_browser import browser, playwright, pytestmark  # noqa: F401
 from tests.making import write
 from tests.server.hosting import PASSWORD, oracle, period, run_of, text_of, until, write_task
