@@ -10,7 +10,7 @@ function showInLocalTime(time) {
   const official = time.textContent;
   time.textContent = LOCAL.format(new Date(time.dateTime));
   time.title = official;
-  if (time.closest(".official")) {
+  if (time.closest(".official") && time.textContent !== official) {
     time.after(Object.assign(document.createElement("small"), {textContent: official}));
   }
 }
