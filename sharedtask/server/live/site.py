@@ -82,6 +82,7 @@ class Site:
         loaded = load(self.source)
         self._watched |= {*files_to_keep(loaded), *(task_folder(task) / SPLITS_FILE for task in tasks_in(loaded))}
         self._read = self._stamps() | self._read
+        # It is loaded again, since some of its files have only now been stamped and may have changed before that.
         edition = Edition(read_definition(self.source))
         if earlier and self._stamps() != self._read:
             raise refuse("the files changed while they were read", code="files-changing")

@@ -7,8 +7,8 @@ from sharedtask.core.errors import Problem, SharedTaskError, count
 from sharedtask.reading.source import Blob
 from sharedtask.server.records.models import Results, Team
 from sharedtask.server.rules.edition import Edition
-from sharedtask.server.rules.quota import limits_of, quota_of
-from sharedtask.server.rules.stages import Stage
+from sharedtask.server.rules.quota import Quota, limits_of, quota_of
+from sharedtask.server.rules.stages import Stage, next_opening
 from sharedtask.server.rules.standing import StoredRun
 
 
@@ -24,14 +24,28 @@ def refusal(status: int, cause: str, remedy: str = "", *, code: str) -> Refusal:
     return Refusal(status, Problem(cause, remedy, code=code))
 
 
+def shut_out(status: str) -> Refusal:
+    """For a team that has been banned or merged."""
+    return refusal(403, f"your team has been {status}", "Ask the organisers", code="not-approved")
+
+
 def is_published() -> bool:
     return Results.objects.filter(published=True).exists()
 
 
+def is_open_to(stage: Stage, team: Team, now: datetime, *, published: bool) -> bool:
+    """Whether the stage takes the team's runs, with any time that it was granted."""
+    return stage.is_open_for(team.name, team.grant_in(stage), now, published=published)
+
+
+def quota_left(stage: Stage, team: Team, runs: Sequence[StoredRun], now: datetime) -> Quota:
+    """`runs` are the team's on the stage."""
+    return quota_of(stage, team.name, team.grant_in(stage), [run.sent for run in runs], now)
+
+
 def open_stage(edition: Edition, task: str, team: Team, now: datetime, *, published: bool) -> Stage | None:
     """The stage that takes the team's runs now. Of two that are open, it is the deciding one, or else the later."""
-    stages = edition.stages[task]
-    opened = [stage for stage in stages if stage.is_open_for(team.name, team.grant_in(stage), now, published=published)]
+    opened = [stage for stage in edition.stages[task] if is_open_to(stage, team, now, published=published)]
     deciding = [stage for stage in opened if stage.decides]
     return (deciding or opened)[-1] if opened else None
 
@@ -41,7 +55,7 @@ def check_entitled(edition: Edition, team: Team) -> None:
     if team.status == Team.Status.PENDING:
         raise refusal(403, "your team is waiting for an organiser's approval", code="not-approved")
     if team.status != Team.Status.APPROVED:
-        raise refusal(403, f"your team has been {team.status}", "Ask the organisers", code="not-approved")
+        raise shut_out(team.status)
     if edition.terms and not team.accepted_terms:
         raise refusal(403, "your team has not accepted the terms", "Do that on its page", code="terms-not-accepted")
 
@@ -53,12 +67,11 @@ def check_size(edition: Edition, upload: Blob) -> None:
 
 
 def check_room(stage: Stage, team: Team, runs: Sequence[StoredRun], now: datetime, *, published: bool) -> None:
-    grant = team.grant_in(stage)
-    if not stage.is_open_for(team.name, grant, now, published=published):
+    if not is_open_to(stage, team, now, published=published):
         raise why_closed([stage], team, now, published=published)
     if stage.rules.exceptions(team.name).disqualified:
         raise refusal(403, f"your team is disqualified from {stage.task.name}", code="disqualified")
-    quota = quota_of(stage, team.name, grant, [run.sent for run in runs], now)
+    quota = quota_left(stage, team, runs, now)
     if quota.total == 0:
         raise refusal(429, f"your team has sent all the runs that it may for {stage.task.name}", code="over-quota")
     if quota.today == 0 and quota.resets:
@@ -73,8 +86,8 @@ def _in_utc(moment: datetime) -> str:
 def why_closed(stages: Sequence[Stage], team: Team, now: datetime, *, published: bool) -> Refusal:
     names = {stage.task.name for stage in stages}
     cause = f"{names.pop() if len(names) == 1 else 'the competition'} takes no runs now"
-    if coming := [stage.opens for stage in stages if stage.opens and stage.opens > now]:
-        return refusal(403, cause, f"The next phase opens at {_in_utc(min(coming))}", code="closed")
+    if opening := next_opening(stages, now):
+        return refusal(403, cause, f"The next phase opens at {_in_utc(opening)}", code="closed")
     deadlines = [stage.closes_for(team.name, team.grant_in(stage)) for stage in stages]
     past = [deadline for deadline in deadlines if deadline and deadline < now]
     if not past or any(stage.is_over(published=published) for stage in stages):

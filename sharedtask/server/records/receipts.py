@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from datetime import datetime
 from typing import Any, NamedTuple
 
+from sharedtask.server.records.admitting import quota_left
 from sharedtask.server.records.models import Team
-from sharedtask.server.rules.quota import Quota, quota_of
+from sharedtask.server.rules.quota import Quota
 from sharedtask.server.rules.stages import Figures, Stage
 from sharedtask.server.rules.standing import StoredRun, counting
 
@@ -40,7 +41,7 @@ class Receipt(NamedTuple):
 def receipts(stage: Stage, team: Team, runs: Sequence[StoredRun], now: datetime, *, published: bool) -> list[Receipt]:
     """What a team may know of its runs on one stage. While scores are hidden, so is which of them is its best."""
     shown = stage.shown(published=published)
-    quota = quota_of(stage, team.name, team.grant_in(stage), [run.sent for run in runs], now)
+    quota = quota_left(stage, team, runs, now)
     counted = None
     if stage.task.ranking.run != "best":
         alike = [run._replace(figures=Figures("", 0.0)) for run in runs]

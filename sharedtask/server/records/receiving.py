@@ -22,7 +22,7 @@ from sharedtask.server.records.admitting import (
 )
 from sharedtask.server.records.models import Score, Team, Upload
 from sharedtask.server.records.receipts import Receipt, receipts
-from sharedtask.server.records.runs import file_name, in_play, runs_in, stored_runs
+from sharedtask.server.records.runs import file_name, in_play, runs_in
 from sharedtask.server.records.writing import content_of, keep, locked_team, writing
 from sharedtask.server.rules.edition import Edition, Sent
 from sharedtask.server.rules.stages import Figures, Stage
@@ -128,7 +128,7 @@ def _sent_in_time(
     """A reply may be lost just before the deadline. Sending the same again must then say that the run is in."""
     stages = [edition.latest_stage(name, now) for name in tasks]
     closed = why_closed([stage for name in tasks for stage in edition.stages[name]], team, now, published=published)
-    if not stored_runs(edition, in_play().filter(team=team, task__in=tasks)):
+    if not in_play().filter(team=team, task__in=tasks).exists():
         raise closed
     try:
         read = read_upload(edition, stages, upload, of_any_task=len(tasks) > 1)

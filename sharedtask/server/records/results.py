@@ -8,6 +8,7 @@ from functools import lru_cache
 from pathlib import Path
 
 from sharedtask.core.errors import SharedTaskError, listing, refuse
+from sharedtask.server.records.admitting import is_open_to
 from sharedtask.server.records.exporting import key_of, manifest_of, write_export
 from sharedtask.server.records.models import Account, Results, Team
 from sharedtask.server.records.writing import bytes_of, content_of, keep, lock_every_team, log, writing
@@ -95,14 +96,13 @@ def why_too_early(edition: Edition, now: datetime) -> str:
     """Publishing shows the private part, so every deadline that is set must have passed."""
     stages = [stage for stage in edition.every_stage if stage.decides]
     for stage in stages:
-        has_an_end = stage.closes_for("", NO_GRANT) is not None
+        has_an_end = stage.rules.closing is not None
         if not stage.has_begun(now) or (has_an_end and stage.is_open_for("", NO_GRANT, now, published=False)):
             return f"{stage.name} has not ended"
     extended = set()
     for team in Team.objects.filter(status=Team.Status.APPROVED):
         for stage in stages:
-            grant = team.grant_in(stage)
-            if stage.closes_for(team.name, grant) and stage.is_open_for(team.name, grant, now, published=False):
+            if stage.rules.closing and is_open_to(stage, team, now, published=False):
                 extended.add(team.name)
     return f"an extension is still running for {listing(sorted(extended))}" if extended else ""
 

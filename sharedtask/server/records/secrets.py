@@ -20,19 +20,19 @@ LIFETIMES = {
 RANDOM_BYTES = 32
 
 
-def _digest(secret: str) -> str:
+def digest_of(secret: str) -> str:
     return hashlib.sha256(secret.encode(errors="replace")).hexdigest()
 
 
 def new_token(team: Team, made_by: Account | None = None) -> str:
     """Its prefix keeps it from starting like an option."""
     secret = "st_" + secrets.token_urlsafe(RANDOM_BYTES)
-    Token.objects.create(digest=_digest(secret), team=team, made_by=made_by)
+    Token.objects.create(digest=digest_of(secret), team=team, made_by=made_by)
     return secret
 
 
 def team_with_token(secret: str) -> Team | None:
-    return Team.objects.filter(tokens__digest=_digest(secret), tokens__revoked=False).order_by().first()
+    return Team.objects.filter(tokens__digest=digest_of(secret), tokens__revoked=False).first()
 
 
 def new_link(purpose: Purpose, *, team: Team | None = None, account: Account | None = None) -> str:
@@ -41,7 +41,7 @@ def new_link(purpose: Purpose, *, team: Team | None = None, account: Account | N
         spend_links(team=team, account=account)
     secret = secrets.token_urlsafe(RANDOM_BYTES)
     expires = timezone.now() + LIFETIMES[purpose]
-    Link.objects.create(digest=_digest(secret), purpose=purpose, team=team, account=account, expires=expires)
+    Link.objects.create(digest=digest_of(secret), purpose=purpose, team=team, account=account, expires=expires)
     return f"/link/{secret}/"
 
 
@@ -51,7 +51,7 @@ def spend_links(*, team: Team | None = None, account: Account | None = None) -> 
 
 
 def live_link(secret: str) -> Link | None:
-    return Link.objects.filter(digest=_digest(secret), spent=False, expires__gt=timezone.now()).first()
+    return Link.objects.filter(digest=digest_of(secret), spent=False, expires__gt=timezone.now()).first()
 
 
 def spend(link: Link) -> None:

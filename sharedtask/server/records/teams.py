@@ -7,7 +7,7 @@ from django.db import IntegrityError
 from django.db.models import F
 
 from sharedtask.core.document import FORMULA_MARKS, printable
-from sharedtask.core.errors import SharedTaskError, count, refuse
+from sharedtask.core.errors import count, refuse
 from sharedtask.server.records.models import LONGEST_NAME, Account, Link, Team
 from sharedtask.server.records.secrets import spend, spend_links
 from sharedtask.server.records.writing import locked_team, log, writing
@@ -28,10 +28,6 @@ def tidy_name(typed: str) -> str:
     return name
 
 
-def _taken() -> SharedTaskError:
-    return refuse("that name is taken", "Choose another", code="name-taken")
-
-
 def new_account(typed: str, password: str) -> Account:
     """An account that is yet to be saved. Hashing is slow, so this is done outside a transaction."""
     name = tidy_name(typed)
@@ -46,7 +42,7 @@ def save_named(record: Account | Team) -> None:
         with writing():
             record.save()
     except IntegrityError as error:
-        raise _taken() from error
+        raise refuse("that name is taken", "Choose another", code="name-taken") from error
 
 
 def new_team(typed: str, **fields: object) -> Team:

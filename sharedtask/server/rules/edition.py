@@ -76,6 +76,10 @@ class Edition:
     def every_stage(self) -> list[Stage]:
         return [stage for stages in self.stages.values() for stage in stages]
 
+    @property
+    def phase_names(self) -> list[str]:
+        return list(dict.fromkeys(stage.name for stage in self.every_stage))
+
     def stage_of(self, task: str, phase: str) -> Stage | None:
         """The stage of a stored run."""
         return next((stage for stage in self.stages.get(task, ()) if stage.holds(phase)), None)

@@ -1,6 +1,7 @@
 """One task in one phase: when it takes runs, what it shows of them, and what a run is worth there."""
 
 import hashlib
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta, tzinfo
 from functools import cached_property
@@ -165,9 +166,12 @@ class Stage:
         if interim and not interim.run_fault(run):
             tallies = interim.tallies(run)
             figures = figures._replace(interim=score_of(self.metric, tallies))
-            if not interim.why_untested and (interval := score_interval(interim.design([tallies]), Settings())):
-                figures = figures._replace(low=interval[0], high=interval[1])
+            if not interim.why_untested:
+                low, high = score_interval(interim.design([tallies]), Settings())
+                figures = figures._replace(low=low, high=high)
         final = self.population(final=True)
+        if interim and final and interim.part == final.part:  # Both boards score the same items.
+            return figures._replace(final=figures.interim)
         if final and not final.run_fault(run):
             figures = figures._replace(final=score_of(self.metric, final.tallies(run)))
         return figures
@@ -179,3 +183,8 @@ class Stage:
         if run.scores is not None:
             digest.update(run.scores.tobytes())
         return digest.hexdigest()
+
+
+def next_opening(stages: Iterable[Stage], now: datetime) -> datetime | None:
+    """When the first of those that have not begun opens."""
+    return min((stage.opens for stage in stages if stage.opens and stage.opens > now), default=None)

@@ -9,8 +9,8 @@ from django.utils.http import url_has_allowed_host_and_scheme
 
 from sharedtask.core.errors import refuse
 from sharedtask.server.records import teams
-from sharedtask.server.records.admitting import refusal
-from sharedtask.server.records.models import Account
+from sharedtask.server.records.admitting import refusal, shut_out
+from sharedtask.server.records.models import Account, Team
 from sharedtask.server.web.fields import NewAccount, NewPassword, name_field, password_field
 from sharedtask.server.web.markup import roughly
 from sharedtask.server.web.page import Form, Forms, Page, Role
@@ -66,7 +66,7 @@ class LogIn(Page):
         if account is None:
             raise refuse("the name or the password is wrong", code="wrong-password")
         if not account.is_active:
-            raise refusal(403, "your team has been banned", "Ask the organisers", code="not-approved")
+            raise shut_out(Team.Status.BANNED)
         onward = self.request.GET.get("next", "")
         if not url_has_allowed_host_and_scheme(onward, allowed_hosts=None) or not onward.startswith("/"):
             onward = home_of(account)

@@ -8,7 +8,7 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.views.decorators.csrf import csrf_exempt
 
 from sharedtask.core.errors import suggest
-from sharedtask.server.records.admitting import Refusal, is_published, refusal
+from sharedtask.server.records.admitting import Refusal, is_published, refusal, shut_out
 from sharedtask.server.records.models import Team
 from sharedtask.server.records.receipts import Receipt, receipts
 from sharedtask.server.records.receiving import receive
@@ -46,7 +46,7 @@ def _team_of(request: HttpRequest) -> Team:
     if team is None:
         raise refusal(401, "the token is missing, wrong or revoked", "Make one on your team's page", code="bad-token")
     if team.status == Team.Status.BANNED:
-        raise refusal(403, "your team has been banned", "Ask the organisers", code="not-approved")
+        raise shut_out(Team.Status.BANNED)
     return team
 
 

@@ -6,7 +6,6 @@ from django.http import Http404
 
 from sharedtask.organising.describing import how_to_send, rules, sample_lines
 from sharedtask.server.records.models import Announcement, Team
-from sharedtask.server.rules.edition import Edition
 from sharedtask.server.rules.quota import Limits, limits_of
 from sharedtask.server.rules.stages import GRACE, NO_GRANT, Stage
 from sharedtask.server.web.page import Context, Page
@@ -47,9 +46,9 @@ class PublicPage(Page):
         return list(periods.values())
 
 
-def _rules_of(edition: Edition, name: str, stage: Stage) -> Context:
+def _rules_of(stage: Stage) -> Context:
     """The sample has synthetic ids, since the real ones come with the kit."""
-    task = for_split(edition.tasks[name], stage.split)
+    task = for_split(stage.task, stage.split)
     return {"task": task, "rules": rules(task), "sample": sample_lines(task, sample_split(task, "sample"))}
 
 
@@ -67,7 +66,7 @@ class Overview(PublicPage):
             "how_to_send": how_to_send(first),
         }
         if edition.definition.competition is None:
-            context |= _rules_of(edition, first, edition.latest_stage(first, self.now))
+            context |= _rules_of(edition.latest_stage(first, self.now))
         return context
 
 
@@ -82,7 +81,7 @@ class TaskRules(PublicPage):
 
     def context(self) -> Context:
         dates = {"periods": self.periods(self.edition.stages[self.name]), "grace": GRACE.seconds}
-        return dates | _rules_of(self.edition, self.name, self.edition.latest_stage(self.name, self.now))
+        return dates | _rules_of(self.edition.latest_stage(self.name, self.now))
 
 
 class Terms(Page):

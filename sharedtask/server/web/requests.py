@@ -2,6 +2,7 @@
 
 from datetime import datetime
 
+from django.contrib import auth
 from django.http import HttpRequest, HttpResponse
 from django.utils.http import content_disposition_header
 
@@ -27,9 +28,9 @@ def received_at(request: HttpRequest) -> datetime:
 
 def account_of(request: HttpRequest) -> Account | None:
     """Who is logged in. The members of a banned team are not."""
-    user = request.user
-    if user.is_authenticated and user.is_active:
-        return Account.objects.select_related("team").get(pk=user.pk)
+    user = auth.get_user(request)
+    if isinstance(user, Account) and user.is_active:
+        return user
     return None
 
 

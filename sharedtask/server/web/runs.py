@@ -9,15 +9,15 @@ from django.http import HttpRequest, HttpResponse, HttpResponseBase, HttpRespons
 from django.shortcuts import get_object_or_404
 
 from sharedtask.core.errors import Problem, SharedTaskError, refuse
-from sharedtask.server.records.admitting import check_entitled, open_stage, refusal
+from sharedtask.server.records.admitting import check_entitled, is_open_to, open_stage, quota_left, refusal
 from sharedtask.server.records.models import Team, Upload
 from sharedtask.server.records.receipts import Receipt, receipts
 from sharedtask.server.records.receiving import receive
 from sharedtask.server.records.runs import choose, file_name, in_play, runs_in
 from sharedtask.server.records.writing import bytes_of
 from sharedtask.server.rules.edition import Edition
-from sharedtask.server.rules.quota import Quota, quota_of
-from sharedtask.server.rules.stages import Stage
+from sharedtask.server.rules.quota import Quota
+from sharedtask.server.rules.stages import Stage, next_opening
 from sharedtask.server.web.failures import failure
 from sharedtask.server.web.page import Context, Form, Forms, Page, Role
 from sharedtask.server.web.requests import attachment, uploaded
@@ -79,25 +79,23 @@ class OwnRuns(TeamPage):
         uploads = self.team.uploads.order_by("-pk")
         begun = [stage for stage in self.edition.every_stage if stage.has_begun(self.now)]
         ledgers = [ledger for ledger in map(self._ledger, begun) if ledger.is_open or ledger.receipts]
-        coming = [stage.opens for stage in self.edition.every_stage if stage.opens and stage.opens > self.now]
         return {
             "team": self.team,
             "hindrance": why_not_entitled(self.edition, self.team),
             "ledgers": sorted(ledgers, key=lambda ledger: not ledger.is_open),
             "has_a_kit": bool(begun),
-            "next_opening": min(coming, default=None),
+            "next_opening": next_opening(self.edition.every_stage, self.now),
             "names": dict(uploads.values_list("pk", "name")),
             "withdrawn": uploads.filter(withdrawn=True),
         }
 
     def _ledger(self, stage: Stage) -> Ledger:
         team = self.team
-        grant = team.grant_in(stage)
         runs = runs_in(self.edition, team, stage)
         listed = receipts(stage, team, runs, self.now, published=self.published)
-        quota = quota_of(stage, team.name, grant, [run.sent for run in runs], self.now)
+        quota = quota_left(stage, team, runs, self.now)
         is_open = stage is open_stage(self.edition, stage.task.name, team, self.now, published=self.published)
-        return Ledger(stage, listed[::-1], quota, is_open, stage.closes_for(team.name, grant))
+        return Ledger(stage, listed[::-1], quota, is_open, stage.closes_for(team.name, team.grant_in(stage)))
 
     def do_send(self, file: object, task: str = "") -> HttpResponse:
         """The receipt is the reply itself. Reloading it sends the same predictions again, which does no harm."""
@@ -109,7 +107,7 @@ class OwnRuns(TeamPage):
         stage = self.edition.stage_of(upload.task, upload.phase)
         if stage is None or stage.task.ranking.run != "chosen":
             raise refuse("in this task the rules say which run counts", code="no-choice")
-        if not stage.is_open_for(self.team.name, self.team.grant_in(stage), self.now, published=self.published):
+        if not is_open_to(stage, self.team, self.now, published=self.published):
             raise refusal(403, "the phase has closed, and the choice with it", code="closed")
         choose(upload, stage)
         return self.done(f"Run {upload.pk} is your final run for {upload.task}.")
@@ -137,18 +135,19 @@ class Kit(Page):
 
     def get(self, request: HttpRequest) -> HttpResponseBase:
         edition = self.edition
-        if problem := self._why_not():
+        stages = self._stages()
+        if problem := self._why_not(stages):
             return failure(request, 403, problem)
-        keys = tuple((stage.task.name, stage.split.name) for stage in self._stages())
+        keys = tuple((stage.task.name, stage.split.name) for stage in stages)
         return attachment(edition.kit(keys), f"{edition.loaded.name}-kit.zip")
 
-    def _why_not(self) -> Problem | None:
+    def _why_not(self, stages: list[Stage]) -> Problem | None:
         team = self.account.team
         if team is None and not self.account.is_organiser:
             return Problem("the kit is for teams", "Form or join one first", code="no-team")
         if team and (problem := why_not_entitled(self.edition, team)):
             return problem
-        if not self._stages():
+        if not stages:
             return Problem("the kit comes when the first phase opens", code="closed")
         if self.edition.definition.kit_fault:
             return Problem("the kit is not ready", "The organisers' page says why", code="no-kit")

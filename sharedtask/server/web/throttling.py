@@ -4,7 +4,6 @@ A browser that has logged in to an account before has a count of its own. So a r
 from the same network, holds up only browsers that are new to it.
 """
 
-import hashlib
 import ipaddress
 import secrets
 from collections.abc import Mapping
@@ -14,19 +13,16 @@ from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 
 from sharedtask.server.records.models import Account
+from sharedtask.server.records.secrets import digest_of
 from sharedtask.submissions.intake.names import team_key
 
 REMEMBERED_FOR = timedelta(days=365)
 IPV6_NETWORK_BITS = 64
 
 
-def _digest(text: str) -> str:
-    return hashlib.sha256(text.encode(errors="replace")).hexdigest()
-
-
 def _cookie_name(key: str) -> str:
     """Each account has its own, since people share computers."""
-    return f"known-{_digest(key)[:16]}"
+    return f"known-{digest_of(key)[:16]}"
 
 
 def remember_browser(response: HttpResponse, account: Account) -> None:
@@ -45,7 +41,7 @@ def attempt_key(request: HttpRequest, credentials: Mapping[str, str] | None = No
     """What django-axes takes for the user's name."""
     key = team_key(request.POST.get("username", ""))
     browser = request.get_signed_cookie(_cookie_name(key), None, max_age=REMEMBERED_FOR)
-    return _digest(f"{key} {browser or _network(request)}")
+    return digest_of(f"{key} {browser or _network(request)}")
 
 
 def _network(request: HttpRequest) -> str:

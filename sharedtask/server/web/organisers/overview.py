@@ -7,11 +7,12 @@ from django.core.paginator import Paginator
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404
 
-from sharedtask.server.records import teams
-from sharedtask.server.records.models import Act, Announcement, Team
+from sharedtask.server.records import secrets, teams
+from sharedtask.server.records.models import Account, Act, Announcement, Team
 from sharedtask.server.records.results import is_current, published_results
 from sharedtask.server.records.runs import identical_runs, in_play
 from sharedtask.server.records.writing import THE_FILES, log, writing
+from sharedtask.server.rules.stages import Stage
 from sharedtask.server.web.fields import text_field
 from sharedtask.server.web.page import Context, Form, Forms, Page, Role
 from sharedtask.submissions.intake.names import team_key
@@ -27,6 +28,19 @@ class OrganisersPage(Page):
     def paged(self, rows: Any) -> Any:
         """The page of these rows that the address asks for."""
         return Paginator(rows, ROWS_ON_A_PAGE).get_page(self.request.GET.get("page"))
+
+    def show_link(self, text: str, path: str) -> HttpResponse:
+        """The page, with a secret link that is shown only this once."""
+        return self.show(secret=(text, self.site.address + path))
+
+    def show_reset_link(self, account: Account) -> HttpResponse:
+        path = secrets.reset_link(self.account, account)
+        return self.show_link(f"Send this to {account.name}. It works once, within a day.", path)
+
+    @property
+    def latest_stage(self) -> Stage:
+        """That of the first task, whose phase the forms offer first."""
+        return self.edition.latest_stage(next(iter(self.edition.tasks)), self.now)
 
 
 class Announcing(Form):

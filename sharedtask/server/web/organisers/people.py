@@ -23,16 +23,10 @@ class People(OrganisersPage):
         with writing():
             path = secrets.new_link(secrets.Purpose.ORGANISER)
             log(self.account, "issued a link for a new organiser")
-        return self.show(
-            secret=("Whoever opens this becomes an organiser. It works once, within a day.", self.site.address + path)
-        )
+        return self.show_link("Whoever opens this becomes an organiser. It works once, within a day.", path)
 
     def do_reset(self) -> HttpResponse:
-        account = self.picked(Account.objects.all())
-        path = secrets.reset_link(self.account, account)
-        return self.show(
-            secret=(f"Send this to {account.name}. It works once, within a day.", self.site.address + path)
-        )
+        return self.show_reset_link(self.picked(Account.objects.all()))
 
     def do_dismiss(self) -> HttpResponse:
         account = self.picked(Account.objects.filter(is_organiser=True))

@@ -92,7 +92,7 @@ class NewBaseline(Sending):
         super().__init__(*arguments, edition=edition, **options)
         self.fields["file"].label = "Its run"
         self.fields["file"].help_text = ""
-        phases = dict.fromkeys(stage.name for stage in edition.every_stage)
+        phases = edition.phase_names
         if len(phases) > 1:
             help_text = "It also stands in any other phase that scores the same items."
             self.fields["phase"] = forms.ChoiceField(choices=[(name, name) for name in phases], help_text=help_text)
@@ -110,8 +110,7 @@ class Baselines(OrganisersPage):
         return {"uploads": uploads, "scores": _scores(self.edition, uploads)}
 
     def forms(self) -> Forms:
-        latest = self.edition.latest_stage(next(iter(self.edition.tasks)), self.now)
-        return {"add": partial(NewBaseline, edition=self.edition, initial={"phase": latest.name})}
+        return {"add": partial(NewBaseline, edition=self.edition, initial={"phase": self.latest_stage.name})}
 
     def do_add(self, name: str, file: object, task: str = "", phase: str = "") -> HttpResponse:
         edition = self.edition

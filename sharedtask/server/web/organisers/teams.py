@@ -81,9 +81,9 @@ class OneTeam(OrganisersPage):
 
     def find(self, **address: Any) -> None:
         self.team = get_object_or_404(Team, pk=address["number"], is_baseline=False)
-        self.phases = {stage.name: stage for stage in reversed(self.edition.every_stage)}
-        latest = self.edition.latest_stage(next(iter(self.edition.tasks)), self.now)
-        self.stage = self.phases.get(self.request.GET.get("phase", latest.name), latest)
+        by_phase = {stage.name: stage for stage in reversed(self.edition.every_stage)}
+        latest = self.latest_stage
+        self.stage = by_phase.get(self.request.GET.get("phase", latest.name), latest)
 
     def context(self) -> Context:
         return {
@@ -92,7 +92,7 @@ class OneTeam(OrganisersPage):
             "tokens": self.team.tokens.filter(revoked=False).count(),
             "runs": self.team.uploads.count(),
             "stage": self.stage,
-            "phases": list(dict.fromkeys(stage.name for stage in self.edition.every_stage)),
+            "phases": self.edition.phase_names,
         }
 
     def forms(self) -> Forms:
@@ -145,12 +145,10 @@ class OneTeam(OrganisersPage):
         with writing():
             path = secrets.new_link(secrets.Purpose.INVITATION, team=self.team)
             log(self.account, f"issued an invitation to {self.team.name}")
-        return self.show(secret=("The invitation works for 7 days.", self.site.address + path))
+        return self.show_link("The invitation works for 7 days.", path)
 
     def do_reset(self) -> HttpResponse:
-        member = self.picked(self.team.members.all())
-        path = secrets.reset_link(self.account, member)
-        return self.show(secret=(f"Send this to {member.name}. It works once, within a day.", self.site.address + path))
+        return self.show_reset_link(self.picked(self.team.members.all()))
 
     def do_remove(self) -> HttpResponse:
         member = self.picked(self.team.members.all())
