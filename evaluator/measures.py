@@ -10,6 +10,7 @@ from sharedtask.core.wording import Note
 from sharedtask.evaluator.population import Population, Tallies, score_of
 from sharedtask.evaluator.settings import Settings
 from sharedtask.submissions.run import Run
+from sharedtask.tasks.kinds.plugins.finding import plugin_named
 
 THIN = 5
 THIN_LABELS_NAMED = 8
@@ -54,7 +55,7 @@ def measure(population: Population, run: Run) -> tuple[Measures, Tallies]:
     if run.labels is None:
         return Measures(score, metrics, {}, {}, tuple(details)), tallies
     details += kind.details(population.gold, run.labels.take(population.rows, axis=0))
-    pooled = population.statistics(run) if population.strata else tallies[0]
+    pooled = (population.statistics(run) if population.strata else tallies[0]).main
     return Measures(score, metrics, kind.label_scores(pooled), kind.confusion(pooled), tuple(details)), tallies
 
 
@@ -71,7 +72,9 @@ def _by_stratum(population: Population, tallies: Tallies) -> list[Sheet]:
 def thin_label_notes(population: Population) -> list[Note]:
     """A note on the labels with so few gold items that an interval may not hold."""
     sizes = population.kind.support(population.gold).tolist()
-    thin = [f"{label} ({size})" for label, size in zip(population.task.labels, sizes, strict=True) if size < THIN]
+    thin = [
+        f"{label} ({size})" for label, size in zip(population.kind.counted_labels, sizes, strict=True) if size < THIN
+    ]
     if not thin:
         return []
     text = f"intervals are less sure where a label has under {THIN} gold items: {listing(thin, THIN_LABELS_NAMED)}"
@@ -88,6 +91,8 @@ def signature(population: Population, settings: Settings, resamples: int | None 
         fields["part"] = population.part
     fields |= {"gold": population.digest, "metric": task.metric}
     fields |= population.kind.signature
+    if task.metric in population.kind.plugin_names:
+        fields["plugin"] = plugin_named(task.metric).version
     fields |= _rule_fields(population)
     if not population.why_untested:
         fields |= {"interval": settings.interval, "unit": population.unit}
@@ -103,6 +108,8 @@ def _rule_fields(population: Population) -> dict[str, str]:
         fields["mean_over"] = task.mean_over
     if task.only_where:
         fields["only_where"] = f"{task.only_where.task}={task.only_where.label}"
+    if task.format.missing == "empty":
+        fields["missing"] = "empty"
     if population.withdrawn:
         fields["exclude"] = str(population.withdrawn)
     return fields

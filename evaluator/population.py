@@ -128,7 +128,7 @@ class Population:
         scores = None
         if run.scores is not None and self._takes_scores_of(run):
             scores = run.scores.take(rows, axis=0)
-        return self.kind.statistics(gold, labels, scores)
+        return self.kind.measured(gold, labels, scores)
 
     def run_with(self, answers: Array) -> Run:
         """A run that gives these items these answers, in the order of `rows`."""
@@ -161,7 +161,7 @@ class Population:
         """Whether the run has scores beyond doubt, and some metric of the task reads them."""
         if run.scores is None or run.scores_in_doubt:
             return False
-        return any(self.kind.metrics[name].needs == "scores" for name in self.kind.metric_names)
+        return any(self.kind.plain_metric(name).needs == "scores" for name in self.kind.metric_names)
 
     def is_defined(self, metric: Metric, run: Run) -> bool:
         """Whether the run's `statistics` give the metric."""

@@ -1,5 +1,7 @@
 """Scoring one run."""
 
+import numpy as np
+
 from sharedtask.core.wording import Note
 from sharedtask.evaluator.measures import Measures, measure, signature, signature_text, thin_label_notes
 from sharedtask.evaluator.population import Population, population_of
@@ -28,6 +30,8 @@ def score_run(
     notes = [*split.notes, *population.notes(), *run.notes, *thin_label_notes(population)]
     if run.labels is not None:
         notes += _left_out(population, measures)
+        rows = np.sort(population.rows)
+        notes += population.kind.suspicions(np.asarray(split.labels)[rows], run.labels[rows])
     return RunScore(
         **vars(measures),
         task=task.name,
@@ -63,6 +67,6 @@ def _left_out(population: Population, measures: Measures) -> list[Note]:
     notes = []
     for name in population.kind.metric_names:
         if name not in measures.metrics:
-            metric = population.kind.metrics[name]
+            metric = population.kind.plain_metric(name)
             notes.append(Note(f"{metric.title} is left out: it needs {metric.condition}", code="metric-left-out"))
     return notes

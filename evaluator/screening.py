@@ -65,6 +65,8 @@ def wrong_map(population: Population, entry: Entry, arrival: Arrival) -> Problem
     """
     if not arrival.mapping or "mapping" in entry.reading or arrival.run.labels is None:
         return None
+    if not population.kind.classifies:
+        return None
     labels = population.task.labels
     gold = _flags(population.kind, population.gold)
     predicted = _flags(population.kind, arrival.run.labels[population.rows])

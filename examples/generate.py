@@ -3,6 +3,7 @@
 import random
 import sys
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,13 +11,15 @@ import numpy as np
 
 from sharedtask.core.arrays import Array
 from sharedtask.core.files import write_files, zipped
+from sharedtask.submissions.items import items_bytes
 from sharedtask.submissions.official import delimited, official_bytes
 from sharedtask.submissions.run import Run
 from sharedtask.tasks.catalog import load_task
 from sharedtask.tasks.data.sample import sample_split
 from sharedtask.tasks.index import task_names
 from sharedtask.tasks.kinds.registry import kind_of
-from sharedtask.tasks.task import Task
+from sharedtask.tasks.split import Split
+from sharedtask.tasks.task import SplitSpec, Task
 
 Draw = Callable[[], float]
 """`Random.random`, the one method whose numbers Python keeps from version to version. The order of draws matters."""
@@ -25,6 +28,7 @@ DEMO_TEAMS = {"aurora": 0.9, "birch": 0.86, "comet": 0.8, "dune": 0.72, "ember":
 """Each team's skill: the share of items that its run knows."""
 SAMPLE_RUN_SKILL = 0.75
 ROWS_OF_TRUNCATED_RUN = 150
+ITEMS_OF_A_KIND = 60
 
 REVIEW_TEAMS = ("aurora", "dune", "grove")
 TRAINING_REVIEWS = 200
@@ -86,6 +90,8 @@ def run_bytes(task: Task, seed: str, skill: float) -> bytes:
     split = sample_split(task, "sample")
     assert split.labels is not None
     draw = random.Random(seed).random
+    if not kind_of(task).classifies:
+        return official_bytes(task, split, Run(seed, fitting_answers(task, split, skill, draw)))
     labels = partly_right(split.labels, skill, draw)
     if not skill:
         support = split.labels.sum(axis=0)
@@ -96,6 +102,51 @@ def run_bytes(task: Task, seed: str, skill: float) -> bytes:
     # Only its ids can show that a run is for the sample, so one whose format has none gets them in front.
     rows = zip(split.ids, split.texts or (), kind_of(task).values(labels), strict=True)
     return delimited([("id", "text", "label"), *rows], task.format.delimiter)
+
+
+def fitting_answers(task: Task, split: Split, skill: float, draw: Draw) -> Array:
+    """The gold for this share of the items. The others have nothing marked, no order, or another item's answer."""
+    assert split.labels is not None
+    kind = kind_of(task)
+    if kind.needs_texts or split.candidates:
+        answers = kind.trivial_answers(split.labels, split)
+        knows = np.array([draw() < skill for _ in split.ids])
+        answers[knows] = split.labels[knows]
+        return answers
+    return partly_right(split.labels, skill, draw)
+
+
+def kinds() -> dict[str, bytes]:
+    """The data and three runs for each task file under kinds/."""
+    files = {}
+    for path in sorted(Path(__file__).parent.glob("kinds/*/task.toml")):
+        task = load_task(path)
+        folder = f"kinds/{path.parent.name}"
+        splits = {name: small_split(task, name) for name in task.splits}
+        for name, split in splits.items():
+            files |= {
+                f"{folder}/{file}": content for file, content in split_files(task, split, task.splits[name]).items()
+            }
+        suffix = Path(task.format.file_name).suffix
+        for team in REVIEW_TEAMS:
+            answers = fitting_answers(task, splits["test"], DEMO_TEAMS[team], random.Random(folder + team).random)
+            files[f"{folder}/runs/{team}{suffix}"] = official_bytes(task, splits["test"], Run(team, answers))
+    return files
+
+
+def small_split(task: Task, name: str) -> Split:
+    """Some items of a synthetic split."""
+    split = sample_split(task, "sample" if name == "test" else "sample-train").take(range(ITEMS_OF_A_KIND))
+    ids = [f"{name}-{number}" for number in range(1, len(split) + 1)]
+    return replace(split, ids=ids, groups=ids if split.groups else None, numbered=task.format.align == "position")
+
+
+def split_files(task: Task, split: Split, spec: SplitSpec) -> dict[str, bytes]:
+    """The files that the task names for a split."""
+    if not spec.gold:
+        return {spec.file: items_bytes(task, split, Path(spec.file).suffix)}
+    texts = items_bytes(task, split.unlabelled(), Path(spec.file).suffix)
+    return {spec.file: texts, spec.gold: official_bytes(task, split, Run("gold", split.labels))}
 
 
 def partly_right(gold: Array, skill: float, draw: Draw) -> Array:
@@ -276,6 +327,7 @@ def example_files() -> dict[str, bytes]:
     files |= review_files()
     files |= rating_files()
     files |= forum_files()
+    files |= kinds()
     return files
 
 

@@ -49,6 +49,9 @@ if TYPE_CHECKING:
     from sharedtask.tasks.catalog import load_competition as load_competition
     from sharedtask.tasks.catalog import load_task as load_task
     from sharedtask.tasks.competition import Competition as Competition
+    from sharedtask.tasks.kinds.plugins.definition import item_metric as item_metric
+    from sharedtask.tasks.kinds.plugins.definition import summed_metric as summed_metric
+    from sharedtask.tasks.kinds.plugins.finding import use_plugin as use_plugin
     from sharedtask.tasks.task import Task as Task
 
 # Each name is imported on first use, so that a command loads only what it needs.
@@ -73,6 +76,8 @@ _MODULES = {
     "organising.starting": ("init_task",),
     "tasks.catalog": ("load_competition", "load_task"),
     "tasks.competition": ("Competition",),
+    "tasks.kinds.plugins.definition": ("item_metric", "summed_metric"),
+    "tasks.kinds.plugins.finding": ("use_plugin",),
     "tasks.task": ("Task",),
 }
 __all__ = sorted(name for names in _MODULES.values() for name in names)

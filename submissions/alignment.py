@@ -22,11 +22,18 @@ IDS_AS_FLOATS = Note("read ids such as 12.0 as 12", code="ids-as-floats")
 
 def align(task: Task, split: Split, records: Records, asked: str | None) -> Alignment:
     """Find each item's row in the run, or say why that cannot be done. `asked` is the user's `align`."""
+    if _has_no_room_for_ids(records) and (split.numbered or records.texts):
+        return by_position(split, records, noted=False)
     if split.numbered:
         return _with_numbered_gold(task, split, records, asked)
     if records.ids is None:
         return _without_ids(task, split, records, asked)
     return _with_ids(task, split, records, records.ids, asked)
+
+
+def _has_no_room_for_ids(records: Records) -> bool:
+    """Whether the run is in a form such as CoNLL, whose order is all that pairs it."""
+    return bool(records.table.roles) and records.ids is None
 
 
 def _is_positional(task: Task, asked: str | None) -> bool:

@@ -23,11 +23,13 @@ def departures(form: Format, records: Records) -> Iterator[Note]:
     if origin.encoding:
         yield Note(f"encoded as {origin.encoding}", code="not-utf8")
     yield from _in_packing(form, origin)
-    if origin.type != form.type:
+    if origin.type != form.type or (records.table.roles and not origin.written) or origin.type == "trec":
         return
     if origin.dialect:
         yield from _in_delimited_text(form, records, origin.dialect.delimiter)
-    elif sorted(records.layout.names) != sorted(form.columns):  # The keys of a JSON object have no order.
+    elif origin.written and origin.type == "json-by-id":
+        return
+    elif sorted(origin.written.names if origin.written else records.layout.names) != sorted(form.columns):
         yield from _in_column_names(form, records)
 
 
@@ -50,7 +52,7 @@ def _in_delimited_text(form: Format, records: Records, delimiter: str) -> Iterat
     table = records.table
     if delimiter != form.delimiter and len(table.columns) > 1:
         yield Note(f"separated by {DELIMITERS.get(delimiter, delimiter)}", code="other-delimiter")
-    has_header = table.header is not None
+    has_header = table.origin.written.has_header if table.origin.written else table.header is not None
     if form.header and not has_header:
         yield Note("no header", code="no-header")
     elif has_header and not form.header:
@@ -61,5 +63,7 @@ def _in_delimited_text(form: Format, records: Records, delimiter: str) -> Iterat
 
 def _in_column_names(form: Format, records: Records) -> Iterator[Note]:
     names = records.table.header or records.layout.names
+    if written := records.table.origin.written:
+        names = written.names
     if names != form.columns:
         yield Note(f"columns other than {listing(form.columns, MOST_COLUMNS_LISTED)}", code="other-columns")

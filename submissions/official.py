@@ -20,6 +20,9 @@ FILE_TYPES = {
     "jsonl": "JSON Lines",
     "json": "JSON",
     "json-by-id": "JSON keyed by id",
+    "conll": "CoNLL, with a row for each token and a blank line after each sentence",
+    "trec": "TREC's form",
+    "lines": "one answer a line",
 }
 Rows = Iterable[Sequence[object]]
 _as_json = json.JSONEncoder(ensure_ascii=False).encode
@@ -51,8 +54,14 @@ def official_bytes(task: Task, split: Split, run: Run) -> bytes:
     """The file of a run, in the official form for its split."""
     task = for_split(task, split)
     form = task.format
+    kind = kind_of(task)
+    if form.type == kind.own_type:
+        return utf8(kind.own_text(form, split, run.labels))
+    own = {} if run.labels is None else kind.own_columns(form, split, run.labels)
     roles = column_roles(task, form)
-    columns = [_column(task, split, run, name, role) for name, role in zip(form.columns, roles, strict=True)]
+    columns = [
+        own.get(name) or _column(task, split, run, name, role) for name, role in zip(form.columns, roles, strict=True)
+    ]
     rows = zip(*columns, strict=True)
     if form.type == "delimited":
         header = [form.columns] if form.header else []
@@ -75,7 +84,7 @@ def delimited(rows: Rows, delimiter: str = ",", quoting: bool = True) -> bytes:
         for row in rows:
             cells = [str(cell).translate(to_spaces) for cell in row]
             text.write(delimiter.join(cells) + "\n")
-    return _utf8(text.getvalue())
+    return utf8(text.getvalue())
 
 
 def _with_plain_line_breaks(row: Sequence[object]) -> list[object]:
@@ -91,12 +100,12 @@ def _with_plain_line_breaks(row: Sequence[object]) -> list[object]:
 def json_lines(names: Sequence[str], rows: Rows) -> bytes:
     """A JSON object on each line, with the `names` of the columns as its keys."""
     lines = [_as_json(record) + "\n" for record in _records(names, rows)]
-    return _utf8("".join(lines))
+    return utf8("".join(lines))
 
 
 def _json_list(names: Sequence[str], rows: Rows) -> bytes:
     entries = map(_as_json, _records(names, rows))
-    return _utf8("[\n" + ",\n".join(entries) + "\n]\n")
+    return utf8("[\n" + ",\n".join(entries) + "\n]\n")
 
 
 def _json_by_id(names: Sequence[str], roles: list[str], rows: Rows) -> bytes:
@@ -107,14 +116,14 @@ def _json_by_id(names: Sequence[str], roles: list[str], rows: Rows) -> bytes:
         is_bare_label = list(record) == ["label"]
         value = record["label"] if is_bare_label else record
         entries.append(f"{_as_json(item)}: {_as_json(value)}")
-    return _utf8("{\n" + ",\n".join(entries) + "\n}\n")
+    return utf8("{\n" + ",\n".join(entries) + "\n}\n")
 
 
 def _records(names: Sequence[str], rows: Rows) -> list[dict[str, object]]:
     return [dict(zip(names, row, strict=True)) for row in rows]
 
 
-def _utf8(text: str) -> bytes:
+def utf8(text: str) -> bytes:
     """A lone surrogate, which UTF-8 cannot hold, becomes a question mark."""
     return text.encode(errors="replace")
 
@@ -125,7 +134,9 @@ def _column(task: Task, split: Split, run: Run, name: str, role: str) -> Sequenc
         return _answer_column(task, run, name, role)
     if role == "score":
         return _score_column(task, run, name)
-    from_the_split = {"id": split.ids, "text": split.texts, "context": split.contexts}
+    from_the_split = {"id": split.ids, "context": split.contexts}
+    if role == "text" and split.texts:
+        return kind_of(task).write_texts(split.texts, task.format)
     if cells := from_the_split.get(role):
         return cells
     if cells := run.extras.get(name):

@@ -18,7 +18,7 @@ class Run:
     `scores` has one column in a binary task, for the positive class, and otherwise one for each label.
     `misses` are the problems that were forgiven.
     `extras` holds the cells of the format's `extra` columns, which are never scored. Nor are `scores_in_doubt`, but
-    `pack` keeps both.
+    `pack` keeps both. Where the task lets a run leave items out, `answered` marks those that it has.
     """
 
     name: str
@@ -28,13 +28,15 @@ class Run:
     misses: tuple[Problem, ...] = ()
     extras: dict[str, list[str]] = field(default_factory=dict)
     scores_in_doubt: bool = False
+    answered: Array | None = None
 
     def take(self, rows: Array) -> Self:
         """The predictions at these positions."""
         extras = {}
         for name, cells in self.extras.items():
             extras[name] = [cells[row] for row in rows.tolist()]
-        return replace(self, labels=_taken(self.labels, rows), scores=_taken(self.scores, rows), extras=extras)
+        labels, scores, answered = (_taken(values, rows) for values in (self.labels, self.scores, self.answered))
+        return replace(self, labels=labels, scores=scores, extras=extras, answered=answered)
 
 
 def _taken(values: Array | None, rows: Array) -> Array | None:

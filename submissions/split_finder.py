@@ -17,7 +17,7 @@ from sharedtask.tasks.data.access import load_split, no_gold
 from sharedtask.tasks.data.gold import repeated_ids
 from sharedtask.tasks.data.local import local_split
 from sharedtask.tasks.data.records import Records, read_records
-from sharedtask.tasks.data.sample import SAMPLE_SIZES, sample_ids
+from sharedtask.tasks.data.sample import SAMPLE_SIZES, sample_ids, sample_split
 from sharedtask.tasks.kinds.registry import kind_of
 from sharedtask.tasks.layouts.expectation import Expectation, Reading, expect_run
 from sharedtask.tasks.split import Split
@@ -101,7 +101,7 @@ class SplitFinder:
         """The split that one run is for."""
         if self.fixed:
             return self.fixed
-        return self._load(self._name_for(records.ids))
+        return self._load(_synthetic_split_of(self.task, records) or self._name_for(records.ids))
 
     def read(self, source: Source, *, strict: bool = False) -> tuple[Split, Run]:
         """Read a run, find its split, and check it against that."""
@@ -180,6 +180,16 @@ def _synthetic_split_with(task: Task, ids: set[str]) -> str | None:
         if ids & synthetic:
             cause = f"the run has some but not exactly the ids of the {name} split"
             raise refuse(cause, "Give " + option("split", name), code="ambiguous-split")
+    return None
+
+
+def _synthetic_split_of(task: Task, records: Records) -> str | None:
+    """The synthetic split whose very tokens a CoNLL run has."""
+    if records.ids or records.table.pieces is None or not records.texts:
+        return None
+    for name, size in SAMPLE_SIZES.items():
+        if name not in task.splits and size == len(records.texts) and records.texts == sample_split(task, name).texts:
+            return name
     return None
 
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from sharedtask.core.arrays import Array
-from sharedtask.core.errors import Problem, SharedTaskError
+from sharedtask.core.errors import Problem, SharedTaskError, count
 from sharedtask.core.wording import Note, Worded, joined, option, unless_uploaded
 from sharedtask.reading.reader import Source
 from sharedtask.submissions.alignment import align
@@ -56,12 +56,17 @@ def checked_run(task: Task, split: Split, records: Records, reading: Reading, *,
     task = for_split(task, split)
     kind = kind_of(task)
     name = records.table.name
+    records = _without_unjudged(kind, split, records.cut_for(split))
+    if answered := _answered(task, split, records):
+        return _checked_with_gaps(task, split, records, reading, answered, strict=strict)
     alignment = align(task, split, records, reading.align)
 
     problems = _problems_in_cells(kind, records, strict=strict)
     problems += alignment.problems
     problems += _order_of_flags(task, split, records)
     if alignment.rows is not None:
+        records, misfits = _with_misfits(task, split, records, alignment.rows, strict=strict)
+        problems += misfits
         if kind.needs_scores:
             records = _without_a_copy_of_the_gold(kind, split, records, alignment.rows)
         elif not reading.label_column:
@@ -100,6 +105,56 @@ def _checked_beside_withdrawn(task: Task, split: Split, records: Records, readin
     run = checked_run(task, split.kept, records, reading, strict=strict)
     rows_among_the_kept = np.maximum(np.cumsum(split.is_kept) - 1, 0)  # A withdrawn item gets a neighbour's answer.
     return run.take(rows_among_the_kept)
+
+
+def _without_unjudged(kind: Kind, split: Split, records: Records) -> Records:
+    """A run that has none of the items is for another split, and is left to be told so."""
+    if not kind.takes_extra_items(split) or records.ids is None:
+        return records
+    known = set(split.ids)
+    extra = [row for row, value in enumerate(records.ids) if value not in known]
+    if not extra or len(extra) == len(records.table):
+        return records
+    note = Note(f"skipped {count(len(extra), 'item')} that the {split.name} split does not have", code="unjudged-items")
+    fewer = records.without(extra)
+    return fewer._replace(skipped=(*fewer.skipped, note))
+
+
+def _answered(task: Task, split: Split, records: Records) -> list[int]:
+    """The items that a run has, if it leaves some out and the task allows that. Otherwise nothing."""
+    if task.format.missing != "empty" or records.ids is None or split.numbered:
+        return []
+    given = set(records.ids)
+    rows = [row for row, value in enumerate(split.ids) if value in given]
+    return rows if len(rows) < len(split) else []
+
+
+def _checked_with_gaps(
+    task: Task, split: Split, records: Records, reading: Reading, answered: list[int], *, strict: bool
+) -> Run:
+    run = checked_run(task, split.take(answered), records, reading, strict=strict)
+    labels = kind_of(task).empty_answers(split)
+    labels[answered] = run.labels
+    text = f"it has no answer for {count(len(split) - len(answered), 'item')}, which this task counts as empty"
+    is_answered = np.isin(np.arange(len(split)), answered)
+    return Run(
+        run.name,
+        labels,
+        notes=(*run.notes, Note(text, code="missing-as-empty")),
+        misses=run.misses,
+        answered=is_answered,
+    )
+
+
+def _with_misfits(
+    task: Task, split: Split, records: Records, rows: Array, *, strict: bool
+) -> tuple[Records, list[Problem]]:
+    """The answers that do not fit their items, but for those that the task forgives, which become notes."""
+    remarks = records.misfits(split, rows)
+    if strict or task.format.invalid != "miss":
+        return records, remarks.problems + remarks.misses
+    notes = [Note(f"kept {miss.cause}, as this task does", code="forgiven-misses") for miss in remarks.misses]
+    return records._replace(notes=(*records.notes, *notes)), remarks.problems
 
 
 def forgiveness(miss: str) -> Note:

@@ -11,6 +11,8 @@ AGGARWAL = "Aggarwal et al., 2022"
 FASTTEXT = Original("vectors", "cc.si.300", otherwise="subword vectors trained on the training texts")
 
 SYSTEMS = {
+    "trivial": System(trivial.trivial, OURS),
+    "linear": System(trivial.linear, OURS),
     "majority": System(trivial.majority, OURS),
     "random": System(trivial.random, OURS),
     "strong": System(strong.strong, OURS),

@@ -11,9 +11,10 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.pipeline import Pipeline
 
 from sharedtask.core.arrays import Array
-from sharedtask.core.errors import choose, listing, refuse
+from sharedtask.core.errors import SharedTaskError, choose, listing, refuse
 from sharedtask.core.wording import Note
 from sharedtask.submissions.run import Run
+from sharedtask.systems.beyond_labels.answering import Method, method_of
 from sharedtask.systems.catalog import SYSTEMS
 from sharedtask.systems.parts.decisions import Objective
 from sharedtask.systems.posts import Post, posts_of
@@ -79,20 +80,36 @@ class Plan:
         setup = Setup(self.task.languages, self.seed, self.objective, data_home() / "embeddings")
         return self.system.build(setup, self.changes)
 
-    def fit(self, training: Split) -> Trained:
+    @property
+    def method(self) -> Method | None:
+        """How it answers a task whose answers are no labels. None for a classifier."""
+        if kind_of(self.task).classifies:
+            return None
+        return method_of(self.name, self.task.kind)
+
+    def fit(self, training: Split) -> Trained | Answering:
         """Train a new estimator on a split's posts and labels."""
+        if self.method:
+            if training.labels is None:
+                raise _no_labels(training)
+            return Answering(self, self.method, training)
         posts = posts_of(training)
         labels = learnable_labels(training)
         model = self.estimator()
         notes = self._caveats(labels)
-        with warnings_into(notes):
-            try:
-                model.fit(posts, labels)
-            except ValueError as error:  # How scikit-learn says that it has too few items or words.
-                reason = _first_line(str(error).strip()).rstrip(".")
-                cause = f"{self.name} cannot be trained on the {len(posts):,} items of {training.name} ({reason})"
-                raise refuse(cause, "Give it more items of each label", code="too-little-training-data") from error
+        with warnings_into(notes), self.learning_from(training):
+            model.fit(posts, labels)
         return Trained(self, model, tuple(notes))
+
+    @contextmanager
+    def learning_from(self, training: Split) -> Iterator[None]:
+        """A ValueError is how scikit-learn says that it has too few items or words."""
+        try:
+            yield
+        except ValueError as error:
+            reason = _first_line(str(error).strip()).rstrip(".")
+            cause = f"{self.name} cannot be trained on the {len(training):,} items of {training.name} ({reason})"
+            raise refuse(cause, "Give it more items of each label", code="too-little-training-data") from error
 
     def _caveats(self, labels: Array) -> list[Note]:
         """What is known to limit the system before it is trained on these labels."""
@@ -102,6 +119,23 @@ class Plan:
         if absent := absent_labels(self.task, labels):
             notes.append(Note(f"the training items have no {listing(absent)}", code="label-not-in-training"))
         return notes
+
+
+@dataclass(frozen=True)
+class Answering:
+    """A system for answers that are no labels, with what it learns from."""
+
+    plan: Plan
+    method: Method
+    training: Split
+    history = ()
+
+    def run(self, split: Split) -> Run:
+        """Answers for a split, which the method gets without its gold."""
+        notes: list[Note] = []
+        with warnings_into(notes), self.plan.learning_from(self.training):
+            answers = self.method(kind_of(self.plan.task), self.training, split.unlabelled())
+        return Run(self.plan.title, answers, notes=tuple(notes))
 
 
 @dataclass(frozen=True)
@@ -147,10 +181,14 @@ class Trained:
         return decide(probabilities), probabilities
 
 
+def _no_labels(training: Split) -> SharedTaskError:
+    return refuse(f"{training.name} has no labels to train on", code="no-gold")
+
+
 def learnable_labels(training: Split) -> Array:
     """A split's labels, if it has them and they are not all alike."""
     if training.labels is None:
-        raise refuse(f"{training.name} has no labels to train on", code="no-gold")
+        raise _no_labels(training)
     if len(np.unique(training.labels, axis=0)) < 2:
         cause = f"every item of {training.name} has the same label"
         raise refuse(cause, "Train on items of two labels or more", code="one-training-label")

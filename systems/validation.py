@@ -5,6 +5,7 @@ from itertools import chain
 
 import numpy as np
 
+from sharedtask.core.arrays import Array
 from sharedtask.core.errors import SharedTaskError
 from sharedtask.core.progress import track
 from sharedtask.submissions.run import Run
@@ -18,9 +19,15 @@ CURVE_SHARES = (0.1, 0.2, 0.4, 0.7, 1.0)
 CURVE_HELD_OUT = 0.2
 
 
-def folds_of(training: Split, number: int, seed: int) -> list[Fold]:
+def folds_of(plan: Plan, training: Split, number: int) -> list[Fold]:
     """Divide a training split for cross-validation."""
-    return folds(posts_of(training), learnable_labels(training), number, seed)
+    return folds(posts_of(training), _strata(plan, training), number, plan.seed)
+
+
+def _strata(plan: Plan, training: Split) -> Array:
+    if plan.method:
+        return np.zeros(len(training), dtype=int)
+    return learnable_labels(training)
 
 
 def out_of_fold(plan: Plan, training: Split, divisions: Sequence[Fold]) -> Run:
@@ -37,14 +44,14 @@ def out_of_fold(plan: Plan, training: Split, divisions: Sequence[Fold]) -> Run:
 def _concatenated(name: str, runs: Sequence[Run]) -> Run:
     """A system's runs end to end, with each note once."""
     labels = np.concatenate([np.asarray(run.labels) for run in runs])
-    scores = np.concatenate([np.asarray(run.scores) for run in runs])
+    scores = None if runs[0].scores is None else np.concatenate([np.asarray(run.scores) for run in runs])
     notes = chain.from_iterable(run.notes for run in runs)
     return Run(name, labels, scores, tuple(dict.fromkeys(notes)))
 
 
 def growing_runs(plan: Plan, training: Split) -> tuple[Split, dict[int, Run]]:
     """A held-out fifth of the items, and its run from each of several numbers of the other items."""
-    seen, held = hold_out(posts_of(training), learnable_labels(training), CURVE_HELD_OUT, plan.seed)
+    seen, held = hold_out(posts_of(training), _strata(plan, training), CURVE_HELD_OUT, plan.seed)
     order = np.random.default_rng(plan.seed).permutation(seen)
     validation = training.take(held)
     runs = {}

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from sharedtask.core.errors import Problem, SharedTaskError, suggest
 from sharedtask.core.wording import option
+from sharedtask.tasks.kinds.plugins.finding import HOW_TO_LOAD, find_plugin, is_from_the_user
 from sharedtask.tasks.kinds.registry import kind_of, kinds_with_metric
 from sharedtask.tasks.task import Published, Task
 
@@ -11,12 +12,22 @@ from sharedtask.tasks.task import Published, Task
 def _unfit(task: Task, name: str) -> Problem | None:
     """Why the task cannot use the metric, if it cannot. The cause follows the name of a key or an option."""
     kind = kind_of(task)
-    if name in kind.metrics:
+    if kind.own_metric(name):
+        if is_from_the_user(name):
+            return Problem(f"{name!r} could be ours or the plug-in's", "Rename the plug-in's", code="ambiguous-plugin")
         return kind.unmet_need(name)
-    if kinds_with_metric(name):
+    plugin = find_plugin(name)
+    if plugin and (not plugin.kinds or task.kind in plugin.kinds):
+        return None
+    if plugin or kinds_with_metric(name):
         cause = f"cannot be {name!r} in a {task.kind} task"
         return Problem(cause, suggest(f"macro_{name}", kind.metrics), code="metric-of-another-kind")
-    return Problem(f"cannot be {name!r}", suggest(name.replace("-", "_"), kind.metrics), code="unknown-metric")
+    if name in task.scoring.plugins:
+        return None
+    remedy = suggest(name.replace("-", "_"), [*kind.metrics, *kind.usual_plugins])
+    if not remedy.endswith("?"):
+        remedy += ". For a plug-in, " + HOW_TO_LOAD
+    return Problem(f"cannot be {name!r}", remedy, code="unknown-metric")
 
 
 def metric_problems(task: Task) -> list[Problem]:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from sharedtask.core.errors import Problem
 
 FIELDS = ("{team}", "{task}", "{run}", "*")
-SUFFIX = re.compile(r"(\.(csv|tsv|txt|jsonl?|xlsx|zip|gz|\*))+$", re.IGNORECASE)
+SUFFIX = re.compile(r"(\.(csv|tsv|txt|jsonl?|conll|xlsx|zip|gz|\*))+$", re.IGNORECASE)
 
 
 def pieces_of(pattern: str) -> list[str]:

@@ -31,7 +31,8 @@ class Split:
     files were read, and the `caveat` goes beside every score on it.
 
     `strata` is the column that the task takes a mean over. Under `only_where`, `applies` marks the items that meet the
-    condition, and the labels of the others mean nothing. `withdrawn` are ids that are not scored.
+    condition, and the labels of the others mean nothing. `withdrawn` are ids that are not scored. Where a run must
+    rank a list that everyone is given, `candidates` has each item's: their texts, by their ids.
     """
 
     name: str
@@ -55,6 +56,7 @@ class Split:
     strata: list[str] | None = None
     applies: Array | None = None
     withdrawn: frozenset[str] = frozenset()
+    candidates: list[dict[str, str]] | None = None
 
     def __len__(self) -> int:
         return len(self.ids)
@@ -98,7 +100,7 @@ class Split:
         """The items at these positions."""
         chosen: list[int] = np.asarray(rows, dtype=np.intp).tolist()
 
-        def pick(values: Sequence[str] | None) -> Any:
+        def pick(values: Sequence[Any] | None) -> Any:
             if values is None:
                 return None
             return list(map(list(values).__getitem__, chosen))  # A hot path: a split may have millions of rows.
@@ -113,6 +115,7 @@ class Split:
             groups=pick(self.groups),
             parts=pick(self.parts),
             strata=pick(self.strata),
+            candidates=pick(self.candidates),
             applies=None if self.applies is None else self.applies[chosen],
             other_ids={name: pick(values) for name, values in self.other_ids.items()},
             unused={},

@@ -14,13 +14,21 @@ Part = Literal["public", "private"]
 PARTS = get_args(Part)
 TRAINING = ("train", "dev")
 SUFFIX_BY_DELIMITER = {",": "csv", ";": "csv", "\t": "tsv"}
+SUFFIX_BY_TYPE = {
+    "jsonl": "jsonl",
+    "json": "json",
+    "json-by-id": "json",
+    "conll": "conll",
+    "trec": "txt",
+    "lines": "txt",
+}
 
 
 @dataclass(frozen=True)
 class Format:
     """The official form of a run, or the form of a split's files."""
 
-    type: Literal["delimited", "jsonl", "json", "json-by-id"] = "delimited"
+    type: Literal["delimited", "jsonl", "json", "json-by-id", "conll", "trec", "lines"] = "delimited"
     align: Literal["id", "position"] = "id"
     columns: tuple[str, ...] = ()
     extra: tuple[str, ...] = ()
@@ -30,6 +38,7 @@ class Format:
     quoting: bool = True
     header: bool = True
     invalid: Literal["reject", "miss"] = "reject"
+    missing: Literal["reject", "empty"] = "reject"
     id: str = ""
     text: str = ""
     context: str = ""
@@ -39,6 +48,7 @@ class Format:
     part: str = ""
     filler: str = ""
     file: str = ""
+    offsets: bool = False
     flag_order: tuple[str, ...] = ()
     spellings: dict[str, str] = field(default_factory=dict)
     where: dict[str, tuple[str, ...]] = field(default_factory=dict)
@@ -51,16 +61,42 @@ class Format:
         return (self.id or "id",)
 
     @property
+    def is_json(self) -> bool:
+        """Whether a cell can be a list or an object."""
+        return self.type.startswith("json")
+
+    @property
     def file_name(self) -> str:
         """What a run in this form is called inside its zip."""
         if self.file:
             return self.file
-        if self.type == "jsonl":
-            return "predictions.jsonl"
-        if self.type != "delimited":
-            return "predictions.json"
-        suffix = SUFFIX_BY_DELIMITER.get(self.delimiter, "txt")
+        suffix = SUFFIX_BY_TYPE.get(self.type) or SUFFIX_BY_DELIMITER.get(self.delimiter, "txt")
         return f"predictions.{suffix}"
+
+
+@dataclass(frozen=True)
+class Scoring:
+    """The choices on which scorers disagree. Each kind takes some of them, which `docs/kinds.md` explains.
+
+    `plugins` names the metrics that come from plug-ins, so that runs can be checked where those are not installed.
+    """
+
+    distance: Literal["", "position", "value"] = ""
+    epsilon: float = 1e-12
+    added: float = 1e-9
+    sum_to_one: bool = True
+    strict: bool = False
+    bare_tags: Literal["reject", "joined", "single"] = "reject"
+    overlap: Literal["type", "partial"] = "type"
+    both_empty: float = 1.0
+    average: Literal["items", "pooled"] = "items"
+    ties: Literal["run", "trec"] = "run"
+    gain: Literal["linear", "exponential"] = "linear"
+    relevant_from: int = 1
+    nothing_relevant: Literal["zero", "skip"] = "zero"
+    candidates: Literal["", "listed", "any"] = ""
+    normalise: Literal["spaces", "case", "squad"] = "spaces"
+    plugins: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -103,6 +139,7 @@ class SplitSpec:
 
     file: str = ""
     gold: str = ""
+    more_gold: tuple[str, ...] = ()
     format: Format = field(default_factory=Format)
     gold_format: Format = field(default_factory=Format)
     run_format: Format | None = None
@@ -130,7 +167,7 @@ class SplitSpec:
     @property
     def file_names(self) -> list[str]:
         """Every file that the split is built from."""
-        return list(filter(None, [self.file, self.gold, self.options.get("without")]))
+        return list(filter(None, [self.file, self.gold, *self.more_gold, self.options.get("without")]))
 
 
 @dataclass(frozen=True)
@@ -208,6 +245,7 @@ class Task:
     citation: str = ""
     positive: str = ""
     scored_labels: tuple[str, ...] = ()
+    hierarchy: dict[str, tuple[str, ...]] = field(default_factory=dict)
     mean_over: str = ""
     only_where: OnlyWhere | None = None
     secondary: tuple[str, ...] | None = None
@@ -216,6 +254,7 @@ class Task:
     aliases: dict[str, str] = field(default_factory=dict)
     inferred: dict[str, str] = field(default_factory=dict)
     format: Format = field(default_factory=Format)
+    scoring: Scoring = field(default_factory=Scoring)
     ranking: RankingRules = field(default_factory=RankingRules)
     splits: dict[str, SplitSpec] = field(default_factory=dict)
     data: Data = field(default_factory=Data)
@@ -224,6 +263,8 @@ class Task:
     teams: dict[str, TeamRules] = field(default_factory=dict)
     path: Path | None = field(default=None, metadata={"key": False})
     """The user's task file. None for a built-in task."""
+    hierarchy_file: Path | None = field(default=None, metadata={"key": False})
+    """Where `hierarchy` was read from, if the task file names a file."""
     competition: "Membership | None" = field(default=None, metadata={"key": False})
     condition: "Task | None" = field(default=None, metadata={"key": False}, repr=False)
     """The task that `only_where` names, where that is at hand."""
@@ -297,9 +338,9 @@ class Task:
             files += [self.competition.path, *self.competition.exclusions.values()]
         if self.path is None:
             return files
-        files.append(self.path)
+        files += filter(None, [self.path, self.hierarchy_file])
         for spec in self.splits.values():
-            files += [self.path.parent / file for file in (spec.file, spec.gold, spec.exclude) if file]
+            files += [self.path.parent / file for file in (spec.file, spec.gold, *spec.more_gold, spec.exclude) if file]
         return files
 
     @property
@@ -308,7 +349,7 @@ class Task:
         if self.path is None:
             return []
         secret = [spec for name, spec in self.splits.items() if spec.labelled and not self.is_training(name)]
-        named = [spec.gold or spec.file for spec in secret]
+        named = [file for spec in secret for file in (spec.gold or spec.file, *spec.more_gold)]
         return [self.path.parent / file for file in named if file]
 
     @property

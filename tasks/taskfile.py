@@ -14,10 +14,12 @@ from sharedtask.tasks.layouts.roles import column_roles
 from sharedtask.tasks.phases import named_phase, phase_problems
 from sharedtask.tasks.run_names import pattern_problems
 from sharedtask.tasks.schema import convert, keys_of, missing_key
+from sharedtask.tasks.shorthand import written_out
 from sharedtask.tasks.task import FORMAT_VERSION, PLAIN_NAME, Format, SplitSpec, Task
 
 DELIMITER = re.compile(r"[\t !#-/:-@\\^|~]")
 MOST_DECIMALS = 12
+TABLE_TYPES = ("delimited", "jsonl", "json", "json-by-id")
 
 
 def parse_task(text: str, file: str, path: Path | None = None) -> Task:
@@ -36,11 +38,13 @@ def with_shared_keys(table: Mapping[str, Any], shared: Mapping[str, Any]) -> dic
 
 def task_of(table: dict[str, Any], file: str, path: Path | None) -> Task:
     """The same, for TOML that has been parsed."""
+    table, hierarchy_file = written_out(table, file, path)
     problems = list(_kind_problems(table))
     task: Task = convert(table, Task, "", problems)
     if not problems:
         splits = {name: _with_run_columns(task, spec) for name, spec in task.splits.items()}
-        task = replace(task, path=path, format=_with_columns(task, task.format), splits=splits)
+        task = replace(task, path=path, hierarchy_file=hierarchy_file)
+        task = replace(task, format=_with_columns(task, task.format), splits=splits)
         problems += _broken_rules(task, names_split="split" in table)
     if problems:
         raise SharedTaskError(*(replace(problem, file=file) for problem in problems))
@@ -67,7 +71,9 @@ def _with_run_columns(task: Task, spec: SplitSpec) -> SplitSpec:
 
 
 def _with_columns(task: Task, file_format: Format) -> Format:
-    return replace(file_format, columns=kind_of(task).official_columns(file_format))
+    kind = kind_of(task)
+    file_format = kind.official_format(file_format)
+    return replace(file_format, columns=kind.official_columns(file_format))
 
 
 def _kind_problems(table: dict[str, Any]) -> Iterator[Problem]:
@@ -83,6 +89,7 @@ def _kind_problems(table: dict[str, Any]) -> Iterator[Problem]:
 
 def _broken_rules(task: Task, *, names_split: bool) -> Iterator[Problem]:
     """What is wrong with a task whose keys all have the right types. `names_split`: its file has the key `split`."""
+    yield from kind_of(task).foreign_keys()
     yield from kind_of(task).problems()
     yield from _format_problems(task)
     yield from _name_problems(task)
@@ -137,6 +144,8 @@ def _format_problems(task: Task) -> Iterator[Problem]:
 
 
 def _any_format_problems(task: Task, key: str, file_format: Format) -> Iterator[Problem]:
+    if file_format.type not in (*TABLE_TYPES, kind_of(task).own_type):
+        yield Problem(f"{key}.type cannot be {file_format.type!r} in a {task.kind} task", code="key-of-another-kind")
     if not DELIMITER.fullmatch(file_format.delimiter):
         cause = f"{key}.delimiter must be one punctuation mark, a space or a tab"
         yield Problem(cause, r'Write a tab as "\t"', code="bad-delimiter")
@@ -169,8 +178,7 @@ def _run_format_problems(task: Task, key: str, file_format: Format) -> Iterator[
 def _has_answers(task: Task, file_format: Format, roles: set[str]) -> bool:
     if roles & {"label", "score"}:
         return True
-    flags = kind_of(task).flag_columns
-    return bool(flags) and set(flags) <= set(file_format.columns)
+    return kind_of(task).is_spread_over(file_format.columns)
 
 
 def _name_problems(task: Task) -> Iterator[Problem]:

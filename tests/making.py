@@ -21,6 +21,9 @@ CORPORA = {
     "urduthreat": "urduthreat",
     "hope": "hope",
     "sinhala": "sinhala",
+    "semeval2016": "semeval2016-cqa",
+    "wnut": "wnut17",
+    "toxic": "toxic-spans2021",
     "semeval": "semeval2018-arct",
     "germeval": "germeval2018",
 }

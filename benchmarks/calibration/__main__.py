@@ -1,19 +1,22 @@
 """Prints the tables of docs/statistics.md.
 
-python -m benchmarks.calibration [labels|numbers|competitions] [--replications N] [--seed N]
+python -m benchmarks.calibration [labels|numbers|competitions|kinds] [--only TEXT] [--replications N] [--seed N]
 """
 
 import argparse
+import sys
 from collections.abc import Sequence
 
 import numpy as np
 from tabulate import tabulate
 
-from benchmarks.calibration import competitions, labels, numbers
+from benchmarks.calibration import competitions, kinds, labels, numbers
 from benchmarks.calibration.simulation import Generator, coverage, false_alarms
 from sharedtask.tasks.kinds.regression import METRICS
 
 EQUAL_RUNS = [1.0] * 8
+KIND_SKILL = 0.7
+KIND_POPULATION = 30_000
 RESAMPLES = 999
 """For the many cells of the later tables. Fewer resamples cost a test power, and never raise its error."""
 
@@ -21,7 +24,8 @@ RESAMPLES = 999
 class Study:
     """Each row of a table has its own seeded generator."""
 
-    def __init__(self, replications: int, seed: int) -> None:
+    def __init__(self, replications: int, seed: int, only: str) -> None:
+        self.only = only
         self.replications = replications
         self.seed = seed
 
@@ -60,6 +64,17 @@ class Study:
             rows.append([name, *covered, error])
         show(["Means and scoring rules, %", "Score", "Difference", "Family-wise error"], rows)
 
+    def of_kinds(self) -> None:
+        rows = []
+        for row, (name, world) in enumerate(kinds.WORLDS.items()):
+            if self.only in name:
+                covered = coverage(world, KIND_SKILL, self.generator(row), self.replications, KIND_POPULATION)
+                skills = [KIND_SKILL] * len(EQUAL_RUNS)
+                error = false_alarms(world, skills, self.generator(row), self.replications, resamples=RESAMPLES)
+                rows.append([name, *covered, error])
+                print(*rows[-1], file=sys.stderr)
+        show(["Other kinds, %", "Score", "Difference", "Family-wise error"], rows)
+
     def _number_errors(self, title: str, worlds: dict[str, numbers.NumberWorld], metrics: Sequence[str]) -> None:
         rows = []
         for row, (name, world) in enumerate(worlds.items()):
@@ -77,12 +92,14 @@ def show(header: list[str], rows: list) -> None:
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("part", nargs="?", choices=["labels", "numbers", "competitions"])
+    parser.add_argument("part", nargs="?", choices=["labels", "numbers", "competitions", "kinds"])
+    parser.add_argument("--only", default="", help="of the other kinds, only the rows with this text")
     parser.add_argument("--replications", type=int, default=2000)
     parser.add_argument("--seed", type=int, default=2027)
     arguments = parser.parse_args()
-    study = Study(arguments.replications, arguments.seed)
+    study = Study(arguments.replications, arguments.seed, arguments.only)
     parts = {"labels": study.of_labels, "numbers": study.of_numbers, "competitions": study.of_competitions}
+    parts["kinds"] = study.of_kinds
     for name, print_tables in parts.items():
         if arguments.part in (None, name):
             print_tables()

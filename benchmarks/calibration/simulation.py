@@ -51,12 +51,14 @@ def unequal_groups(generator: Generator, items: int, groups: int) -> Array:
     return np.repeat(np.arange(groups), sizes)
 
 
-def coverage(world: World, skill: float, generator: Generator, replications: int) -> Array:
+def coverage(
+    world: World, skill: float, generator: Generator, replications: int, population: int = POPULATION
+) -> Array:
     """How often the interval of a score, and that of a difference, holds the true value, in percent."""
     skills = [skill, skill * 0.9]
     scores = []
     for _ in range(POPULATIONS):
-        design = world.design(generator, skills, POPULATION // world.items)
+        design = world.design(generator, skills, population // world.items)
         scores.append([knife.score for knife in design.jackknives()])
     first, second = np.mean(scores, axis=0)
     hits = []

@@ -82,7 +82,7 @@ def _view(board: BoardData, downloads: Mapping[str, bytes]) -> dict[str, Any]:
         "runs": runs,
         "number": {row.file: number for number, row in enumerate(runs)},
         "shown": shown,
-        "secondary": {name: kind.metrics[name] for name in tables.secondary_names(board)},
+        "secondary": {name: kind.plain_metric(name) for name in tables.secondary_names(board)},
         "axis": axis_of(board.measure, _drawn_values(shown)),
         "heat": _heat_labels(board),
         "confusion": partial(results.confusion_sheet, items=board.items, whole=_has_room_for_confusions(runs)),

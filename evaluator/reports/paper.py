@@ -61,7 +61,7 @@ def _label_counts(tasks: Sequence[Task], splits: Mapping[str, Sequence[Split]]) 
     """A table for each set of labels, which tasks in several languages share."""
     rows_by_labels: dict[tuple[str, ...], list[list[object]]] = {}
     for task in tasks:
-        rows = rows_by_labels.setdefault(task.labels, [])
+        rows = rows_by_labels.setdefault(kind_of(task).counted_labels, [])
         for split in splits[task.name]:
             rows += _split_rows(task, split)
     for number, (labels, rows) in enumerate(rows_by_labels.items(), 1):

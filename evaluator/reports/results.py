@@ -48,7 +48,7 @@ class Result(Report, RunScore):
         return pandas.DataFrame.from_dict(self.per_label, orient="index").rename_axis("label")
 
     def _headline(self) -> str:
-        metric = kind_named(self.kind).metrics[self.metric]
+        metric = kind_named(self.kind).plain_metric(self.metric)
         text = f"{metric.title} {metric.text(self.score)}"
         if not self.interval:
             return text
@@ -61,9 +61,8 @@ class Result(Report, RunScore):
         yield self._metrics_sheet()
         yield from self.details
         if self.per_label:
-            keys = ("precision", "recall", "f1", "support", "predicted")
-            rows = [[label, *(values[key] for key in keys)] for label, values in self.per_label.items()]
-            yield Sheet(["label", "precision", "recall", "F1", "gold", "predicted"], rows)
+            yield label_sheet(self)
+        if self.per_label and kind_named(self.kind).classifies:
             yield confusion_sheet(self, self.items, whole=len(self.per_label) <= MATRIX_LABELS)
 
     def _metrics_sheet(self) -> Sheet:
@@ -71,7 +70,7 @@ class Result(Report, RunScore):
         names = dict.fromkeys(name for scores in columns.values() for name in scores)
         rows = []
         for name in names:
-            metric = kind_named(self.kind).metrics[name]
+            metric = kind_named(self.kind).plain_metric(name)
             rows.append([metric.title, *(score_text(metric, scores.get(name)) for scores in columns.values())])
         return Sheet(["metric", *columns], rows)
 
@@ -106,6 +105,13 @@ def commonest(sizes: Mapping[str, float], most: int) -> list[str]:
     by_size = sorted(sizes, key=lambda label: -sizes[label])
     kept = set(by_size[:most])
     return [label for label in sizes if label in kept]
+
+
+def label_sheet(measures: Measures) -> Sheet:
+    """Each label's scores and counts."""
+    keys = ("precision", "recall", "f1", "support", "predicted")
+    rows = [[label, *(values[key] for key in keys)] for label, values in measures.per_label.items()]
+    return Sheet(["label", "precision", "recall", "F1", "gold", "predicted"], rows)
 
 
 def confusion_sheet(measures: Measures, items: int, *, whole: bool) -> Sheet:

@@ -69,7 +69,7 @@ def ranking_sheet(board: BoardData, secondary: Sequence[str] = ()) -> Sheet:
     starred = _beats_baseline(board)
     titles = {name: name for name in ("rank", "position", "rank interval", "team")}
     titles |= {"score": board.measure.title, "marks": "", "interval": "95% interval"}
-    titles |= {name: kind.metrics[name].title for name in secondary}
+    titles |= {name: kind.plain_metric(name).title for name in secondary}
     titles |= {f"task {name}": name for name in averaged_tasks(board)}
     rows = []
     for row in with_published(board, [*board.rows, *board.unranked]):
@@ -77,7 +77,7 @@ def ranking_sheet(board: BoardData, secondary: Sequence[str] = ()) -> Sheet:
             cells = _published_cells(board, row)
         else:
             cells = _run_cells(board, row, names.get(row.file, row.team), is_starred=row.file in starred)
-            cells |= {name: score_text(kind.metrics[name], row.metrics.get(name)) for name in secondary}
+            cells |= {name: score_text(kind.plain_metric(name), row.metrics.get(name)) for name in secondary}
             cells |= {f"task {name}": figure(score) for name, score in row.tasks.items()}
         cells["rank"] = rank_text(board, row)
         rows.append([cells.get(key) for key in titles])

@@ -158,6 +158,9 @@ def _official_content(task: Task, items: Split, run: Run) -> bytes:
     if items.withdrawn and not items.numbered:
         run = run.take(np.flatnonzero(items.is_kept))
         items = items.kept
+    if run.answered is not None:
+        items = items.only(run.answered)
+        run = run.take(np.flatnonzero(run.answered))
     content = official_bytes(task, items, run)
     if kind_of(task).needs_scores:  # The official name of the scores may say less than the run's own did.
         read_run(task, items, Blob(f"{run.name}, in the official form", content), Reading())

@@ -3,13 +3,14 @@
 import click
 
 import sharedtask
-from sharedtask.commands.options import complete_task, format_option
+from sharedtask.commands.options import complete_task, format_option, plugin_option
 from sharedtask.commands.output import emit
 from sharedtask.commands.verb import Verb
 
 
 @click.command(cls=Verb)
 @click.argument("name", required=False, shell_complete=complete_task)
+@plugin_option
 @format_option
 def tasks(name: str | None, output_format: str) -> None:
     """List the tasks, or describe one with a sample run.

@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 import click
 lazy from click.shell_completion import CompletionItem
 
+import sharedtask
 from sharedtask.commands.verb import TEXT
 from sharedtask.core.document import FORMATS
 from sharedtask.evaluator import settings
@@ -36,10 +37,29 @@ def complete_task(ctx: click.Context, param: click.Parameter, typed: str) -> lis
     return [CompletionItem(typed, type="file")]
 
 
+def _use_plugins(ctx: click.Context, param: click.Parameter, files: tuple[str, ...]) -> None:
+    if not ctx.resilient_parsing:
+        for file in files:
+            sharedtask.use_plugin(file)
+
+
+plugin_option = click.option(
+    "--plugin",
+    type=click.Path(),
+    metavar="FILE.py",
+    multiple=True,
+    expose_value=False,
+    callback=_use_plugins,
+    help="Run this file, which defines metrics of your own.",
+)
+
+
 def task_choice(**attributes: Any) -> Callable[[F], F]:
     """The option that names the task, with any of click's attributes changed."""
     attributes = {"required": True, "help": "A task or a competition: its built-in name, file or folder.", **attributes}
-    return click.option("--task", "-t", metavar="TASK", shell_complete=complete_task, **attributes)
+    return together(
+        click.option("--task", "-t", metavar="TASK", shell_complete=complete_task, **attributes), plugin_option
+    )
 
 
 def _mapping(ctx: click.Context, param: click.Parameter, values: tuple[str, ...]) -> dict[str, str]:

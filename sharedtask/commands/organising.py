@@ -8,7 +8,7 @@ import click
 import sharedtask
 from sharedtask.commands.asking import ask, can_ask
 from sharedtask.commands.hosting import runs
-from sharedtask.commands.options import format_option, names_in, task_option
+from sharedtask.commands.options import format_option, names_in, plugin_option, task_option
 from sharedtask.commands.output import EXIT_BAD_DATA, emit
 from sharedtask.commands.verb import TEXT, Verb, Verbs
 
@@ -48,13 +48,17 @@ column_option = partial(click.option, type=TEXT, metavar="NAME")
 )
 @click.option("--metric", metavar="NAME", default="", help="The official metric.  [default: macro_f1, for labels]")
 @click.option(
-    "--kind", metavar="NAME", default="", help="The kind of task, such as regression.  [default: by the data]"
+    "--kind",
+    metavar="NAME",
+    default="",
+    help="Such as regression, soft, tagging, spans, ranking or text.  [default: by the data]",
 )
 @click.option("--competition/--single-task", default=None, help="Whether each label column is a subtask.")
 @column_option("--language-column", default="", help="Make a task for each of its values; none keeps them together.")
 @click.option(
     "--not-applicable", type=TEXT, metavar="CELL", multiple=True, help="What a subtask has where it does not apply."
 )
+@plugin_option
 @format_option
 def init(folder: str, output_format: str, **options: Any) -> None:
     """Start a new task or competition from a labelled file.

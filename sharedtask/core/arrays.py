@@ -1,5 +1,6 @@
 """NumPy arrays, as the rooms pass them to each other."""
 
+from collections.abc import Collection
 from typing import Any
 
 import numpy as np
@@ -20,8 +21,10 @@ def distinct_keys(keys: NDArray[Any]) -> tuple[NDArray[np.intp], NDArray[np.intp
 
 
 def spread(values: Array, rows: Array, size: int) -> Array:
-    """An array of `size` rows, with the values at these `rows` and zeros elsewhere."""
+    """An array of `size` rows, with the values at these `rows` and zeros elsewhere, or else the first object."""
     whole = np.zeros((size, *values.shape[1:]), dtype=values.dtype)
+    if values.dtype == object:
+        whole[:] = values[:1]
     whole[rows] = values
     return whole
 
@@ -38,3 +41,8 @@ def connected(size: int, ones: Array, others: Array) -> Array:
         while (lowest[lowest] != lowest).any():
             lowest = lowest[lowest]
     return lowest
+
+
+def objects(values: Collection[Any]) -> Array:
+    """An array with a row for each value, even if they are all tuples of one length."""
+    return np.fromiter(values, dtype=object, count=len(values))

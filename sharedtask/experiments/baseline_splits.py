@@ -3,7 +3,6 @@
 from sharedtask.core.errors import refuse
 from sharedtask.core.wording import option
 from sharedtask.reading.reader import Source
-from sharedtask.systems.posts import posts_of
 from sharedtask.tasks.data.access import load_split
 from sharedtask.tasks.data.gold import read_split
 from sharedtask.tasks.split import Split
@@ -62,5 +61,4 @@ def _given_split(task: Task, source: Source, *, training: bool) -> Split:
 
 
 def _has_the_texts_of(items: Split, training: Split) -> bool:
-    texts = [post.text for post in posts_of(items)]
-    return sorted(texts) == sorted(training.texts or ())
+    return bool(items.texts) and sorted(items.texts or ()) == sorted(training.texts or ())

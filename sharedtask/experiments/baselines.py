@@ -10,7 +10,7 @@ import numpy as np
 from sharedtask.core.errors import refuse
 from sharedtask.core.files import PathLike, write_files, zipped
 from sharedtask.core.progress import track
-from sharedtask.core.wording import Note
+from sharedtask.core.wording import Note, option
 from sharedtask.evaluator.reports.results import Result
 from sharedtask.evaluator.scoring import score_run
 from sharedtask.experiments.baseline_report import Baseline
@@ -53,6 +53,10 @@ def baseline(
     """
     plan = plan_for(load_task(task), system, settings, seed)
     plan.estimator()  # A missing extra shows before any data is fetched.
+    if roc and plan.method:
+        raise refuse(
+            "a ROC curve is for a task of labels", "Leave out " + option("roc"), code="system-unfit", usage=True
+        )
     paths = _output_paths(plan.task, [train, predict], run=output, roc=roc, learning_curve=learning_curve)
     training, items = training_and_items(plan.task, split, train, predict, cross_validating=folds is not None)
     needs_gold = bool(roc) or seeds > 1
@@ -132,7 +136,7 @@ def _report(
         split=items.name,
         ids=list(items.ids),
         labels=kind_of(plan.task).values(trial.run.labels),
-        scores=np.asarray(trial.run.scores),
+        scores=np.empty((len(items), 0)) if trial.run.scores is None else trial.run.scores,
         result=first_result,
         seeds={plan.seed + step: result.score for step, result in enumerate(results)},
         folds=trial.fold_scores,

@@ -8,6 +8,7 @@ from sharedtask.core.arrays import Array
 from sharedtask.core.document import Report, Sheet, Summary
 from sharedtask.core.errors import refuse
 from sharedtask.core.wording import option
+from sharedtask.systems.beyond_labels.answering import method_of
 from sharedtask.systems.catalog import SYSTEMS
 from sharedtask.systems.plan import Plan
 from sharedtask.systems.system import System
@@ -17,7 +18,7 @@ from sharedtask.tasks.task import Task
 
 
 def list_systems() -> Report:
-    """Every system with its settings. Each runs on binary, multi-class and multi-label tasks."""
+    """Every system with its settings. Each runs on tasks of labels, and trivial and linear on any."""
     records = [_record(name, system) for name, system in SYSTEMS.items()]
     return Summary(records, [_systems_sheet(), "* needs the neural extra", _settings_sheet()])
 
@@ -56,16 +57,22 @@ def _record(name: str, system: System) -> dict[str, Any]:
 
 def build_system(task: TaskLike, system: str, *, settings: Mapping[str, object] | None = None, seed: int = 0) -> Any:
     """A system as an unfitted scikit-learn classifier of texts. Labels are coded as in a split's `labels`."""
-    return plan_for(load_task(task), system, settings, seed).estimator()
+    plan = plan_for(load_task(task), system, settings, seed)
+    if plan.method:
+        cause = f"an answer to {plan.task.name} is {kind_of(plan.task).answer}, so its systems are no classifiers"
+        raise refuse(cause, "Call baseline()", code="system-unfit", usage=True)
+    return plan.estimator()
 
 
 def plan_for(task: Task, system: str, settings: Mapping[str, object] | None, seed: int) -> Plan:
-    """A system with its settings, ready to train for a task whose answers are labels."""
+    """A system with its settings, ready to train for a task that it fits."""
     kind = kind_of(task)
-    if not kind.has_labels:
-        cause = f"the systems are classifiers, and an answer to {task.name} is {kind.answer}"
-        raise refuse(cause, code="system-unfit", usage=True)
-    return Plan.of(task, system, settings or {}, partial(_merit, task), seed)
+    plan = Plan.of(task, system, settings or {}, partial(_merit, task), seed)
+    if not kind.classifies and not plan.method:
+        cause = f"{system} is a classifier, and an answer to {task.name} is {kind.answer}"
+        fitting = " or ".join(name for name in SYSTEMS if method_of(name, task.kind))
+        raise refuse(cause, f"Use {fitting}", code="system-unfit", usage=True)
+    return plan
 
 
 def _merit(task: Task, gold: Array, predicted: Array) -> float:
@@ -73,7 +80,7 @@ def _merit(task: Task, gold: Array, predicted: Array) -> float:
     kind = kind_of(task)
     name = "macro_f1" if kind.needs_scores else task.metric
     metric = kind.metric_named(name)
-    score = metric.score(kind.statistics(gold, predicted, None))
+    score = metric.score(kind.measured(gold, predicted, None))
     if metric.lower_is_better:
         return -score
     return score

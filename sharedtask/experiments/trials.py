@@ -31,7 +31,7 @@ def trained_once(plan: Plan, training: Split, items: Split) -> Trial:
 
 def cross_validated(plan: Plan, training: Split, number: int) -> Trial:
     """Predict each training item from the other folds, of which there are `number` in all."""
-    folds = folds_of(training, number, plan.seed)
+    folds = folds_of(plan, training, number)
     run = out_of_fold(plan, training, folds)
     scores = [_score(plan, training.take(held), run.take(held)) for _, held in folds]
     return Trial(run, fold_scores=tuple(scores))

@@ -195,11 +195,10 @@ def _facts(task: Task, split: Split, train: Split | None) -> Iterator[Finding]:
 def _trivial_baseline(population: Population, known: Array) -> Iterator[Finding]:
     """The score of always giving the answer that the `known` ones suggest."""
     kind = population.kind
-    answer = kind.trivial_answer(known)
-    score = trivial_score(population, answer)
+    score = trivial_score(population, known)
     if score is None:
         return
-    [value] = kind.values(answer)
+    [value] = kind.values(kind.trivial_answer(known))
     baseline = f"the {kind.trivial_baseline} baseline (always {kind.spoken(value)})"
     message = f"{baseline} has {kind.metric.title} {kind.metric.text(score)}"
     if population.part:

@@ -3,11 +3,12 @@
 import json
 from collections.abc import Mapping
 from datetime import datetime
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
 from sharedtask.core.document import Sheet, Summary, Verbatim
-from sharedtask.core.errors import count
+from sharedtask.core.errors import count, listing
 from sharedtask.evaluator.reports.methods import MISSING_RULES, RUN_RULES, TIE_RULES
 from sharedtask.reading.dialect import DELIMITERS
 from sharedtask.submissions.official import FILE_TYPES, for_split, official_bytes
@@ -21,6 +22,8 @@ from sharedtask.tasks.split import Split
 from sharedtask.tasks.task import Format, Task
 
 SAMPLE_ROWS = 3
+MOST_SAMPLE_LINES = 16
+BRANCHES_SHOWN = 8
 
 
 class Rule(NamedTuple):
@@ -39,16 +42,22 @@ def rules(task: Task) -> list[Rule]:
 
 def _scoring_rules(task: Task) -> list[Rule]:
     kind = kind_of(task)
-    secondary = [kind.metrics[name].title for name in kind.metric_names[1:]]
+    secondary = [kind.plain_metric(name).title for name in kind.metric_names[1:]]
     return [
         Rule("kind", "kind", kind.description),
         Rule("labels", "labels", ", ".join(task.labels)),
         Rule("aliases", "also read", _one_as_another(task.aliases)),
+        Rule("hierarchy", "hierarchy", _hierarchy(task)),
         Rule("metric", "official metric", kind.metric_rule),
         Rule("mean_over", "averaged over", task.mean_over),
         Rule("only_where", "scored items", _scored_items(task)),
         Rule("secondary", "other metrics", ", ".join(secondary)),
     ]
+
+
+def _hierarchy(task: Task) -> str:
+    branches = (f"{parent} over {listing(children)}" for parent, children in task.hierarchy.items() if children)
+    return "; ".join(islice(branches, BRANCHES_SHOWN)) + ("; ..." if len(task.hierarchy) > BRANCHES_SHOWN else "")
 
 
 def _scored_items(task: Task) -> str:
@@ -68,6 +77,7 @@ def _format_rules(task: Task) -> list[Rule]:
         Rule("format.spellings", "written as", _one_as_another(form.spellings)),
         Rule("format.align", "rows", f"paired with the gold by {form.align}"),
         Rule("format.invalid", f"bad {_word_for_answers(task)}", consequence),
+        Rule("format.missing", "missing items", "count as empty answers" if form.missing == "empty" else ""),
     ]
 
 
@@ -106,13 +116,14 @@ def _file_type(form: Format) -> str:
 
 
 def _word_for_answers(task: Task) -> str:
-    return "labels" if task.labels else "answers"
+    return "labels" if kind_of(task).classifies else "answers"
 
 
 def sample_lines(task: Task, split: Split) -> Verbatim:
     """The start of a random run on this split, in the official form."""
     head = split.take(range(min(SAMPLE_ROWS, len(split))))
-    return Verbatim(official_bytes(task, head, random_run(task, head)).decode())
+    lines = official_bytes(task, head, random_run(task, head)).decode().splitlines(keepends=True)
+    return Verbatim("".join(lines[:MOST_SAMPLE_LINES]))
 
 
 def phase_sheets(task: Task) -> list[Sheet]:
@@ -134,10 +145,11 @@ def _minute(moment: datetime | None) -> str:
 def format_page(task: Task, split: Split) -> list[str | Sheet]:
     """What participants need to send a run on this split, for a kit's README and a Codabench page."""
     task = for_split(task, split)
-    sending = f"Send a zip that holds one file, {task.format.file_name}, with a row for each test item."
+    rows = "an answer" if kind_of(task).own_type else "a row"
+    sending = f"Send a zip that holds one file, {task.format.file_name}, with {rows} for each test item."
     if task.competition:
         name = task.name + Path(task.format.file_name).suffix
-        sending = f"A run for {task.name} has a row for each test item. Call its file {name}."
+        sending = f"A run for {task.name} has {rows} for each test item. Call its file {name}."
     return [
         sending,
         Sheet(["", "rule"], [[rule.name, rule.value] for rule in rules(task)]),

@@ -1,6 +1,7 @@
 """Writing task and competition files: a commented first draft, and a plain copy."""
 
 from datetime import date
+from textwrap import wrap
 from typing import Any
 
 import tomli_w
@@ -71,6 +72,7 @@ OVERALL = """\
 missing = "unranked"  # A team that skipped one; or "zero".
 
 """
+COMMENT_WIDTH = 110
 WITHDRAWN_FILE = "withdrawn.txt"
 ABOUT_KINDS_WITH_LABELS = (
     '"binary", "multiclass" or "multilabel". Every label counts in a macro average, unless scored_labels lists some.'
@@ -145,11 +147,15 @@ def _toml(**keys: Any) -> str:
 
 def _comments(task: Task) -> dict[str, str]:
     """The comments that depend on what an answer is."""
-    if task.labels:
-        return {"about_kind": ABOUT_KINDS_WITH_LABELS, "about_metric": ABOUT_METRICS_OF_LABELS, "aliases": ALIASES}
     kind = kind_of(task)
-    metrics = ", ".join(kind.metrics)
-    return {"about_kind": f"An answer is {kind.answer}.", "about_metric": f"One of {metrics}.", "aliases": ""}
+    if kind.classifies:
+        return {"about_kind": ABOUT_KINDS_WITH_LABELS, "about_metric": ABOUT_METRICS_OF_LABELS, "aliases": ALIASES}
+    metrics = ", ".join([*kind.metrics, *kind.usual_plugins])
+    return {
+        "about_kind": f"An answer is {kind.answer}.",
+        "about_metric": "\n# ".join(wrap(f"One of {metrics}.", COMMENT_WIDTH)),
+        "aliases": "",
+    }
 
 
 def _split_table(spec: SplitSpec) -> dict[str, Any]:

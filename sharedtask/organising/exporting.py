@@ -20,6 +20,7 @@ from sharedtask.submissions.items import items_bytes
 from sharedtask.tasks.catalog import files_to_keep, tasks_in, with_siblings
 from sharedtask.tasks.competition import Competition
 from sharedtask.tasks.data.access import check_withdrawn, load_split
+from sharedtask.tasks.kinds.registry import kind_of
 from sharedtask.tasks.phases import named_phase, open_or_next_phase, opens, split_to_release
 from sharedtask.tasks.split import Split
 from sharedtask.tasks.task import Phase, Task
@@ -138,6 +139,7 @@ def write_bundle(loaded: Task | Competition, output: PathLike, logo: PathLike | 
     lines = [
         *_dry_run_lines(loaded, bundle),
         *_default_lines(tasks[0]),
+        *_plugin_lines(tasks),
         *dict.fromkeys(_phase_lines(tasks, bundle)),
         f"Wrote {output}. Upload it to Codabench, and share it with no one.",
     ]
@@ -160,6 +162,11 @@ def _default_lines(task: Task) -> Iterator[str]:
         yield "The task file has no [[phases]], so the bundle has one that opens today and never closes."
     if not task.terms:
         yield "The task file has no terms, so the bundle has a one-sentence default."
+
+
+def _plugin_lines(tasks: Sequence[Task]) -> Iterator[str]:
+    for name in dict.fromkeys(name for task in tasks for name in kind_of(task).plugin_names):
+        yield f"A bundle cannot carry the plug-in {name}, so Codabench will not show that metric."
 
 
 def _phase_lines(tasks: Sequence[Task], bundle: Bundle) -> Iterator[str]:

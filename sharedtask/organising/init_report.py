@@ -121,7 +121,7 @@ def _labels_of_one_item(task: Task, split: Split) -> Iterator[Note]:
         return
     kind = kind_of(task)
     support = kind.support(split.labels)
-    lone = [repr(label) for label, items in zip(task.labels, support, strict=True) if items == 1]
+    lone = [repr(label) for label, items in zip(kind.counted_labels, support, strict=True) if items == 1]
     if lone:
         text = f"only one test item has {listing(lone)}. If that is a slip, correct the gold and start again"
         yield Note(text, code="label-of-one-item")

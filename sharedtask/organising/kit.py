@@ -12,15 +12,16 @@ from sharedtask.organising.describing import competition_sheets, format_page, ho
 from sharedtask.organising.drafting import competition_text, task_text
 from sharedtask.organising.leaks.across import refuse_leaks_across
 from sharedtask.organising.leaks.audit import refuse_leaks
-from sharedtask.submissions.items import items_bytes
+from sharedtask.submissions.items import items_bytes, items_format
 from sharedtask.submissions.official import for_split, official_bytes, official_name
 from sharedtask.submissions.samples import random_run
 from sharedtask.tasks.catalog import TASK_FILE
 from sharedtask.tasks.competition import COMPETITION_FILE, Competition
 from sharedtask.tasks.data.access import load_split
 from sharedtask.tasks.data.ordering import is_reordered_in_kit
+from sharedtask.tasks.kinds.registry import kind_of
 from sharedtask.tasks.split import Split
-from sharedtask.tasks.task import TRAINING, Data, Format, SplitSpec, Task
+from sharedtask.tasks.task import TRAINING, Data, SplitSpec, Task
 
 
 def kit_files(task: Task, test: Split) -> dict[str, bytes]:
@@ -31,7 +32,7 @@ def kit_files(task: Task, test: Split) -> dict[str, bytes]:
     to_predict = released(task, test)
     splits = [to_predict, *(released(task, split) for split in training)]
     sample_name = "sample_run" + Path(official_name(task, test)).suffix
-    files = {_file_name(split): items_bytes(task, split) for split in splits}
+    files = {_file_name(task, split): items_bytes(task, split, _suffix(task, split)) for split in splits}
     files[TASK_FILE] = task_text(_participants_task(task, test, splits)).encode()
     files[sample_name] = official_bytes(task, to_predict, random_run(task, to_predict))
     files["README.md"] = _readme(task, splits, sample_name).encode()
@@ -74,8 +75,12 @@ def _competition_readme(competition: Competition) -> str:
     return page(competition.title or competition.name, competition.description, as_markdown(document))
 
 
-def _file_name(split: Split) -> str:
-    return f"{split.name}.csv"
+def _suffix(task: Task, split: Split) -> str:
+    return kind_of(task).items_suffix(split)
+
+
+def _file_name(task: Task, split: Split) -> str:
+    return split.name + _suffix(task, split)
 
 
 def released(task: Task, split: Split) -> Split:
@@ -92,21 +97,24 @@ def released(task: Task, split: Split) -> Split:
         contexts=split.contexts,
         groups=split.groups,
         numbered=split.numbered,
+        candidates=split.candidates,
         strata=split.strata if shown.labels else None,
     )
 
 
-def _spec_in_kit(split: Split) -> SplitSpec:
+def _spec_in_kit(task: Task, split: Split) -> SplitSpec:
     """How the participants' task file declares a released split."""
-    text = "text" if split.texts else ""
+    text = kind_of(task).text_name if split.texts else ""
     context = "context" if split.contexts else ""
-    form = Format(id="id", text=text, context=context)
-    return SplitSpec(_file_name(split), format=form, labelled=split.labels is not None)
+    form = items_format(task, split, _suffix(task, split))
+    if form.align == "id":
+        form = replace(form, id="id", text=text, context=context)
+    return SplitSpec(_file_name(task, split), format=form, labelled=split.labels is not None)
 
 
 def _participants_task(task: Task, test: Split, splits: list[Split]) -> Task:
     """The task with only the keys listed here, and with the kit's files as its splits."""
-    specs = {split.name: _spec_in_kit(split) for split in splits}
+    specs = {split.name: _spec_in_kit(task, split) for split in splits}
     inferred = {key: why for key, why in task.inferred.items() if not key.startswith(("splits.", "data."))}
     return Task(
         name=task.name,
@@ -121,6 +129,8 @@ def _participants_task(task: Task, test: Split, splits: list[Split]) -> Task:
         citation=task.citation,
         positive=task.positive,
         scored_labels=task.scored_labels,
+        hierarchy=task.hierarchy,
+        scoring=kind_of(task).shipped_scoring(test),
         mean_over=task.mean_over,
         only_where=task.only_where,
         secondary=task.secondary,
@@ -149,7 +159,7 @@ def _readme(task: Task, splits: list[Split], sample_name: str) -> str:
     files = []
     for split in splits:
         purpose = "to predict" if split.labels is None else "with labels"
-        files.append(f"{_file_name(split)}: {len(split):,} items {purpose}.")
+        files.append(f"{_file_name(task, split)}: {len(split):,} items {purpose}.")
     commands = [f"sharedtask {verb} --task {TASK_FILE} {sample_name}" for verb in ("validate", "pack")]
     document = [
         "\n".join(files),

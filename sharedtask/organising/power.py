@@ -16,10 +16,10 @@ SIMULATED_PAIRS = 5
 POWER_QUANTILE = 0.8416  # The normal quantile of 80%.
 
 
-def trivial_score(population: Population, answer: Array) -> float | None:
-    """The score of giving every item the one `answer`. None if the metric is not defined for such a run."""
+def trivial_score(population: Population, known: Array) -> float | None:
+    """The score of the trivial baseline that has seen the `known` answers. None if the metric is undefined for it."""
     kind = population.kind
-    labels = answer.repeat(len(population.split), axis=0)
+    labels = kind.trivial_answers(known, population.split)
     scores = np.zeros((len(labels), len(kind.score_columns)))
     run = Run("trivial baseline", labels, scores)
     population.check_gold()
@@ -39,23 +39,27 @@ def detectable_difference(population: Population) -> tuple[float, float]:
     variances = []
     disagreements = []
     for _ in range(SIMULATED_PAIRS):
-        first = _answered_rows(len(gold), generator)
+        first = _simulated(population, generator)
         is_shared = generator.random(len(gold)) < SHARED_ANSWERS
-        second: Array = np.where(is_shared, first, _answered_rows(len(gold), generator))
-        design = population.design([_tallies(population, gold[first]), _tallies(population, gold[second])])
+        second = _simulated(population, generator)
+        second[is_shared] = first[is_shared]
+        design = population.design([_tallies(population, first), _tallies(population, second)])
         one, other = design.jackknives()
         variances.append(np.square(one.deviations - other.deviations).sum())
-        disagreements.append(np.mean(~kind.same(gold[first], gold[second])))
+        disagreements.append(np.mean(~kind.same(first, second)))
     standard_error = np.sqrt(np.mean(variances))
     margin = (design.critical + POWER_QUANTILE) * standard_error
     difference = min(float(margin), kind.metric.span)
     return difference, float(np.mean(disagreements))
 
 
-def _answered_rows(items: int, generator: np.random.Generator) -> Array:
-    """For each item, the row whose gold answer a simulated run gives it."""
-    knows = generator.random(items) < INFORMED
-    return np.where(knows, np.arange(items), generator.permutation(items))
+def _simulated(population: Population, generator: np.random.Generator) -> Array:
+    """The answers of a run that knows some of the items."""
+    gold = population.gold
+    knows = generator.random(len(gold)) < INFORMED
+    answers = population.kind.guesses(gold, generator)
+    answers[knows] = gold[knows]
+    return answers
 
 
 def _tallies(population: Population, answers: Array) -> Tallies:

@@ -14,6 +14,7 @@ from sharedtask.submissions.validation import read_run
 from sharedtask.tasks.data.loaders import build_split
 from sharedtask.tasks.data.shipment import InMemory
 from sharedtask.tasks.kinds.registry import kind_of
+from sharedtask.tasks.kinds.soft.kind import MOST_ROUNDING
 from sharedtask.tasks.layouts.expectation import Reading
 from sharedtask.tasks.metrics import check_metric_option
 from sharedtask.tasks.split import Split
@@ -32,7 +33,8 @@ def prove_guess(guess: Guess, task_file: Path, gold: Blob, condition: Proved | N
         other, others = condition
         task = replace(task, condition=other)
     splits = _read_back(task, guess, others)
-    if not condition:  # Otherwise the gold has no answer for some items, and is no run.
+    # Under a condition the gold has no answer for some items, and a text's may have several. Neither is a run.
+    if not condition and not guess.is_outlined and kind_of(task).own_type != "lines":
         _try_the_gold_as_a_run(task, splits["test"], gold)
     scored_labels = _scored_labels(task, splits["test"])
     return replace(task, scored_labels=scored_labels), splits
@@ -78,6 +80,8 @@ def _try_the_gold_as_a_run(task: Task, split: Split, gold: Blob) -> None:
 def _is_perfect(answers: np.ndarray | None, gold: np.ndarray | None) -> bool:
     if answers is None or gold is None:
         return False
+    if gold.ndim > 1 and gold.dtype == float:  # A run's rounded probabilities are rescaled.
+        return np.allclose(answers, gold, atol=MOST_ROUNDING)
     return np.array_equal(answers, gold)
 
 

@@ -56,7 +56,7 @@ def check_label_sizes(task: Task, split: Split) -> Iterator[Finding]:
 
 def _thin_labels(task: Task, split_name: str, gold: Array, where: str) -> Iterator[Finding]:
     sizes = kind_of(task).support(gold).tolist()
-    for label, size in zip(task.labels, sizes, strict=True):
+    for label, size in zip(kind_of(task).counted_labels, sizes, strict=True):
         if task.scored_labels and label not in task.scored_labels:
             continue
         if size == 0:

@@ -10,15 +10,16 @@ from sharedtask.core.errors import refuse
 from sharedtask.core.files import PathLike, readable, write_files
 from sharedtask.core.wording import option
 from sharedtask.organising.drafting import WITHDRAWN_FILE, draft_competition, draft_task
-from sharedtask.organising.guessing.guess import guess_task
+from sharedtask.organising.guessing.guess import Guess, guess_task
 from sharedtask.organising.guessing.kinds import is_without_labels, kind_implied_by
+from sharedtask.organising.guessing.outlines import outlined_task
 from sharedtask.organising.guessing.questions import Ask, InitOptions, stop
-from sharedtask.organising.guessing.splits import GivenFiles, ReadFiles, read_files
+from sharedtask.organising.guessing.splits import GivenFiles, read_files
 from sharedtask.organising.guessing.subtasks import CompetitionOptions, Planned, plan_competition
 from sharedtask.organising.init_report import Draft, competition_report, init_report
 from sharedtask.organising.proving import prove_guess
 from sharedtask.organising.subtask_drafts import draft_subtasks
-from sharedtask.reading.source import is_encoding, read_file
+from sharedtask.reading.source import Blob, is_encoding, read_file
 from sharedtask.tasks.catalog import TASK_FILE
 from sharedtask.tasks.competition import COMPETITION_FILE, Competition, Overall
 from sharedtask.tasks.kinds.registry import kind_named, kind_of
@@ -68,7 +69,7 @@ def init_task(
         label_column = [label_column]
     positives = positive if isinstance(positive, list | tuple) else [positive]
     if not kind:
-        kind = kind_implied_by(metric)
+        kind = kind_implied_by(metric, labels)
     options = InitOptions(
         kind=kind,
         metric_needs_labels=bool(metric) and not is_without_labels(kind),
@@ -86,17 +87,19 @@ def init_task(
     )
     options = _fitted_to_the_kind(options)
     given = _read_files({"test": (gold, texts), "train": (train, train_texts), "dev": (dev, dev_texts)})
+    if outlined := outlined_task(_task_name(Path(folder)), given, options, metric):
+        return _start_task(Path(folder), outlined, given["test"].labels)
     read = read_files(given, options)
     if isinstance(not_applicable, str):
         not_applicable = [not_applicable]
     if plans := plan_competition(read, options, CompetitionOptions(competition, language_column, not_applicable)):
         return _start_competition(Path(folder), plans, metric)
-    return _start_task(Path(folder), read, options, metric)
+    guess = guess_task(_task_name(Path(folder)), read, options, metric)
+    return _start_task(Path(folder), guess, given["test"].labels)
 
 
-def _start_task(root: Path, read: ReadFiles, options: InitOptions, metric: str) -> Report:
-    guess = guess_task(_task_name(root), read, options, metric)
-    draft = Draft(*prove_guess(guess, root / TASK_FILE, read.given["test"].labels), guess)
+def _start_task(root: Path, guess: Guess, gold: Blob) -> Report:
+    draft = Draft(*prove_guess(guess, root / TASK_FILE, gold), guess)
     _write_without_replacing(_contents(draft))
     return init_report(*draft)
 
@@ -136,8 +139,8 @@ def _fitted_to_the_kind(options: InitOptions) -> InitOptions:
     if not options.kind:
         return options
     kind = kind_named(options.kind)
-    if not kind.has_labels:
-        if options.wants_labels:
+    if not kind.classifies:
+        if replace(options, labels=() if "labels" in kind.keys else options.labels).wants_labels:
             cause = f"an answer to a {options.kind} task is {kind.answer}, so it has no labels"
             raise refuse(cause, "Leave out the options about labels", code="option-needs-labels", usage=True)
         return options

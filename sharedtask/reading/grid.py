@@ -11,7 +11,7 @@ from sharedtask.core import limits
 from sharedtask.core.arrays import Array
 from sharedtask.reading.forms import Dialect, Row
 from sharedtask.reading.packed import PADDING, PackedCells
-from sharedtask.reading.quotes import quoted_rows
+from sharedtask.reading.quotes import quoted_rows, strict_rows
 
 HEAD_ROWS = 60
 HEAD_CHARACTERS = 100_000
@@ -80,6 +80,14 @@ def cut(text: str, dialect: Dialect, name: str, is_answer: Callable[[str], bool]
         return grid
     lines = text[:-1].split("\n")
     return grid_of(quoted_rows(lines, delimiter, name, is_answer))
+
+
+def cut_verbatim(text: str, dialect: Dialect) -> Grid | None:
+    """The cells as a CSV library gives them, with nothing repaired. None if no cell is quoted, or one wrongly."""
+    if not dialect.quoting or dialect.delimiter in " \n" or '"' not in text:
+        return None
+    rows = strict_rows(text, dialect.delimiter)
+    return None if rows is None else grid_of(rows)
 
 
 def _single_spaced(text: str) -> str:

@@ -13,10 +13,14 @@ SHORTEST_PHRASE = 20
 
 
 class Vocabulary(Protocol):
-    """The answers that a file may hold. With `several`, an item may have any number of the `names`."""
+    """The answers that a file may hold. With `several`, an item may have any number of the `names`.
+
+    With `lists`, one answer is a list, of labels or of anything else.
+    """
 
     names: tuple[str, ...]
     several: bool
+    lists: bool
 
     def is_label(self, cell: str) -> bool:
         """Whether the cell is one label."""
@@ -31,7 +35,7 @@ class Hints(NamedTuple):
     `roles` gives the role of each declared name, by its `key_of`, and `names` the `bare_name` of others that a header
     may have. `vocabulary` is None for a file without answers. `rows` is how many records a run should have, or 0 if
     that is not known; it is None for the organisers' files. `member` and `topic` pick a file in an archive: its
-    official name, and the task's.
+    official name, and the task's. With `verbatim`, every character of a quoted cell counts, a line break's too.
     """
 
     forms: tuple[Form, ...] = ()
@@ -42,6 +46,13 @@ class Hints(NamedTuple):
     member: str = ""
     topic: str = ""
     encoding: str = ""
+    verbatim: bool = False
+    may_lack_rows: bool = False
+
+    @property
+    def lists(self) -> bool:
+        """Whether one answer is a list."""
+        return self.vocabulary is not None and self.vocabulary.lists
 
     @property
     def several(self) -> bool:

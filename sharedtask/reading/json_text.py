@@ -1,6 +1,7 @@
 """Tables from JSON and JSON Lines."""
 
 import json
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
@@ -11,13 +12,14 @@ from sharedtask.reading.structured import object_table
 from sharedtask.reading.table import Origin, Table
 
 
-def json_table(name: str, text: str, hints: Hints) -> Table:
-    """The table in a text of JSON or JSON Lines."""
+def json_table(name: str, text: str, hints: Hints, reshaped: Callable[[Any], Any]) -> Table:
+    """The table in a text of JSON or JSON Lines, once its content has been `reshaped`."""
     limits.enforce(text.count(","), limits.OBJECT_CELLS, "JSON values", name)
     try:
         values = _json_values(name, text)
         content = values[0] if len(values) == 1 else values
-        table = object_table(name, content, hints)
+        shaped = reshaped(content)
+        table = object_table(name, shaped, hints)
     except json.JSONDecodeError as error:
         cause = f"is not valid JSON, or is truncated: {error.msg}"
         raise SharedTaskError(Problem(cause, file=name, lines=[error.lineno], code="invalid-json")) from error
@@ -25,7 +27,7 @@ def json_table(name: str, text: str, hints: Hints) -> Table:
         raise refuse("is JSON that is nested too deeply", file=name, code="json-too-deep") from error
     if len(values) > 1:
         return replace(table, origin=Origin("jsonl"))
-    if isinstance(content, dict) and len(content) == len(table):
+    if isinstance(content, dict) and (len(content) == len(table) or shaped is not content):
         return replace(table, origin=Origin("json-by-id"))
     return replace(table, origin=Origin("json"))
 

@@ -1,6 +1,7 @@
 """Reading text line by line, where a field holds a line break or a quote mark is out of place."""
 
 import csv
+import io
 import re
 from collections.abc import Callable, Iterator
 
@@ -20,7 +21,7 @@ def quoted_rows(
 
     A quote mark is stray if it never closes properly, or if the lines that it would join are records of their own.
     """
-    csv.field_size_limit(max(csv.field_size_limit(), limits.FILE_BYTES))
+    _allow_long_fields()
     most_scanned = MOST_PASSES * len(lines) + SPARE_LINES
     scanned = 0
     done = 0
@@ -50,6 +51,25 @@ def quoted_rows(
             raise refuse(cause, "Write it with a CSV library", name, code="unclosed-quotes")
         yield done + 1, _literal_cells(lines[done], delimiter)
         done += 1
+
+
+def strict_rows(text: str, delimiter: str) -> list[tuple[int, Row]] | None:
+    """CSV rows with their line numbers, and with every space and line ending kept. None if it is not valid CSV."""
+    _allow_long_fields()
+    reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, strict=True)
+    rows = []
+    line = 1
+    try:
+        for row in reader:
+            rows.append((line, row or [""]))
+            line = reader.line_num + 1
+    except csv.Error:
+        return None
+    return rows
+
+
+def _allow_long_fields() -> None:
+    csv.field_size_limit(max(csv.field_size_limit(), limits.FILE_BYTES))
 
 
 def _literal_cells(line: str, delimiter: str) -> Row:

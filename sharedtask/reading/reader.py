@@ -11,7 +11,7 @@ from sharedtask.core.errors import refuse
 from sharedtask.reading.archives import is_zip, unwrap
 from sharedtask.reading.cells import is_comment
 from sharedtask.reading.forms import Dialect
-from sharedtask.reading.grid import HEAD_ROWS, Grid, cut, first_lines, unix_lines
+from sharedtask.reading.grid import HEAD_ROWS, Grid, cut, cut_verbatim, first_lines, unix_lines
 from sharedtask.reading.hints import Hints
 from sharedtask.reading.shape import Shape, declared_shape
 from sharedtask.reading.sniffer import Sniffer
@@ -41,6 +41,21 @@ CHARACTERS_PER_CONTROL = 25
 BY_HINTS = Sniffer()
 
 
+class OwnForms:
+    """Forms of file that only the caller knows. This one knows none."""
+
+    def of_text(self, name: str, text: str) -> Table | None:
+        """The table in a text that has such a form, with the type of its origin."""
+        return None
+
+    def reshaped(self, value: Any) -> Any:
+        """An object, or the content of a JSON file, in a shape that makes a table."""
+        return value
+
+
+NO_OWN_FORMS = OwnForms()
+
+
 def opened(source: Source) -> Source:
     """A path or an open file as its bytes. Anything else is returned as it is."""
     if isinstance(source, io.TextIOBase | io.BufferedIOBase):
@@ -53,17 +68,19 @@ def opened(source: Source) -> Source:
     return source
 
 
-def read_table(source: Source, hints: Hints, name: str = "the table", sniffer: Sniffer = BY_HINTS) -> Table:
+def read_table(
+    source: Source, hints: Hints, name: str = "the table", sniffer: Sniffer = BY_HINTS, own: OwnForms = NO_OWN_FORMS
+) -> Table:
     """The table in any source, which must have rows. `name` is what messages call a source that is not a file."""
     source = opened(source)
     if isinstance(source, Table):
         table = source
     elif isinstance(source, Blob):
-        table = _file_table(source, hints, sniffer)
+        table = _file_table(source, hints, sniffer, own)
     else:
         from sharedtask.reading.structured import object_table
 
-        table = object_table(name, source, hints)
+        table = object_table(name, own.reshaped(source), hints)
     limits.enforce(len(table), limits.ROWS, "rows", table.name)
     if any(table.is_filled(column) for column in range(len(table.columns))):
         return table
@@ -72,7 +89,7 @@ def read_table(source: Source, hints: Hints, name: str = "the table", sniffer: S
     raise refuse("is empty", file=table.name, code="empty-file")
 
 
-def _file_table(blob: Blob, hints: Hints, sniffer: Sniffer) -> Table:
+def _file_table(blob: Blob, hints: Hints, sniffer: Sniffer, own: OwnForms) -> Table:
     blob = unwrap(blob, hints.member, hints.topic)
     if is_zip(blob):
         from sharedtask.reading.workbook import workbook_table
@@ -82,27 +99,32 @@ def _file_table(blob: Blob, hints: Hints, sniffer: Sniffer) -> Table:
     decoded = _text(blob, hints.encoding)
     text = unix_lines(decoded.text)
     limits.enforce(text.count("\n"), limits.ROWS + 1, "rows", blob.name)
-    if _is_json(text, blob.name):
-        from sharedtask.reading.json_text import json_table
-
-        table = json_table(blob.name, text, hints)
-    else:
-        table = _delimited_table(blob.name, text, hints, sniffer)
+    table = own.of_text(blob.name, text) or _text_table(blob.name, text, hints, sniffer, own, decoded.text)
     origin = table.origin._replace(
         encoding=decoded.encoding, encoding_guessed=decoded.guessed, wrapping=blob.wrapping, beside=blob.beside
     )
     return replace(table, origin=origin)
 
 
-def _delimited_table(name: str, text: str, hints: Hints, sniffer: Sniffer) -> Table:
-    """Only the first lines are ever cut in more than one way. The whole text is cut once."""
+def _text_table(name: str, text: str, hints: Hints, sniffer: Sniffer, own: OwnForms, original: str) -> Table:
+    if not is_json(text, name):
+        return _delimited_table(name, text, hints, sniffer, original)
+    from sharedtask.reading.json_text import json_table
+
+    return json_table(name, text, hints, own.reshaped)
+
+
+def _delimited_table(name: str, text: str, hints: Hints, sniffer: Sniffer, original: str) -> Table:
+    """Only the first lines are ever cut in more than one way. The `original` text has its own line endings."""
     sample = first_lines(text)
     dialect, shape = _declared(name, sample, hints)
     if dialect is None:
         dialect = sniffer.dialect(sample, name, hints)
-    grid = cut(text, dialect, name, hints.is_answer)
+    grid = cut_verbatim(original, dialect) if hints.verbatim else None
+    if grid is None:
+        grid = cut(text, dialect, name, hints.is_answer)
     # Where an item may have no label, a row that is cut short would read as one. Between spaces, it is written so.
-    could_hide_truncation = hints.several and dialect.delimiter != " "
+    could_hide_truncation = hints.several and dialect.delimiter != " " and not hints.may_lack_rows
     if could_hide_truncation and _is_cut_short(grid):
         cause = "ends in a row that is cut short, so it may be truncated"
         raise refuse(cause, "Write it again", name, code="truncated-row")
@@ -148,16 +170,20 @@ def _has_many_controls(sample: str) -> bool:
     return len(controls) > STRAY_CONTROLS + len(sample) / CHARACTERS_PER_CONTROL
 
 
-def _is_json(text: str, name: str) -> bool:
+def is_named_json(name: str) -> bool:
+    """Whether a file's name says that it is JSON or JSON Lines."""
+    return name.casefold().removesuffix(".gz").endswith(JSON_SUFFIXES)
+
+
+def is_json(text: str, name: str) -> bool:
     """A line that starts with `[` may be a list of labels or a text, so it is JSON only if more points that way."""
     if JSON_START.match(text):
         return True
-    is_named_json = name.casefold().removesuffix(".gz").endswith(JSON_SUFFIXES)
-    if is_named_json and "{" in text[:JSON_BRACE_WITHIN]:
+    if is_named_json(name) and "{" in text[:JSON_BRACE_WITHIN]:
         return True
     if not re.match(r"\s*\[", text):
         return False
-    if is_named_json:
+    if is_named_json(name):
         return True
     first_line = text.lstrip().partition("\n")[0].strip()
     return first_line == "[" or first_line == text.strip()

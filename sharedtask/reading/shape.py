@@ -28,7 +28,7 @@ def spill_column(roles: Sequence[str], hints: Hints) -> int | None:
     if "text" in roles:
         return roles.index("text")
     ends_in_label = len(roles) > 0 and roles[-1] == "label"
-    if hints.several and ends_in_label:
+    if hints.lists and ends_in_label:
         return len(roles) - 1
     return None
 

@@ -79,9 +79,18 @@ def _width(rows: list[Row], hints: Hints, delimiter: str) -> int:
     if not rows:
         return 1
     narrowest = min(map(len, rows))
+    if narrowest > len(hints.order) and _has_a_cell_for_each_label(rows, hints):
+        return len(hints.order)
     if _spill(None, narrowest, hints, delimiter) is not None:
         return narrowest
     return usual_width(rows)
+
+
+def _has_a_cell_for_each_label(rows: list[Row], hints: Hints) -> bool:
+    """Whether rows of unequal widths end in nothing but labels, from where the declared form has its list."""
+    if not hints.several or hints.order[-1:] != ("label",) or len(set(map(len, rows))) == 1:
+        return False
+    return all(hints.is_label(cell) for row in rows for cell in trimmed(row[len(hints.order) - 1 :]))
 
 
 def _spill(header: Row | None, width: int, hints: Hints, delimiter: str) -> int | None:
@@ -95,7 +104,7 @@ def _spill(header: Row | None, width: int, hints: Hints, delimiter: str) -> int 
     if delimiter == " ":
         return last
     is_bare_answer = header is None and width <= 2  # At most an id stands before it.
-    if hints.several and is_bare_answer:
+    if hints.lists and is_bare_answer:
         return last
     return None
 

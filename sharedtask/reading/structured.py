@@ -30,17 +30,40 @@ Column = tuple[Any, Sequence[Any]]
 _as_json = json.JSONEncoder(ensure_ascii=False).encode
 
 
+class JsonCell(str):
+    """A cell that was a list or an object, and no text that looks like one."""
+
+    __slots__ = ()
+
+
 def cell(value: Any) -> str:
-    """A value as a cell's text. A list becomes JSON, so that its items stay apart whatever they hold."""
+    """A value as a cell's text. A list or an object becomes JSON, so that its items stay apart whatever they hold."""
     if isinstance(value, str):
         return value
     if value is None or type(value).__name__ in PANDAS_MISSING:
         return ""
     if isinstance(value, float | np.floating):
         return _float_text(float(value))
-    if isinstance(value, LISTS) and not _is_scalar_array(value):
-        return _as_json(_cells_with_nulls(value, NULL))
+    if _is_nested(value):
+        return JsonCell(_as_json(_as_texts(value)))
     return str(value)
+
+
+def _is_nested(value: Any) -> bool:
+    return isinstance(value, (*LISTS, dict)) and not _is_scalar_array(value)
+
+
+def _as_texts(value: Any) -> Any:
+    """Lists and objects with every value inside them as a cell."""
+    if isinstance(value, str):
+        return value
+    if value is None:
+        return NULL
+    if isinstance(value, dict):
+        return {cell(key): _as_texts(inner) for key, inner in value.items()}
+    if _is_nested(value):
+        return list(map(_as_texts, value))
+    return cell(value)
 
 
 def _cells_with_nulls(values: Iterable[Any], null: str) -> list[str]:
@@ -83,8 +106,8 @@ def object_table(name: str, value: Any, hints: Hints) -> Table:
         items = list(value)
     if _are_all(items, Mapping):
         return _columns(name, _record_columns(name, items), hints)
-    if _are_all(items, (list, tuple)) and not _are_label_lists(items, hints):
-        null = NULL if hints.several else ""
+    if _are_all(items, (list, tuple)) and not _are_answers(items, hints):
+        null = NULL if hints.lists else ""
         grid = grid_of((line, _cells(row, null)) for line, row in enumerate(items, 1))
         return table_of(name, grid, Sniffer().shape(grid, hints), hints)
     return _columns(name, [("label", items)], hints)
@@ -103,9 +126,9 @@ def _are_all(values: Iterable[Any], kind: type | tuple[type, ...]) -> bool:
     return bool(types) and all(issubclass(each, kind) for each in types)
 
 
-def _are_label_lists(rows: Sequence[Sequence[Any]], hints: Hints) -> bool:
-    """Whether each list is one item's labels, and not a row of cells."""
-    return hints.several and all(hints.is_answer(cell(row)) for row in rows[:ROWS_JUDGED])
+def _are_answers(rows: Sequence[Sequence[Any]], hints: Hints) -> bool:
+    """Whether each list is one item's answer, and not a row of cells."""
+    return hints.lists and all(hints.is_answer(cell(row)) for row in rows[:ROWS_JUDGED])
 
 
 def _frame_columns(frame: Any) -> list[Column]:
@@ -225,7 +248,7 @@ def _columns(name: str, columns: Sequence[Column], hints: Hints) -> Table:
     header = tuple(str(title) for title, _ in columns)
     cells: list[Sequence[str]] = []
     for title, (_, values) in zip(header, columns, strict=True):
-        may_hold_lists = hints.several and hints.role_of(title) not in ROLES_WITHOUT_LISTS
+        may_hold_lists = hints.lists and hints.role_of(title) not in ROLES_WITHOUT_LISTS
         null = NULL if may_hold_lists else ""
         cells.append(_cells(values, null))
     return Table(name, header, cells, np.arange(1, length + 1))

@@ -23,6 +23,13 @@ from sharedtask.reading.shape import Shape
 SAMPLED_CELLS = 200
 
 
+class Written(NamedTuple):
+    """The columns that a file had before they were rearranged. Without a header, `names` are the declared ones."""
+
+    has_header: bool
+    names: tuple[str, ...]
+
+
 class Origin(NamedTuple):
     """The file that a table came from. `type` is empty for a table that was given in memory.
 
@@ -36,13 +43,15 @@ class Origin(NamedTuple):
     encoding_guessed: bool = False
     wrapping: tuple[str, ...] = ()
     beside: tuple[str, ...] = ()
+    written: Written | None = None
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Table:
     """`lines` holds each row's line in the file. `overlong` lists the lines that had more cells than the table.
 
-    `notes` says what was read loosely.
+    `notes` says what was read loosely. `roles` has the role of each column, if the file's form leaves no doubt.
+    Where each row was gathered from several, as a sentence is from its tokens, `pieces` has those.
     """
 
     name: str
@@ -52,6 +61,8 @@ class Table:
     overlong: tuple[int, ...] = ()
     notes: tuple[Note, ...] = ()
     origin: Origin = field(default=Origin())
+    roles: tuple[str, ...] = ()
+    pieces: "Table | None" = None
 
     def __len__(self) -> int:
         return len(self.lines)

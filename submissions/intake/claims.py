@@ -43,7 +43,7 @@ class Claim:
         """The file's columns that it takes its answers from. It is empty if that is not known."""
         if self.portion and self.portion.own:
             return self.portion.own
-        if self.records is None:
+        if self.records is None or self.records.table.roles or self.records.table.origin.written:
             return frozenset()
         answers = self.records.layout.answers or self.records.layout.scores
         if self.portion:
@@ -124,7 +124,8 @@ class Sorter:
         claims = [_claim(finder_of(task), source, each) for task, each in (portions or dict.fromkeys(tasks)).items()]
         standing = _settled(list(map(self._unless_named_for_another, claims)), self._hints(path))
         standing.sort(key=lambda claim: tasks.index(claim.task))
-        unread = [task for task, portion in answered.items() if task not in tasks and _is_apart(portion, standing)]
+        others = {task: portion for task, portion in answered.items() if portion and task not in tasks}
+        unread = [task for task, portion in others.items() if _is_apart(portion, standing)]
         return [replace(claim, unread=tuple(unread)) for claim in standing]
 
     def _unless_named_for_another(self, claim: Claim) -> Claim:

@@ -51,7 +51,7 @@ REPEAT = re.compile(
     re.IGNORECASE,
 )
 """What people and programs add to a name to tell a second file from the first."""
-INNER_SUFFIX = re.compile(r"\.(csv|tsv|txt|jsonl?|xlsx|tar|zip)$", re.IGNORECASE)
+INNER_SUFFIX = re.compile(r"\.(csv|tsv|txt|jsonl?|conll|xlsx|tar|zip)$", re.IGNORECASE)
 RUN_NUMBER = re.compile(r"run[ _-]?\d", re.IGNORECASE)
 TYPO_SIMILARITY = 0.8
 """How alike two names must be, by difflib's ratio, for one to be taken for a slip in typing the other."""

@@ -52,11 +52,12 @@ class _AnyAnswer:
     """The answers of all the tasks, by which a header is told from a row."""
 
     several = False
+    lists = False
 
     def __init__(self, tasks: Sequence[Task]) -> None:
         unlike = {(task.kind, task.labels, *task.aliases): task for task in tasks}
         self._vocabularies = [kind_of(task).vocabulary() for task in unlike.values()]
-        self.names = tuple(label for task in tasks for label in task.labels)
+        self.names = tuple(label for task in tasks if kind_of(task).classifies for label in task.labels)
 
     def is_label(self, cell: str) -> bool:
         return any(vocabulary.is_label(cell) for vocabulary in self._vocabularies)
@@ -81,8 +82,11 @@ class Cutter:
         )
         self._items = ItemOwners(finders, self._hints)
 
-    def portions(self, source: Source) -> dict[str, Portion]:
-        """The portion of each task that the file has answers for. A file that is no table has none."""
+    def portions(self, source: Source) -> dict[str, Portion | None]:
+        """The portion of each task that the file has answers for. A file that is no table has none.
+
+        A task whose own files are no tables gets None, for the whole file, unless columns are named for tasks.
+        """
         try:
             table = read_table(source, self._hints, "run")
         except SharedTaskError:
@@ -90,8 +94,12 @@ class Cutter:
         headings = self._headings(table.header or ("",) * len(table.columns))
         rows = self._items.rows_of_each(table)
         languages = self._languages(table)
-        portions = {}
+        portions: dict[str, Portion | None] = {}
+        names_tasks = any(heading.tasks for heading in headings)
         for name, task in self._tasks.items():
+            if kind_of(task).own_type and not names_tasks:
+                portions[name] = None
+                continue
             portion = self._portion(task, table, headings, rows.get(name), languages)
             if portion is not None:
                 portions[name] = portion

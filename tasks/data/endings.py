@@ -64,9 +64,9 @@ def leaked_rows(task: Task, split: Split) -> tuple[list[int], list[int]]:
 
     The latter are reported only if such a word is the item's own label every time.
     """
-    if split.texts is None or split.labels is None:
-        return [], []
     kind = kind_of(task)
+    if split.texts is None or split.labels is None or kind.follows_from_texts:
+        return [], []
     gold = kind.values(split.labels)
     certain = []
     word_is_own_label = {}

@@ -5,16 +5,20 @@ from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 
+import numpy as np
+
 from sharedtask.core.errors import Problem, SharedTaskError, count, refuse, suggest
 from sharedtask.core.wording import Note
 from sharedtask.reading.names import is_prediction, key_of
 from sharedtask.reading.reader import Source
+from sharedtask.reading.table import Table
 from sharedtask.tasks.data.applying import applied, explained, unanswered
 from sharedtask.tasks.data.doubts import doubts_of, part_doubt, text_doubt
 from sharedtask.tasks.data.parts import part_named, parts_by_value
 from sharedtask.tasks.data.records import Records, read_records
 from sharedtask.tasks.data.skipping import rows_elsewhere
 from sharedtask.tasks.kinds.cells import LINES_KEPT
+from sharedtask.tasks.kinds.registry import kind_of
 from sharedtask.tasks.layouts.expectation import Expectation, expect_items
 from sharedtask.tasks.layouts.survey import mostly
 from sharedtask.tasks.split import Split
@@ -45,7 +49,7 @@ def read_split(
     try:
         expectation = expect_items(task, layout, labelled=labelled, given=given)
         records = read_records(source, expectation, what)
-        if layout is not None and not given:
+        if layout is not None and not given and not records.table.roles:
             _check_names(records, layout, labelled)
         if not name:
             name = re.split(r"[/\\]", records.table.name)[-1]
@@ -61,9 +65,29 @@ def read_split(
         problems = [*explained(task, [*records.problems, *records.misses]), *row_problems]
         if problems:
             raise SharedTaskError(*problems)
+        split = fitting(task, split, records.table)
     except SharedTaskError as error:
         blamed = (replace(problem, file=f"the {what} file {problem.file}".strip()) for problem in error.problems)
         raise SharedTaskError(*blamed, usage=error.usage) from error
+    return split
+
+
+def fitting(task: Task, split: Split, table: Table | None = None) -> Split:
+    """The split, if its gold fits its items. What a task could forgive in a run is a doubt. `table` has its lines."""
+    if split.labels is None:
+        return split
+    for bad, complaint, _ in kind_of(task).misfits(split.labels, split, is_run=False):
+        rows = np.flatnonzero(bad & split.is_scored)
+        if not len(rows):
+            continue
+        cause = f"the {split.name} split has {count(len(rows), complaint.noun)} {complaint.rest}"
+        ids = [split.ids[row] for row in rows[:LINES_KEPT].tolist()]
+        problem = Problem(cause, complaint.remedy, examples=ids, code=complaint.code)
+        if table is not None and len(table) == len(split):
+            problem = replace(problem, file=table.name, lines=table.lines[rows[:LINES_KEPT]].tolist(), examples=())
+        if not complaint.is_miss:
+            raise SharedTaskError(problem)
+        split = replace(split, doubts=(*split.doubts, problem))
     return split
 
 
@@ -110,6 +134,7 @@ def _split(records: Records, expectation: Expectation, name: str, given: bool) -
         unused=_unused_columns(records, roles),
         unordered_flags=records.unordered_flags,
     )
+    split = expectation.kind.completed(split, records.table)
     split = replace(split, doubts=tuple(doubts_of(records, split)), text_doubt=text_doubt(records, expectation))
     if split.parts or is_training:
         return split

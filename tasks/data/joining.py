@@ -30,6 +30,7 @@ def join(items: Split, gold: Split) -> Split:
         groups=items.groups or gold.groups,
         parts=parts,
         strata=items.strata or gold.strata,
+        candidates=items.candidates or gold.candidates,
         applies=gold.applies,
         columns=items.columns | gold.columns,
         unused=items.unused | gold.unused,

@@ -10,7 +10,7 @@ import numpy as np
 
 from sharedtask.core.errors import refuse, suggest
 from sharedtask.reading.source import Blob
-from sharedtask.tasks.data.gold import read_split
+from sharedtask.tasks.data.gold import fitting, read_split
 from sharedtask.tasks.data.joining import join
 from sharedtask.tasks.data.shipment import Shipment
 from sharedtask.tasks.data.threads import load_threads
@@ -74,14 +74,29 @@ def _table(task: Task, name: str, spec: SplitSpec, shipment: Shipment, other: Sp
         items = read(items_file, labelled=spec.labelled and not spec.gold, layout=spec.layout())
     if gold_file:
         gold = read(gold_file, layout=spec.layout(gold=True))
+    if gold and spec.more_gold:
+        others = [read(_required(shipment, file), layout=spec.layout(gold=True)) for file in spec.more_gold]
+        answers = [np.asarray(join(gold, other).labels) for other in others]
+        gold = replace(gold, labels=kind_of(task).with_more_gold([np.asarray(gold.labels), *answers]))
     if items and gold:
-        return join(_texts_of(gold, items, spec), gold)
+        return fitting(task, join(_texts_of(task, gold, items, spec), gold))
     return items or gold
 
 
-def _texts_of(gold: Split, items: Split, spec: SplitSpec) -> Split:
+def _required(shipment: Shipment, pattern: str) -> Blob:
+    blob = shipment.file(pattern)
+    if blob is None:
+        raise refuse(
+            "one of the gold files is not there", "Correct its path in the task file", pattern, code="no-such-file"
+        )
+    return blob
+
+
+def _texts_of(task: Task, gold: Split, items: Split, spec: SplitSpec) -> Split:
     """One file of texts may serve several tasks, and lack the column by which the gold picks this one's rows."""
     picks_its_own = spec.gold_format.where.keys() <= spec.format.where.keys()
+    if kind_of(task).takes_extra_items(items):
+        picks_its_own = False
     if picks_its_own or gold.numbered or items.numbered:
         return items
     wanted = set(gold.ids)
@@ -115,6 +130,14 @@ def _row_numbers(task: Task, name: str, spec: SplitSpec, shipment: Shipment) -> 
     return replace(whole.take(kept), ids=[f"{name}_{row}" for row in kept], numbered=False)
 
 
+def _from_zero(task: Task, name: str, spec: SplitSpec, shipment: Shipment) -> Split | None:
+    """A table without ids, whose rows are numbered from 0."""
+    whole = _table(task, name, spec, shipment)
+    if whole is None:
+        return None
+    return replace(whole, ids=list(map(str, range(len(whole)))), numbered=False)
+
+
 def _contents(task: Task, split: Split) -> list[tuple[str, str]]:
     """Each row's text and label, by which rows without ids are compared."""
     if split.texts is None or split.labels is None:
@@ -137,6 +160,7 @@ def _hashed_rows(task: Task, name: str, spec: SplitSpec, shipment: Shipment) -> 
 
 LOADERS: dict[str, Callable[[Task, str, SplitSpec, Shipment], Split | None]] = {
     "row_numbers": _row_numbers,
+    "from_zero": _from_zero,
     "hashed_rows": _hashed_rows,
     "threads": load_threads,
 }

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from sharedtask.core.arrays import Array
+from sharedtask.core.arrays import Array, spread
 from sharedtask.core.errors import Problem, count, refuse
 from sharedtask.core.wording import Note
 from sharedtask.reading.names import bare_name
-from sharedtask.reading.reader import Source, read_table
+from sharedtask.reading.reader import Source
 from sharedtask.reading.table import Table
 from sharedtask.tasks.data.skipping import only_records
 from sharedtask.tasks.data.values import read_ids, read_scores
@@ -17,6 +17,7 @@ from sharedtask.tasks.layouts.declared import declared_layout
 from sharedtask.tasks.layouts.expectation import Expectation
 from sharedtask.tasks.layouts.layout import Layout
 from sharedtask.tasks.layouts.orders import order_of_flags
+from sharedtask.tasks.split import Split
 
 
 class Records(NamedTuple):
@@ -44,6 +45,26 @@ class Records(NamedTuple):
             return self
         fewer = _parse_cells(self.table.without(rows), self.layout, self.expectation, [])
         return fewer._replace(skipped=self.skipped)
+
+    def cut_for(self, items: Split) -> "Records":
+        """A run's records, cut again if only the items say where one ends."""
+        table = self.expectation.kind.cut_for(self.table, items)
+        if table is self.table:
+            return self
+        layout = _settle_layout(table, self.expectation)
+        if table.columns[0] == self.table.columns[0]:  # The breaks were right, so the answers stand.
+            return self._replace(table=table, layout=layout, skipped=table.notes)
+        return _parse_cells(table, layout, self.expectation, [])
+
+    def misfits(self, items: Split, rows: Array) -> Remarks:
+        """What is wrong with the answers, now that `rows` says which is each item's."""
+        remarks = Remarks(self.table, self.expectation.is_run)
+        if self.labels is not None:
+            for bad, complaint, examples in self.expectation.kind.misfits(
+                self.labels[rows], items, is_run=remarks.is_run
+            ):
+                remarks.complain(spread(bad, rows, len(self.table)), complaint, examples=examples)
+        return remarks
 
     @property
     def texts(self) -> Sequence[str] | None:
@@ -80,7 +101,7 @@ class Records(NamedTuple):
 
 def read_records(source: Source, expectation: Expectation, name: str) -> Records:
     """Read a table, settle its layout, and parse its cells. `name` is what messages call a source that is no file."""
-    table = read_table(source, expectation.hints, name)
+    table = expectation.kind.table(source, expectation.file, name)
     refuse_cut_numbers(table, expectation)
     layout = _settle_layout(table, expectation)
     table, skipped = only_records(table, layout, expectation)
@@ -92,12 +113,22 @@ def read_records(source: Source, expectation: Expectation, name: str) -> Records
 
 def _settle_layout(table: Table, expectation: Expectation) -> Layout:
     """A declared form if one fits. The code that guesses is not even imported otherwise."""
+    if table.roles:
+        return _as_the_reader_knows(table, expectation)
     layout = declared_layout(table, expectation)
     if layout is not None:
         return layout
     from sharedtask.tasks.layouts.sniffing import sniff_layout
 
     return sniff_layout(table, expectation)
+
+
+def _as_the_reader_knows(table: Table, expectation: Expectation) -> Layout:
+    column_of = {role: column for column, role in enumerate(table.roles)}
+    label = column_of.get("label") if expectation.labels else None
+    return Layout(
+        table.header or (), table.roles, column_of.get("id"), label, text=column_of.get("text"), declared=True
+    )
 
 
 def _parse_cells(table: Table, layout: Layout, expectation: Expectation, skipped: list[Note]) -> Records:

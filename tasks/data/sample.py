@@ -29,4 +29,5 @@ def sample_split(task: Task, name: str) -> Split:
     strata = None
     if task.mean_over:
         strata = ["first" if row < len(ids) / 2 else "second" for row in range(len(ids))]
-    return Split(name, ids, labels, texts, groups=groups, parts=parts, strata=strata, caveat=SAMPLE_NOTE)
+    split = Split(name, ids, labels, texts, groups=groups, parts=parts, strata=strata, caveat=SAMPLE_NOTE)
+    return kind_of(task).sample_split(split)

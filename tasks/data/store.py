@@ -54,6 +54,7 @@ def _keys_read_by(task: Task, name: str) -> dict[str, str]:
         "where": json.dumps(form.where, sort_keys=True),
         "mean_over": task.mean_over,
         "only_where": json.dumps(task.only_where and vars(task.only_where)),
+        "scoring": json.dumps([task.scoring.strict, task.scoring.bare_tags, task.scoring.candidates]),
     }
 
 
@@ -69,6 +70,8 @@ def split_bytes(task: Task, split: Split, read_by: Mapping[str, str] | None = No
     content["columns"] = split.columns
     if split.strata:
         content["strata"] = split.strata
+    if split.candidates:
+        content["candidates"] = split.candidates
     if split.applies is not None:
         content["applies"] = split.applies.tolist()
     if split.withdrawn:
@@ -89,6 +92,7 @@ def split_from(task: Task, name: str, data: bytes) -> Split:
         labels = kind_of(task).from_values(labels)
     stored = {column: content[column] for column in COLUMNS}
     stored["strata"] = content.get("strata")
+    stored["candidates"] = content.get("candidates")
     stored["withdrawn"] = frozenset(content.get("withdrawn", ()))
     if "applies" in content:
         stored["applies"] = np.array(content["applies"], dtype=bool)

@@ -1,6 +1,7 @@
 """The cells that a kind turns into answers, and its way to say what is wrong with them."""
 
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -28,6 +29,14 @@ class Complaint(NamedTuple):
     is_miss: bool = False
 
 
+class Misfit(NamedTuple):
+    """Answers that can be read, and do not fit their items. `bad` marks those, and `examples` come from the run."""
+
+    bad: Array
+    complaint: Complaint
+    examples: Sequence[str] = ()
+
+
 @dataclass(eq=False, repr=False)
 class Remarks:
     """Gathers what there is to say about a table's cells. Of an organisers' file, no cell is ever quoted."""
@@ -40,13 +49,20 @@ class Remarks:
     unordered_flags: bool = False
     """Whether the labels were vectors of flags in no declared order."""
 
-    def complain(self, bad: Array, complaint: Complaint, column: int | None = None) -> None:
+    def about(self, table: Table) -> "Remarks":
+        """The same remarks, for the rows of another table."""
+        return replace(self, table=table)
+
+    def complain(
+        self, bad: Array, complaint: Complaint, column: int | None = None, examples: Sequence[str] = ()
+    ) -> None:
         """Record one problem for all the rows marked in `bad`, if any, with their cells in `column` as examples."""
         rows = np.flatnonzero(bad)
         if not len(rows):
             return
-        examples = []
-        if self.is_run and column is not None:
+        if not self.is_run:
+            examples = ()
+        elif column is not None:
             cells = self.table.columns[column]
             examples = list(dict.fromkeys(cells[row].strip() for row in rows[:ROWS_QUOTED].tolist()))
         cause = f"{count(len(rows), complaint.noun)} {complaint.rest}".strip()

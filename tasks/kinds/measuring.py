@@ -2,12 +2,14 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
-from typing import ClassVar, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 from sharedtask.core.arrays import Array
 from sharedtask.core.document import Sheet
 from sharedtask.core.errors import Problem
-from sharedtask.tasks.kinds.statistics import Metric, Statistics
+from sharedtask.core.wording import Note
+from sharedtask.tasks.kinds.plugins.finding import plugin_named
+from sharedtask.tasks.kinds.statistics import Combined, Metric, Statistics
 from sharedtask.tasks.task import Task
 
 
@@ -24,6 +26,8 @@ class Measuring(ABC):
     task: Task
     metrics: ClassVar[Mapping[str, Metric]]
     """By name. `init` makes the first one official."""
+    usual_plugins: ClassVar[Sequence[str]] = ()
+    """Those that come with this package."""
     widened_for: ClassVar[str] = "items too rare to be in the sample"
     """For the methods paragraph."""
 
@@ -31,9 +35,40 @@ class Measuring(ABC):
     def statistics(self, gold: Array, labels: Array, scores: Array | None) -> Statistics:
         """The fields that the metrics sum, for a run whose answers are `labels`."""
 
+    def measured(self, gold: Array, labels: Array, scores: Array | None) -> Statistics:
+        """The `statistics`, and those of the plug-ins that the task names."""
+        statistics = self.statistics(gold, labels, scores)
+        for name in self.plugin_names:
+            of_the_plugin = plugin_named(name).statistics(name, *self.for_plugins(gold, labels))
+            statistics = Combined(statistics, of_the_plugin, extra_decides=name == self.task.metric)
+        return statistics
+
+    def for_plugins(self, gold: Array, labels: Array) -> tuple[list[Any], list[Any]]:
+        """The gold and the answers as plain values."""
+        return self.values(gold), self.values(labels)
+
+    @abstractmethod
+    def values(self, answers: Array) -> list[Any]:
+        """As `Notation` has it."""
+
+    @classmethod
+    def own_metric(cls, name: str) -> Metric | None:
+        """One of `metrics`, or a variant of one."""
+        return cls.metrics.get(name)
+
+    @classmethod
+    def plain_metric(cls, name: str) -> Metric:
+        """The kind's metric of this name, or else a plug-in's, as it is without a task."""
+        return cls.own_metric(name) or plugin_named(name).metric(name)
+
     def metric_named(self, name: str) -> Metric:
-        """One of `metrics`, set up for the task."""
-        return self.metrics[name]
+        """The same, set up for the task."""
+        return self.plain_metric(name)
+
+    @property
+    def plugin_names(self) -> list[str]:
+        """Those of the `metric_names` that plug-ins give."""
+        return [name for name in self.metric_names if not self.own_metric(name)]
 
     @property
     def metric(self) -> Metric:
@@ -43,7 +78,8 @@ class Measuring(ABC):
     @property
     def needs_scores(self) -> bool:
         """Whether runs are ranked by their scores, and not by their labels."""
-        return self.metrics[self.task.metric].needs == "scores"
+        metric = self.own_metric(self.task.metric)
+        return metric is not None and metric.needs == "scores"
 
     def unmet_need(self, name: str) -> Problem | None:
         """What the task file lacks for one of `metrics`, if anything. The cause follows the name of a key."""
@@ -60,7 +96,8 @@ class Measuring(ABC):
 
     def usable(self, names: Sequence[str]) -> list[str]:
         """Those of the names that this task can use, each once."""
-        return [name for name in dict.fromkeys(names) if name in self.metrics and not self.unmet_need(name)]
+        known = [name for name in dict.fromkeys(names) if self.own_metric(name) or name == self.task.metric]
+        return [name for name in known if not self.unmet_need(name)]
 
     @property
     def usual_secondary(self) -> Sequence[str]:
@@ -101,6 +138,10 @@ class Measuring(ABC):
         """Tables to show under a run's score. A site has them only once it is final."""
         return ()
 
+    def suspicions(self, gold: Array, labels: Array) -> Sequence[Note]:
+        """What only the gold shows to be odd about a valid run. `score` alone says it."""
+        return ()
+
     def label_scores(self, statistics: Statistics) -> dict[str, dict[str, float]]:
         """Each label's precision, recall, F1 and counts, if the task has labels."""
         return {}
@@ -122,12 +163,14 @@ class Measuring(ABC):
         """The task's settings that the official score depends on, beyond its gold and its metric."""
         return {}
 
+    def choices(self, *keys: str) -> dict[str, str]:
+        """Some keys of the task's `scoring`, for its signature."""
+        return {key: str(getattr(self.task.scoring, key)).lower() for key in keys}
+
     @property
     def metric_rule(self) -> str:
         """The official metric, in the table of rules."""
-        if self.metric.lower_is_better:
-            return f"{self.metric.title}; lower is better"
-        return self.metric.title
+        return self.metric.title + self.method
 
     @property
     def method(self) -> str:

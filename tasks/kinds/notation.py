@@ -85,6 +85,10 @@ class Notation(ABC):
         """The names of the columns of 0 and 1 that may stand in place of one column of answers."""
         return ()
 
+    def is_spread_over(self, columns: Collection[str]) -> bool:
+        """Whether columns of these names hold an answer between them, with one for each label."""
+        return bool(self.flag_columns) and set(self.flag_columns) <= set(columns)
+
     @property
     def score_columns(self) -> list[int]:
         """The labels, by position, for which a run may have scores beside its answers."""
@@ -97,6 +101,16 @@ class Notation(ABC):
     def forgives(self, answers: Array) -> bool:
         """Whether a run with these answers is scored in spite of its misses."""
         return False
+
+    @classmethod
+    def labels_in(cls, cells: Collection[str]) -> tuple[str, ...]:
+        """For `init`: the labels that these answers mention, where an answer is not itself one."""
+        return ()
+
+    @classmethod
+    def written_like(cls, cells: Collection[str], form: Format) -> Format:
+        """For `init`: the form, with any key that makes `write` spell answers as these cells do."""
+        return form
 
     @classmethod
     def recognises(cls, cells: Collection[str]) -> bool:

@@ -12,6 +12,11 @@ KINDS = {
     "multiclass": "classification.single:Multiclass",
     "multilabel": "classification.multilabel:Multilabel",
     "regression": "regression:Regression",
+    "soft": "soft.kind:Soft",
+    "tagging": "entities.tagging:Tagging",
+    "spans": "entities.spans:Spans",
+    "ranking": "ranking.kind:Ranking",
+    "text": "text.kind:Text",
 }
 
 
@@ -30,4 +35,4 @@ def kind_of(task: Task) -> Kind:
 
 def kinds_with_metric(metric: str) -> list[str]:
     """The names of the kinds that have a metric of this name."""
-    return [name for name in KINDS if metric in kind_named(name).metrics]
+    return [name for name in KINDS if kind_named(name).own_metric(metric)]

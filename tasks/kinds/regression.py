@@ -21,6 +21,7 @@ from sharedtask.tasks.kinds.statistics import (
     ItemValues,
     Metric,
     Totals,
+    beyond,
     mean_of,
     quotient,
     ratio,
@@ -32,7 +33,6 @@ NOISE = 1e-9
 """A variance below this share of the sum of squares is rounding, and stands for none."""
 SAME = 1e-6
 """A copy of a number is this close to it, after float32 or a careless parser."""
-LARGER_SAMPLE = 3
 WEAK_CORRELATION = 0.25
 """A slope below this is too unsure to divide by."""
 MOSTLY = 0.9
@@ -189,19 +189,6 @@ def _rho_shares(gold: _Ranks, run: _Ranks) -> Array:
     return shares
 
 
-def _beyond(values: Array) -> float:
-    """How far from 0 the farthest value would be in a sample LARGER_SAMPLE times the size.
-
-    The heavier the tail, the further that is past the farthest here. Its weight is Hill's estimate.
-    """
-    sizes = np.sort(np.abs(values[values != 0]))
-    if len(sizes) < 2:
-        return float(sizes.sum())
-    tail = sizes[-1 - math.isqrt(len(sizes)) :]
-    weight = np.mean(np.log(tail[1:]) - np.log(tail[0]))
-    return float(sizes[-1] * LARGER_SAMPLE ** min(weight, 1))
-
-
 def _smallest_step(values: Array) -> float:
     steps = np.diff(np.unique(values))
     return float(steps.min()) if len(steps) else 0.0
@@ -214,10 +201,10 @@ def _extremes(seen: dict[str, Array], gold_deviation: float, gold_ranks: _Ranks)
     off than ever, and by at least one step of the gold's scale.
     """
     step = _smallest_step(seen["gold"])
-    error = max(_beyond(seen["error"]), step * gold_deviation)
+    error = max(beyond(seen["error"]), step * gold_deviation)
     slope = seen["product"].mean()
-    residual = max(_beyond(seen["run"] - slope * seen["gold"]), step * seen["run"].std())
-    far = _beyond(seen["gold"])
+    residual = max(beyond(seen["run"] - slope * seen["gold"]), step * seen["run"].std())
+    far = beyond(seen["gold"])
     fields = _fields(np.array([0, error]), np.array([far, 0]), np.array([slope * far, residual]), gold_deviation)
     return fields | {"rho": np.array([1, 1 - gold_ranks.widest_step**2 / 2])}
 
@@ -306,6 +293,10 @@ class Regression(Kind):
             name = f"{own[0]:g}" if has_few_grades else f"band {band + 1} of {bands.max() + 1}"
             rows.append([name, len(own), float(own.mean()), float(answers.mean()), float(np.abs(answers - own).mean())])
         return [Sheet(["gold", "items", "mean gold", "mean answer", "MAE"], rows, "Answers against gold", decimals)]
+
+    @property
+    def metric_rule(self) -> str:
+        return self.metric.title + super().method
 
     @property
     def method(self) -> str:

@@ -5,7 +5,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property, partial
-from typing import Literal, Self
+from typing import Any, Literal, Self
 
 import numpy as np
 
@@ -19,8 +19,10 @@ Formula = Callable[[Totals], Array]
 FRACTION = (0.0, 1.0)
 CORRELATION = (-1.0, 1.0)
 DISTANCE = (0.0, math.inf)
+UNBOUNDED = (-math.inf, math.inf)
 """The usual `bounds` of a metric."""
 
+LARGER_SAMPLE = 3
 ADDED_ITEMS = 3
 """An interval is widened by what this many more items could do to the score."""
 
@@ -140,6 +142,11 @@ class Statistics(ABC):
         A sample says little of the items that are too rare to be in it, and this allows for them.
         """
 
+    @property
+    def main(self) -> "Statistics":
+        """The statistics that the kind's breakdown by label is made from."""
+        return self
+
     def distinct(self, metric: Metric) -> tuple[Self, Array | slice]:
         """Items that stand for all those with the same statistics, and which of them each item is. It saves time."""
         return self, slice(None)
@@ -170,8 +177,23 @@ def fall_and_rise(moves: Array) -> tuple[float, float]:
     return max(0.0, -float(moves.min())), max(0.0, float(moves.max()))
 
 
+def beyond(values: Array) -> float:
+    """How far from 0 the farthest value would be in a sample LARGER_SAMPLE times the size.
+
+    The heavier the tail, the further that is past the farthest here. Its weight is Hill's estimate.
+    """
+    sizes = np.sort(np.abs(values[values != 0]))
+    if len(sizes) < 2:
+        return float(sizes.sum())
+    tail = sizes[-1 - math.isqrt(len(sizes)) :]
+    weight = np.mean(np.log(tail[1:]) - np.log(tail[0]))
+    return float(sizes[-1] * LARGER_SAMPLE ** min(weight, 1))
+
+
 class ItemValues(Statistics):
     """Statistics that are one number for each item and field, which is all that most kinds need.
+
+    A field may also be several rows of such numbers.
 
     `extremes` has the same fields for imagined items, such as one that is wholly wrong. With them a run that made
     no mistake still has an interval.
@@ -182,27 +204,31 @@ class ItemValues(Statistics):
     def __init__(
         self, values: Mapping[str, Array], extremes: Mapping[str, Array] | None = None, shared: Collection[str] = ()
     ) -> None:
-        self._values = {field: np.asarray(numbers, dtype=float) for field, numbers in values.items()}
-        self._values["items"] = np.ones_like(next(iter(self._values.values())))
+        self._values = {field: np.atleast_2d(np.asarray(numbers, dtype=float)) for field, numbers in values.items()}
+        self._values["items"] = np.ones_like(next(iter(self._values.values()))[:1])
         self._extremes = extremes
         self.shared = {"items", *shared}
 
     def __len__(self) -> int:
-        return len(self._values["items"])
+        return self._values["items"].size
+
+    def has(self, field: str) -> bool:
+        """Whether it is one of the fields, other than "items"."""
+        return field != "items" and field in self._values
 
     def take(self, rows: Array | slice) -> Self:
-        taken = {field: numbers[rows] for field, numbers in self._values.items()}
+        taken = {field: numbers[:, rows] for field, numbers in self._values.items()}
         return type(self)(taken, self._extremes, self.shared)
 
     def tally(self, fields: Iterable[str], units: Array | None = None) -> Totals:
         if units is None:
-            return {field: self._values[field][None] for field in fields}
+            return {field: self._values[field] for field in fields}
         starts = np.flatnonzero(np.diff(units, prepend=-1))
-        return {field: np.add.reduceat(self._values[field], starts)[None] for field in fields}
+        return {field: np.add.reduceat(self._values[field], starts, axis=1) for field in fields}
 
     def differs(self, other: Self, metric: Metric) -> Array:
         by_field = [self._values[field] != other._values[field] for field in metric.fields]
-        differing: Array = np.any(by_field, axis=0)
+        differing: Array = np.vstack(by_field).any(axis=0)
         return differing
 
     def widening(self, metric: Metric) -> tuple[float, float]:
@@ -211,3 +237,39 @@ class ItemValues(Statistics):
         if self._extremes:
             moves = np.append(moves, self.moves(metric, ItemValues(self._extremes)))
         return fall_and_rise(moves)
+
+
+class Combined(Statistics):
+    """Some statistics, and `extra` fields for other metrics. If the `extra_decides`, the official one is such."""
+
+    def __init__(self, first: Statistics, extra: ItemValues, *, extra_decides: bool) -> None:
+        self._first = first
+        self._extra = extra
+        self._extra_decides = extra_decides
+        self.shared = {*first.shared, *extra.shared}
+        self.counts = first.counts
+        self.long_tails = extra_decides or first.long_tails
+
+    @property
+    def main(self) -> Statistics:
+        return self._first.main
+
+    def __len__(self) -> int:
+        return len(self._first)
+
+    def take(self, rows: Array | slice) -> Self:
+        return type(self)(self._first.take(rows), self._extra.take(rows), extra_decides=self._extra_decides)
+
+    def _holder(self, *fields: str) -> Any:
+        return self._extra if any(map(self._extra.has, fields)) else self._first
+
+    def tally(self, fields: Iterable[str], units: Array | None = None) -> Totals:
+        return {field: self._holder(field).tally([field], units)[field] for field in fields}
+
+    def differs(self, other: Self, metric: Metric) -> Array:
+        differing: Array = self._holder(*metric.fields).differs(other._holder(*metric.fields), metric)
+        return differing
+
+    def widening(self, metric: Metric) -> tuple[float, float]:
+        holder: Statistics = self._holder(*metric.fields)
+        return holder.widening(metric)

@@ -13,6 +13,8 @@ class Vocabulary:
     """The labels. With none, a column's content cannot prove that it is the answers, so names count for more."""
     several = False
     """Whether a cell lists any number of the labels."""
+    lists = False
+    """Whether one answer is a list, of labels or of anything else."""
     flag_order: Sequence[int] = ()
     """The label of each place in a vector of flags, where that is declared."""
 

@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 from sharedtask.reading.forms import Form
 from sharedtask.reading.hints import Hints
 from sharedtask.reading.names import bare_name, key_of, usual_role
+from sharedtask.tasks.kinds.files import File
 from sharedtask.tasks.kinds.kind import Kind
 from sharedtask.tasks.kinds.registry import kind_of
 from sharedtask.tasks.kinds.vocabulary import Vocabulary
@@ -48,6 +49,11 @@ class Expectation(NamedTuple):
         return kind_of(self.task)
 
     @property
+    def file(self) -> File:
+        """What the kind is told."""
+        return File(self.format, self.hints, self.is_run, self.reading.id_column, self.reading.label_column)
+
+    @property
     def needs_scores(self) -> bool:
         """Whether the file is a run that cannot be scored without scores."""
         return self.is_run and self.kind.needs_scores
@@ -73,7 +79,7 @@ def expect_items(task: Task, own: Format | None, *, labelled: bool, given: bool 
         official = declared_roles(task, task.format)
         forms.append(form_of(task.format, official))
         roles = official | _without_ignored_usuals(roles)
-    roles = _stratum_role(task) | roles | _task_wide_roles(task)
+    roles = _usual_roles(task) | _stratum_role(task) | roles | _task_wide_roles(task)
     labels = None
     if labelled:
         labels = kind_of(task).vocabulary(flag_order=file_format.flag_order or task.format.flag_order)
@@ -104,7 +110,14 @@ def expect_run(task: Task, reading: Reading, name: str, items: Split | None) -> 
     if _cannot_be_mistaken(own_form, forms[0]):
         forms.append(own_form)
     in_a_kit = {"context": "context"}
-    roles = in_a_kit | _stratum_role(task) | _in_a_run(carried, has_ids) | official | _task_wide_roles(task)
+    roles = (
+        _usual_roles(task)
+        | in_a_kit
+        | _stratum_role(task)
+        | _in_a_run(carried, has_ids)
+        | official
+        | _task_wide_roles(task)
+    )
     labels = kind_of(task).vocabulary(reading.mapping, _flag_order(task, own, reading))
     hints = Hints(
         tuple(forms),
@@ -115,6 +128,7 @@ def expect_run(task: Task, reading: Reading, name: str, items: Split | None) -> 
         member=task.format.file_name,
         topic=task.name,
         encoding=task.format.encoding or own.encoding,
+        may_lack_rows=task.format.missing == "empty",
     )
     where = own.where | task.format.where
     return Expectation(task, task.format, labels, hints, is_run=True, reading=reading, items=items, where=where)
@@ -140,6 +154,10 @@ def _flag_order(task: Task, own: Format, reading: Reading) -> Sequence[str]:
 def _task_wide_roles(task: Task) -> dict[str, str]:
     named = {"group": task.group, "part": task.part_column}
     return {key_of(name): role for role, name in named.items() if name}
+
+
+def _usual_roles(task: Task) -> dict[str, str]:
+    return {key_of(name): role for name, role in kind_of(task).usual_names.items()}
 
 
 def _stratum_role(task: Task) -> dict[str, str]:

@@ -109,8 +109,10 @@ def _no_label_column(survey: Survey) -> SharedTaskError:
     task = survey.expectation.task
     kind = survey.expectation.kind
     name = survey.expectation.format.label or "label"
-    if not task.labels:
+    if not kind.classifies:
         remedy = f"It needs a column named {name}, holding {kind.answer} for each item"
+        if kind.is_spread_over(task.labels):
+            remedy = kind.unreadable().remedy
         return refuse("has no column of answers", remedy, survey.table.name, code="no-label-column")
     labels = listing(task.labels, LABELS_NAMED)
     wanted = "a column"

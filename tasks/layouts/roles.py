@@ -20,7 +20,7 @@ def declared_roles(task: Task, file_format: Format) -> dict[str, str]:
     scores = {f"score_{label}" for label in task.labels}
     roles = {}
     for name in listed:
-        role = role_in(kind, name, usual_role(name))
+        role = kind.usual_names.get(key_of(name)) or role_in(kind, name, usual_role(name))
         if name in flags:
             role = "flag"
         elif name in scores:

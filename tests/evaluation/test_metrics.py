@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from sklearn import metrics as oracle
 
 import sharedtask
+from sharedtask.tasks.kinds.classification.distances import IN_A_HIERARCHY, IN_ORDER
 from sharedtask.tasks.kinds.registry import kind_of
 from tests.making import by_id, refusal, task_of
 
@@ -51,7 +52,7 @@ def cases(draw):
 def test_count_metrics(case):
     task, gold, run = case
     for name in kind_of(task).metrics:
-        if name != "roc_auc":
+        if name not in ("roc_auc", *IN_ORDER, *IN_A_HIERARCHY):
             assert evaluate(task, name, gold, run) == pytest.approx(
                 expected(name, gold, run, len(task.labels)), abs=1e-12
             ), name

@@ -189,7 +189,12 @@ def test_what_holds_for_every_metric(metric, data):
     tables = [gold_of(list(map(cell, run))) | {name: generator.random(30) + run for name in names} for run in runs]
     grouping = data.draw(st.sampled_from([{}, {"group": "thread"}]))
     task = task_of(
-        kind=kind, labels=list(range(size)), metric=metric, format=grouping, **{"positive": 1} if size == 2 else {}
+        kind=kind,
+        labels=list(range(size)),
+        metric=metric,
+        format=grouping,
+        hierarchy={"top": [0, 1]},
+        **{"positive": 1} if size == 2 else {},
     )
     options = {"test": data.draw(st.sampled_from(["randomisation", "bootstrap"])), "resamples": 300}
     options["correction"] = data.draw(st.sampled_from(["max-t", "holm", "none"]))
@@ -197,9 +202,9 @@ def test_what_holds_for_every_metric(metric, data):
         task, [*tables, tables[0]], gold=gold_of(list(map(cell, gold)), np.arange(30) // 2), **options
     )
     scores = [row.score for row in board.rows]
-    assert scores == pytest.approx(sorted(scores, reverse=metric != "hamming_loss"), abs=1e-12)
+    assert scores == pytest.approx(sorted(scores, reverse=not METRICS[metric].lower_is_better), abs=1e-12)
     for row in board.rows:
-        assert METRICS[metric].bounds[0] <= row.interval[0] <= row.score <= row.interval[1] <= 1
+        assert METRICS[metric].bounds[0] <= row.interval[0] <= row.score <= row.interval[1] <= METRICS[metric].bounds[1]
         assert row.rank_interval[0] <= row.position <= row.rank_interval[1]
     for pair, (a, b) in zip(board.pairs, combinations(board.rows, 2), strict=True):
         assert 0 < pair.p <= pair.p_adjusted <= 1

@@ -140,7 +140,7 @@ def test_what_is_for_labels_is_refused(here):
     assert '"miss" is not for a regression task' in refusal(regression_task, format={"invalid": "miss"})
     assert "'macro_f1' in a regression task" in refusal(regression_task, metric="macro_f1")
     assert "the key labels is missing" in refusal(task_from, {"name": "toy", "kind": "binary", "metric": "mcc"})
-    assert "the systems are classifiers" in refusal(sharedtask.baseline, BY_ID, "strong", split="sample")
+    assert "Use trivial or linear" in refusal(sharedtask.baseline, BY_ID, "strong", split="sample")
 
 
 def started(gold, **options):

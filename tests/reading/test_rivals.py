@@ -11,7 +11,7 @@ from sklearn.metrics import accuracy_score, f1_score, roc_auc_score
 import sharedtask
 from sharedtask.core.files import zipped
 from sharedtask.reading.source import Blob
-from sharedtask.tasks.data import records
+from sharedtask.tasks.kinds import files
 from tests.making import by_id, columns, noisy, read_rows, refusal, table, task_file, task_of, write
 
 DRAW = np.random.default_rng(5)
@@ -354,9 +354,9 @@ def test_a_run_in_the_order_of_a_reordered_kit_needs_ids(here):
 
 
 def test_every_run_is_read_once(task, monkeypatch):
-    reads, read_table = [], records.read_table
+    reads, read_table = [], files.read_table
     monkeypatch.setattr(
-        records, "read_table", lambda source, *more: reads.append(source.name) or read_table(source, *more)
+        files, "read_table", lambda source, *more: reads.append(source.name) or read_table(source, *more)
     )
     other = task_file("other.toml", name="other", labels=["x", "y"], splits={"test": {"file": "other.csv"}})
     write("other.csv", columns(id=["a", "b"], label=["x", "y"]))

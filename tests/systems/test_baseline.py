@@ -12,6 +12,7 @@ from sharedtask.experiments.systems import plan_for
 from sharedtask.systems import system
 from sharedtask.systems.catalog import SYSTEMS
 from sharedtask.tasks.index import task_names
+from sharedtask.tasks.kinds.registry import kind_of
 from tests.making import ROOT, read_rows, refusal, task_file, task_of, write
 
 SAMPLE = ("baseline", "--task", "urduthreat", "--system", "raza-logistic", "--split", "sample")
@@ -20,7 +21,8 @@ TRAIN = [("text", "label"), *[("green tea", "HOF"), ("wide river", "NOT")] * 10]
 
 @pytest.mark.parametrize("task", task_names())
 def test_the_run_is_official_and_scores_as_printed(task, here):
-    made = baseline(task, "cimat-2", "run.txt", split="sample")
+    system = "cimat-2" if kind_of(sharedtask.load_task(task)).classifies else "linear"
+    made = baseline(task, system, "run.txt", split="sample")
     assert sharedtask.validate(task, "run.txt", split="sample", strict=True).items == 200
     assert sharedtask.score(task, "run.txt", split="sample").score == made.score > 0.7
 

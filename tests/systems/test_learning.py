@@ -16,7 +16,7 @@ KINDS = {
     "multiclass": {},
     "multilabel": {"kind": "multilabel"},
 }
-TRIVIAL = ("majority", "random")
+TRIVIAL = ("trivial", "majority", "random")
 QUICK = {"learning_rate": 0.01, "epochs": 3, "batch_size": 32}
 SETTINGS = {
     "finetune": QUICK | {"freeze_embeddings": False},

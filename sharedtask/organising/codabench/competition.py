@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from sharedtask.evaluator.secrecy import Disclosure
+from sharedtask.organising.codabench.program import carried_metrics
 from sharedtask.organising.codabench.scorer import LONGEST_KEY, VALID, score_keys
 from sharedtask.tasks.catalog import tasks_in
 from sharedtask.tasks.competition import Competition
@@ -128,7 +129,7 @@ def _leaderboard(loaded: Task | Competition, stages: Sequence[Stages]) -> dict[s
 def _task_columns(task: Task, stages: Sequence[Stage]) -> list[dict[str, Any]]:
     names = [task.metric]
     for stage in stages:
-        names += stage.shown.metrics(task)
+        names += carried_metrics(task, stage.shown)
     return [_metric_column(task, name) for name in dict.fromkeys(names)]
 
 
@@ -144,7 +145,7 @@ def _competition_columns(competition: Competition) -> list[dict[str, Any]]:
 
 
 def _metric_column(task: Task, name: str) -> dict[str, Any]:
-    metric = kind_of(task).metrics[name]
+    metric = kind_of(task).plain_metric(name)
     sorting = "asc" if metric.lower_is_better else "desc"
     precision = DECIMALS
     if name == task.metric and task.ranking.decimals is not None:

@@ -20,6 +20,7 @@ from sharedtask.organising.kit import released
 from sharedtask.submissions.official import for_split
 from sharedtask.tasks.catalog import TASK_FILE
 from sharedtask.tasks.data.store import split_bytes
+from sharedtask.tasks.kinds.registry import kind_of
 from sharedtask.tasks.split import Split
 from sharedtask.tasks.task import Format, SplitSpec, Task
 
@@ -60,6 +61,16 @@ def _sources_of(package: str) -> dict[str, bytes]:
     return sources
 
 
+def carried_metrics(task: Task, shown: Disclosure) -> list[str]:
+    """Those that may be shown, less any from plug-ins. A bundle has neither their code nor their libraries."""
+    plugins = kind_of(task).plugin_names
+    if shown.scores and task.metric in plugins:
+        cause = f"{task.name} is ranked by the plug-in {task.metric}, which a Codabench bundle cannot carry"
+        remedy = 'Host it with `sharedtask serve`, or give every phase feedback = "none" and score the runs here'
+        raise refuse(cause, remedy, code="plugin-not-carried")
+    return [name for name in shown.metrics(task) if name not in plugins]
+
+
 def reference_files(task: Task, split: Split, shown: Disclosure) -> dict[str, bytes]:
     """Every item, to check runs against, and the labels of those that may be scored.
 
@@ -77,14 +88,14 @@ def reference_files(task: Task, split: Split, shown: Disclosure) -> dict[str, by
 
 
 def _items_to_check_against(task: Task, split: Split) -> Split:
-    """The kit's ids, with its texts only where they are needed to confirm a pairing by position."""
+    """The kit's ids, with its texts only where they are needed to check a run."""
     public = released(task, split)
     is_by_position = split.numbered or task.format.align == "position"
-    texts = public.texts if is_by_position else None
+    texts = public.texts if is_by_position or kind_of(task).needs_texts else None
     columns = {name: role for name, role in split.columns.items() if role != "other"}
-    return Split(
-        split.name, public.ids, texts=texts, numbered=split.numbered, columns=columns, withdrawn=split.withdrawn
-    )
+    candidates = public.candidates and [dict.fromkeys(listed, "") for listed in public.candidates]
+    items = Split(split.name, public.ids, texts=texts, numbered=split.numbered, candidates=candidates)
+    return replace(items, columns=columns, withdrawn=split.withdrawn)
 
 
 def _public_gold(split: Split) -> Split:
@@ -108,7 +119,9 @@ def _scorers_task(task: Task, split: Split, shown: Disclosure) -> Task:
         scored_labels=task.scored_labels,
         mean_over=task.mean_over,
         only_where=task.only_where,
-        secondary=tuple(shown.metrics(task)[1:]),
+        secondary=tuple(carried_metrics(task, shown)[1:]),
+        hierarchy=task.hierarchy,
+        scoring=kind_of(task).shipped_scoring(split),
         split=split.name,
         aliases=task.aliases,
         format=replace(for_split(task, split).format, group=task.group),

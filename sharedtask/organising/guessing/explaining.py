@@ -36,7 +36,7 @@ def explain_guesses(splits: Mapping[str, GuessedSplit], labels: LabelSet, task: 
     gold = test.labels
     yield from _roles(test)
     yield _answers(gold, labels, task)
-    if labels.names:
+    if kind_of(task).classifies:
         yield from _other_answers(gold)
     if task.positive:
         yield f"the positive label is {task.positive}"
@@ -66,12 +66,15 @@ def _roles(test: GuessedSplit) -> Iterator[str]:
 def _answers(gold: SplitFile, labels: LabelSet, task: Task) -> str:
     """The kind of task, and where its answers are."""
     names = listing(map(_quoted_if_needed, labels.names), MOST_NAMES_SHOWN)
+    kind = kind_of(task)
+    if len(gold.targets) > 1 and not kind.classifies:
+        return f"a {task.kind} task, with a column of probabilities for each of {names}"
     if len(gold.targets) > 1:
         return f"a multi-label task, with a column of flags for each of {names}"
     title = gold.targets[0].title
-    if not labels.names:
-        kind = kind_of(task)
-        return f"a {task.kind} task: the column {title!r} holds {kind.answer} for each item"
+    if not kind.classifies:
+        holds = f"a {task.kind} task: the column {title!r} holds {kind.answer} for each item"
+        return f"{holds}, with the labels {names}" if names else holds
     if labels.vectors:
         return f"a multilabel task: the column {title!r} holds a flag for each of {names}, in that order"
     return f"a {labels.kind} task: the column {title!r} holds the labels {names}"

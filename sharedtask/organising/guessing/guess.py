@@ -11,14 +11,16 @@ from sharedtask.core.wording import Note, option
 from sharedtask.organising.guessing.data_files import encoding_question
 from sharedtask.organising.guessing.explaining import explain_guesses, notes_on_left_out_rows
 from sharedtask.organising.guessing.files import ROLES_OF_THE_SPLIT, SplitFile
+from sharedtask.organising.guessing.kinds import SOFT, probability_columns
 from sharedtask.organising.guessing.labels import LabelSet, label_set, names_of_flags
 from sharedtask.organising.guessing.positive import positive_label
 from sharedtask.organising.guessing.questions import InitOptions, stop
 from sharedtask.organising.guessing.run_format import official_format
 from sharedtask.organising.guessing.splits import GivenFiles, GuessedSplit, ReadFiles, guess_splits
-from sharedtask.reading.cells import fold
+from sharedtask.reading.cells import fold, is_number
 from sharedtask.reading.source import Blob
 from sharedtask.tasks.data.texts import depends_on_code_page
+from sharedtask.tasks.kinds.classification.distances import IN_ORDER
 from sharedtask.tasks.kinds.registry import kind_named
 from sharedtask.tasks.task import SplitSpec, Task
 
@@ -28,7 +30,7 @@ class Guess:
     """A task that has yet to be proved and written.
 
     `files` holds the data at the paths that the task names, `sizes` the rows of each split, and `explanations` a line
-    for each thing that was guessed.
+    for each thing that was guessed. One that `is_outlined` has a gold in its field's own form, which is no run.
     """
 
     task: Task
@@ -36,6 +38,7 @@ class Guess:
     sizes: dict[str, int]
     explanations: tuple[str, ...]
     warnings: tuple[Note, ...]
+    is_outlined: bool = False
 
 
 def guess_task(name: str, read: ReadFiles, options: InitOptions, metric: str) -> Guess:
@@ -48,8 +51,9 @@ def guess_task(name: str, read: ReadFiles, options: InitOptions, metric: str) ->
     kind = kind_named(labels.kind)
     if not metric:
         metric = next(iter(kind.metrics))
+    _require_an_order(labels, metric, options)
     _require_encodings(splits)
-    paths = _paths_of_copies(read.given, "../data" if options.subtask else "data")
+    paths = paths_of_copies(read.given, "../data" if options.subtask else "data")
     task = Task(
         name,
         kind=labels.kind,
@@ -73,6 +77,8 @@ def guess_task(name: str, read: ReadFiles, options: InitOptions, metric: str) ->
 def _labels(splits: Mapping[str, GuessedSplit], options: InitOptions) -> LabelSet:
     """The gold's columns of flags, or else the labels in the label columns of all the splits."""
     gold = splits["test"].labels
+    if len(gold.targets) > 1 and probability_columns(gold.targets):
+        return _labels_of_probabilities(gold, options)
     if len(gold.targets) > 1:
         return _labels_of_flags(gold, options)
     [gold_column] = gold.targets
@@ -84,10 +90,29 @@ def _labels(splits: Mapping[str, GuessedSplit], options: InitOptions) -> LabelSe
         if len(split.labels.targets) == 1:
             cells += split.labels.targets[0].values
     labels = label_set(gold.data.name, cells, options)
-    if labels.names and not labels.several:
+    if kind_named(labels.kind).classifies and not labels.several:
         for split in splits.values():
             _require_a_shared_label(split.labels, gold)
     return labels
+
+
+def _labels_of_probabilities(gold: SplitFile, options: InitOptions) -> LabelSet:
+    """The columns' names, less what they all start with, such as prob_."""
+    if not gold.data.has_header:
+        return LabelSet(names_of_flags(gold.data.name, len(gold.targets), options), several=False, named_kind=SOFT)
+    titles = [column.title for column in gold.targets]
+    prefix, joint, _ = titles[0].rpartition("_")
+    if all(title.startswith(prefix + joint) for title in titles):
+        titles = [title.removeprefix(prefix + joint) for title in titles]
+    return LabelSet(tuple(options.labels or titles), several=False, named_kind=SOFT)
+
+
+def _require_an_order(labels: LabelSet, metric: str, options: InitOptions) -> None:
+    """The alphabet's order is not a scale's."""
+    goes_by_order = metric in IN_ORDER or metric == "wasserstein"
+    if goes_by_order and not options.labels and not all(map(is_number, labels.names)):
+        remedy = "List them from the lowest to the highest with " + option("labels")
+        raise refuse(f"{metric} needs the labels in order", remedy, code="unordered-labels", usage=True)
 
 
 def _labels_of_flags(gold: SplitFile, options: InitOptions) -> LabelSet:
@@ -122,7 +147,7 @@ def _require_encodings(splits: Mapping[str, GuessedSplit]) -> None:
                 stop(encoding_question(blob, optional=False))
 
 
-def _paths_of_copies(given: Mapping[str, GivenFiles], folder: str) -> dict[str, str]:
+def paths_of_copies(given: Mapping[str, GivenFiles], folder: str) -> dict[str, str]:
     """Where each file's copy goes, by the file's name. A file that serves several splits is copied once."""
     paths: dict[str, str] = {}
     for name, files in given.items():

@@ -13,6 +13,7 @@ from sharedtask.organising.guessing.kinds import is_without_labels, kind_accepti
 from sharedtask.organising.guessing.lists import are_lists, could_be_list, listed_labels, vector_length
 from sharedtask.organising.guessing.questions import InitOptions
 from sharedtask.reading.cells import fold, is_whole
+from sharedtask.tasks.kinds.registry import kind_named
 
 JOINT_OF_WORDS = re.compile(r"(?<=\w)[ _-]+(?=[^\W\d])")
 """Spaces, underscores and hyphens inside a name. Before a digit they may be a sign, or part of a range."""
@@ -45,18 +46,20 @@ class LabelSet:
 def label_set(file: str, cells: Counter[str], options: InitOptions) -> LabelSet:
     """The labels of a task with one label column, whose values `cells` counts."""
     if is_without_labels(options.kind):
-        return LabelSet((), several=False, named_kind=options.kind)
+        return _mentioned_in(cells, options.kind, options)
     if options.multilabel is not False:
         length = vector_length(cells)
         if length:
             return LabelSet(names_of_flags(file, length, options), several=True, vectors=True)
     if options.labels:
         return _as_named(file, cells, options)
-    if recognised := kind_recognising(cells):
+    recognised = kind_recognising(cells)
+    could_be_lists = options.multilabel and recognised and kind_named(recognised).needs_texts
+    if recognised and not could_be_lists:
         if options.wants_labels:
             cause = "its label column holds scores, not labels"
             raise refuse(cause, "Apply a threshold first", file, code="scores-as-labels")
-        return LabelSet((), several=False, named_kind=recognised)
+        return _mentioned_in(cells, recognised, options)
 
     several = are_lists(file, cells, options)
     counts = listed_labels(file, cells) if several else cells
@@ -64,6 +67,11 @@ def label_set(file: str, cells: Counter[str], options: InitOptions) -> LabelSet:
     _check_number_of_labels(file, names, cells.total(), several)
     _refuse_near_twins(file, names)
     return LabelSet(tuple(sorted(names, key=_numbers_first)), several)
+
+
+def _mentioned_in(cells: Counter[str], kind: str, options: InitOptions) -> LabelSet:
+    """For a kind whose answers are no labels, though they may hold some."""
+    return LabelSet(tuple(options.labels) or kind_named(kind).labels_in(cells), several=False, named_kind=kind)
 
 
 def names_of_flags(file: str, length: int, options: InitOptions) -> tuple[str, ...]:

@@ -10,11 +10,15 @@ from sharedtask.organising.guessing.data_files import DataFile
 from sharedtask.organising.guessing.divisions import group_column, part_column, split_column, values_by_split
 from sharedtask.organising.guessing.files import SplitFile
 from sharedtask.organising.guessing.ids import id_column
+from sharedtask.organising.guessing.kinds import kind_recognising, probability_columns
 from sharedtask.organising.guessing.lists import could_be_list
 from sharedtask.organising.guessing.questions import InitOptions, Subtask
 from sharedtask.organising.guessing.targets import target_columns
 from sharedtask.organising.guessing.texts import text_columns
 from sharedtask.reading.cells import fold
+from sharedtask.reading.names import key_of
+from sharedtask.tasks.kinds.registry import kind_of
+from sharedtask.tasks.task import Task
 
 
 def assign_roles(
@@ -122,7 +126,7 @@ def _holding_labels_of(gold: SplitFile | None, columns: list[Column]) -> list[Co
 
 
 def _check_targets(data: DataFile, targets: list[Column]) -> None:
-    if len(targets) > 1 and not all(column.holds_flags for column in targets):
+    if len(targets) > 1 and not all(column.holds_flags for column in targets) and not probability_columns(targets):
         cause = "several label columns make a multi-label task, and these do not all hold 0 and 1"
         remedy = (
             "Name one with " + option("label_column") + ", or give " + option("competition", True) + " for a task each"
@@ -178,8 +182,22 @@ def _with_texts(split_file: SplitFile, options: InitOptions) -> SplitFile:
     """Look for the text and its context, unless the text was named."""
     if "text" in split_file.roles:
         return split_file
+    if text := _text_by_the_kinds_name(split_file, options):
+        return split_file.with_role("text", text)
     text, context = text_columns(split_file.data, split_file.unused, options)
     split_file = split_file.with_role("text", text)
     if "context" in split_file.roles:
         return split_file
     return split_file.with_role("context", context)
+
+
+def _text_by_the_kinds_name(split_file: SplitFile, options: InitOptions) -> Column | None:
+    """Such as tokens, where the answers are checked against the texts."""
+    name = options.kind
+    if not name and len(split_file.targets) == 1 and not options.wants_labels:
+        name = kind_recognising(split_file.targets[0].sample)
+    if not name:
+        return None
+    kind = kind_of(Task("", name))
+    named = [column for column in split_file.unused if kind.usual_names.get(key_of(column.name)) == "text"]
+    return named[0] if named and kind.needs_texts else None

@@ -6,7 +6,7 @@ from typing import Any
 from sharedtask.organising.guessing.columns import Column
 from sharedtask.organising.guessing.files import SplitFile
 from sharedtask.organising.guessing.labels import LabelSet
-from sharedtask.tasks.kinds.registry import kind_of
+from sharedtask.tasks.kinds.registry import kind_named, kind_of
 from sharedtask.tasks.task import Format, Task
 
 
@@ -35,6 +35,7 @@ def official_format(gold: SplitFile, labels: LabelSet, metric: str) -> Format:
     )
     if gold_format.type == "json-by-id" and "id" not in roles:
         run_format = replace(run_format, type="json")
+    run_format = kind_named(labels.kind).written_like(gold.targets[0].sample, run_format)
     if labels.vectors:
         run_format = replace(run_format, flag_order=labels.names)
     if _depends_on_delimiter(columns, labels):

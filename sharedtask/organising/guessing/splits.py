@@ -8,7 +8,7 @@ from sharedtask.organising.guessing.data_files import DataFile, read_data_file
 from sharedtask.organising.guessing.divisions import split_column, values_by_split
 from sharedtask.organising.guessing.files import SplitFile
 from sharedtask.organising.guessing.headers import AN_ITEM
-from sharedtask.organising.guessing.kinds import kind_recognising
+from sharedtask.organising.guessing.kinds import SOFT, kind_recognising, probability_columns
 from sharedtask.organising.guessing.questions import InitOptions, Question
 from sharedtask.organising.guessing.roles import assign_roles
 from sharedtask.organising.guessing.texts import is_input
@@ -104,8 +104,10 @@ def guess_splits(files: ReadFiles, options: InitOptions) -> dict[str, GuessedSpl
 
 def _with_recognised_kind(options: InitOptions, gold: SplitFile) -> InitOptions:
     """The other splits must have answers of the gold's kind, whatever else they hold."""
-    if options.kind or options.wants_labels or len(gold.targets) > 1:
+    if options.kind or options.wants_labels:
         return options
+    if len(gold.targets) > 1:
+        return replace(options, kind=SOFT) if probability_columns(gold.targets) else options
     return replace(options, kind=kind_recognising(gold.targets[0].values))
 
 

@@ -7,9 +7,11 @@ from sharedtask.organising.guessing.data_files import DataFile
 from sharedtask.organising.guessing.divisions import is_group
 from sharedtask.organising.guessing.ids import is_code
 from sharedtask.organising.guessing.kinds import (
+    SOFT,
     answer_column,
     is_without_labels,
     pick_answer_column,
+    probability_columns,
     recognised_columns,
 )
 from sharedtask.organising.guessing.questions import InitOptions, Question
@@ -24,6 +26,10 @@ QUESTION_WORDS = {"is", "has", "in", "was"}
 
 def target_columns(data: DataFile, columns: list[Column], options: InitOptions) -> list[Column]:
     """The column of answers, or the columns of flags, from among the `columns` that have no other use."""
+    takes_probabilities = options.kind == SOFT or not (options.kind or options.wants_labels)
+    is_named = any(map(_is_named_as_labels, columns)) and not options.kind
+    if takes_probabilities and not is_named and (shares := probability_columns(columns)):
+        return shares
     if is_without_labels(options.kind):
         return [answer_column(data, columns, options)]
 

@@ -10,7 +10,7 @@ from sharedtask.core.errors import SharedTaskError, count
 from sharedtask.evaluator.secrecy import disclosure
 from sharedtask.organising.leaks.leak import Leak
 from sharedtask.organising.leaks.overlap import overlap
-from sharedtask.organising.leaks.within import in_names, in_order, in_texts
+from sharedtask.organising.leaks.within import in_names, in_order, in_texts, of_its_kind
 from sharedtask.tasks.data.access import without_declared_leaks
 from sharedtask.tasks.data.local import local_split
 from sharedtask.tasks.data.ordering import REVEALING, is_reordered_in_kit, order_tells, rows_by_part
@@ -58,6 +58,7 @@ def leaks_of(task: Task, splits: Sequence[Split]) -> list[Leak]:
 
 
 def _leaks_of_one(task: Task, split: Split, released: Sequence[Split], scored: Sequence[Split]) -> Iterator[Leak]:
+    yield from of_its_kind(task, split)
     yield from in_texts(task, split)
     yield from in_names(task, split)
     yield from in_order(task, split)
@@ -78,7 +79,7 @@ def parts_can_be_told(task: Task, split: Split) -> bool:
     # The audit of labels serves here too, on a made-up task whose label is an item's part.
     is_private = np.array(split.parts) == "private"
     labelled_by_part = replace(split, labels=is_private.astype(int), parts=None, texts=None, applies=None)
-    task_of_parts = replace(task, kind="binary", labels=PARTS, aliases={})
+    task_of_parts = replace(task, kind="binary", labels=PARTS, aliases={}, hierarchy={})
     if is_reordered_in_kit(task, split):
         kit_order = split.index.order
     else:

@@ -32,6 +32,8 @@ def names_its_label(task: Task, values: Sequence[str], labels: Array) -> bool:
     A word such as "alarm" may be natural in texts of that intent, so a few among many labels prove nothing.
     """
     kind = kind_of(task)
+    if kind.follows_from_texts:
+        return False
     if not task.labels:
         return _shows_its_answer(kind, values, labels)
     spellings = _Spellings(kind)

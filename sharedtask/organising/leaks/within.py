@@ -61,8 +61,19 @@ def _targets(task: Task, labels: Array) -> list[Array]:
     return [kind.classes(labels), *kind.traits(labels)]
 
 
+def of_its_kind(task: Task, split: Split) -> Iterator[Leak]:
+    """A leak that only the kind of task can see."""
+    match kind_of(task).giveaway(split):
+        case ("ids", how):
+            yield Leak(split.name, "ids", how, GIVE_NEW_IDS)
+        case (_, how):
+            yield Leak(split.name, "texts", how, "Name the right text column in the task file")
+
+
 def in_texts(task: Task, split: Split) -> Iterator[Leak]:
     """Leaks through the texts or their contexts."""
+    if kind_of(task).follows_from_texts:
+        return
     certain, _ = leaked_rows(task, split)
     if certain:
         remedy = f"Correct them, or set leaks_labels = true under [splits.{split.name}]"

@@ -21,6 +21,8 @@ from sharedtask.tasks.data.access import check_withdrawn, load_split, no_gold
 from sharedtask.tasks.data.local import local_split
 from sharedtask.tasks.data.ordering import is_by_position
 from sharedtask.tasks.data.store import split_bytes, split_from
+from sharedtask.tasks.kinds.plugins.finding import plugin_named
+from sharedtask.tasks.kinds.registry import kind_of
 from sharedtask.tasks.split import Split
 from sharedtask.tasks.task import Membership, Phase, RankingRules, Task
 from sharedtask.tasks.taskfile import parse_task
@@ -80,7 +82,7 @@ class Definition:
     @cached_property
     def key(self) -> str:
         """Equal for equal files. It depends on private labels, so no participant may see it."""
-        return hashlib.sha256(VERSION.encode() + self.packed).hexdigest()
+        return hashlib.sha256(VERSION.encode() + self.packed + b"".join(map(_plugin_versions, self.tasks))).hexdigest()
 
     @cached_property
     def score_key(self) -> str:
@@ -88,9 +90,14 @@ class Definition:
         digest = hashlib.sha256(VERSION.encode())
         for task in self.tasks:
             digest.update(task_text(_as_it_scores(task)).encode())
+            digest.update(_plugin_versions(task))
             for name in task.scored_splits:
                 digest.update(split_bytes(task, self.splits[task.name, name]))
         return digest.hexdigest()
+
+
+def _plugin_versions(task: Task) -> bytes:
+    return "".join(plugin_named(name).version for name in kind_of(task).plugin_names).encode()
 
 
 def _as_it_scores(task: Task) -> Task:

@@ -18,6 +18,7 @@ from sharedtask.submissions.members import tables_in
 from sharedtask.submissions.run import Run
 from sharedtask.submissions.split_finder import SplitFinder
 from sharedtask.tasks.competition import Overall
+from sharedtask.tasks.kinds.registry import kind_of
 from sharedtask.tasks.layouts.expectation import Reading
 from sharedtask.tasks.split import Split
 from sharedtask.tasks.task import Task
@@ -176,7 +177,8 @@ def _stages_of(task: Task, definition: Definition) -> list[Stage]:
 
 def _bytes_for(task: Task, split: Split) -> int:
     characters = sum(map(len, split.texts or ())) + sum(map(len, split.contexts or ()))
-    return len(split) * (BYTES_FOR_AN_ITEM + BYTES_FOR_A_LABEL * len(task.labels)) + BYTES_FOR_A_CHARACTER * characters
+    rows = len(split) * (BYTES_FOR_AN_ITEM + BYTES_FOR_A_LABEL * len(task.labels))
+    return rows + BYTES_FOR_A_CHARACTER * characters + kind_of(task).bytes_for_answers(split)
 
 
 def _refuse_a_swelling_archive(upload: Blob) -> None:

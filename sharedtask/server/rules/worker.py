@@ -5,9 +5,10 @@ import pickle
 import subprocess
 import sys
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import redirect_stdout, suppress
 
 from sharedtask.core.errors import SharedTaskError, refuse
+from sharedtask.tasks.kinds.plugins.finding import files_in_use, use_source
 
 NICENESS = 10
 
@@ -18,7 +19,7 @@ def in_a_worker[**Arguments, Result](
     """The job's result, or its error. A worker whose server is killed ends with its job."""
     environment = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path), "OMP_NUM_THREADS": "1"}
     command = [sys.executable, "-P", "-m", __name__]
-    request = pickle.dumps((job, arguments, options))
+    request = pickle.dumps(files_in_use) + pickle.dumps((job, arguments, options))
     done = subprocess.run(command, input=request, stdout=subprocess.PIPE, env=environment, check=False)
     if done.returncode:
         raise refuse("a computation was stopped", "The machine may be out of memory", code="worker-stopped")
@@ -32,9 +33,13 @@ def in_a_worker[**Arguments, Result](
 def main() -> None:
     if hasattr(os, "nice"):
         os.nice(NICENESS)
-    job, arguments, options = pickle.load(sys.stdin.buffer)
+    plugins = pickle.load(sys.stdin.buffer)
     try:
-        answer = pickle.dumps((job(*arguments, **options), ()))
+        with redirect_stdout(sys.stderr):  # A plug-in may print.
+            for source in plugins:
+                use_source(source)
+            job, arguments, options = pickle.load(sys.stdin.buffer)
+            answer = pickle.dumps((job(*arguments, **options), ()))
     except SharedTaskError as error:
         answer = pickle.dumps((None, error.problems))
     sys.stdout.buffer.write(answer)

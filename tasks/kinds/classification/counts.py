@@ -9,10 +9,11 @@ from typing import Self
 import numpy as np
 
 from sharedtask.core.arrays import Array, distinct_keys
+from sharedtask.tasks.kinds.classification.distances import FIELDS, Distances
+from sharedtask.tasks.kinds.classification.metrics import PER_LABEL
 from sharedtask.tasks.kinds.statistics import ADDED_ITEMS, Metric, Statistics, Totals, fall_and_rise, ratio
 from sharedtask.tasks.kinds.vocabulary import MISSING
 
-PER_LABEL = ("tp", "predicted", "gold")
 EVERY_CELL_UP_TO = 64
 """With more labels, widening crosses only the CROSSED that move the score most each way, to stay quadratic."""
 CROSSED = 8
@@ -31,6 +32,7 @@ class Counts(Statistics):
     size: int
     auc: Array | None = None
     label_aucs: Mapping[int, float] | None = None
+    distances: Distances | None = None
 
     shared = ("gold", "items")
     counts = (*PER_LABEL, "exact", "items")
@@ -58,7 +60,19 @@ class Counts(Statistics):
         if field == "auc":
             assert self.auc is not None
             return self.auc
+        if field in FIELDS:
+            return self._distance(field)
         return self._agrees_with(self.gold)
+
+    @cached_property
+    def _distances(self) -> dict[str, Array]:
+        return {}
+
+    def _distance(self, field: str) -> Array:
+        assert self.distances is not None
+        if field not in self._distances:
+            self._distances.update(self.distances.fields(field, self.gold, self.predicted))
+        return self._distances[field]
 
     def _agrees_with(self, labels: Array) -> Array:
         same: Array = (self.predicted == labels).reshape(len(self), -1).all(axis=1)
@@ -89,7 +103,7 @@ class Counts(Statistics):
         return np.concatenate([-aucs * weights, (1 - aucs) * weights])
 
     def _moves_by(self, metric: Metric, gold: Array, predicted: Array) -> Array:
-        return self.moves(metric, type(self)(gold, predicted, self.size))
+        return self.moves(metric, type(self)(gold, predicted, self.size, distances=self.distances))
 
     @cached_property
     def outcomes(self) -> tuple[Self, Array]:
@@ -118,6 +132,12 @@ class OneLabelCounts(Counts):
         gold, shifted = np.divmod(np.flatnonzero(is_seen), width)
         position_of_cell = np.cumsum(is_seen) - 1
         return replace(self, gold=gold, predicted=shifted - 1, auc=None), position_of_cell[cells]
+
+    def _sum(self, field: str, units: Array, count: int) -> Array:
+        if field != "gap_by_label":
+            return super()._sum(field, units, count)
+        cells = self.gold.astype(np.intp) * count + units
+        return np.bincount(cells, self._distance("gap"), self.size * count).reshape(self.size, count)
 
     def _label_sums(self, field: str, units: Array, count: int) -> Array:
         labels = self.predicted if field == "predicted" else self.gold

@@ -40,7 +40,7 @@ class Labels(Vocabulary):
         self._mapped = {fold(str(theirs)): self._named(str(ours), "mapping") for theirs, ours in mapping.items()}
         _add_booleans(self._mapped)
         self._spellings = [*self._exact, *map(str, mapping)]
-        self._longest = LONGEST_PADDING + max(map(len, self._spellings))
+        self._longest = LONGEST_PADDING + max(map(len, self._spellings), default=0)
         self._codes: dict[str, int] = {}
         self.flag_order = [self._named(name, "flag_order") for name in flag_order]
         if flag_order and sorted(self.flag_order) != list(range(len(self.names))):
@@ -75,6 +75,7 @@ class LabelLists(Labels):
     """The labels of a multi-label task. The user may map a word such as "none" to no label."""
 
     several = True
+    lists = True
 
     def __init__(self, task: Task, mapping: Mapping[str, str] | None = None, flag_order: Sequence[str] = ()) -> None:
         mapping = mapping or {}

@@ -9,7 +9,7 @@ from typing import NamedTuple, Protocol
 
 from sharedtask.reading.cells import NULL, flag
 
-SEPARATOR = re.compile(r"[,;|]")
+SEPARATOR = re.compile(r"[,;|\t]")
 PUNCTUATION = re.compile(r"""[,;|'"\[\](){}]""")
 """What a bare list of names could not hold in a name."""
 BRACKETS = ("[]", "()", "{}")
@@ -84,6 +84,9 @@ def _unquoted(item: str) -> str:
 
 def read_list_cell(cell: str, labels: Names) -> Listed:
     """The labels in a cell, in whichever way it lists them, or why it cannot be read."""
+    between_tabs = [piece for piece in cell.split("\t") if piece.strip()]
+    if "\t" in cell and all(map(labels.is_label, between_tabs)):  # No name has a tab, whatever else it has.
+        return _of_words(between_tabs, labels)
     text = cell.strip()
     if text == NULL:
         return Listed(fault=Fault.NULL)

@@ -7,6 +7,7 @@ import numpy as np
 from sharedtask.core.arrays import Array
 from sharedtask.tasks.kinds.statistics import CORRELATION, FRACTION, Metric, Totals, mean_of, quotient, ratio
 
+PER_LABEL = ("tp", "predicted", "gold")
 WORDS = {"f1": "F1", "precision": "precision", "recall": "recall"}
 FIELDS = {"f1": ("tp", "predicted", "gold"), "precision": ("tp", "predicted"), "recall": ("tp", "gold")}
 FACTORS = {"f1": 2, "precision": 1, "recall": 1}

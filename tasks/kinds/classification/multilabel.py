@@ -14,11 +14,13 @@ from sharedtask.reading.columns import distinct_cells
 from sharedtask.tasks.kinds.cells import AnswerCells, Remarks
 from sharedtask.tasks.kinds.classification.common import Classification, vote_weights
 from sharedtask.tasks.kinds.classification.counts import LabelSetCounts
+from sharedtask.tasks.kinds.classification.distances import IN_A_HIERARCHY
 from sharedtask.tasks.kinds.classification.faults import RANKINGS, about_flags, about_lists
 from sharedtask.tasks.kinds.classification.labels import LabelLists
 from sharedtask.tasks.kinds.classification.lists import Fault, Listed, list_text
 from sharedtask.tasks.kinds.classification.metrics import FOR_ANY_TASK, FOR_LABEL_SETS
 from sharedtask.tasks.kinds.classification.samples import labelled_texts
+from sharedtask.tasks.split import Split
 from sharedtask.tasks.task import Format
 
 AUDITED_LABELS = 30
@@ -29,14 +31,14 @@ class Multilabel(Classification):
     """A file has a column of flags for each label, or one column of lists."""
 
     answer = "a list of labels"
-    metrics = FOR_ANY_TASK | FOR_LABEL_SETS
+    metrics = FOR_ANY_TASK | FOR_LABEL_SETS | IN_A_HIERARCHY
     several = True
     fewest_labels = 1
     counts = LabelSetCounts
 
     @property
     def usual_secondary(self) -> Sequence[str]:
-        return ("macro_f1", "micro_f1", "samples_f1", "hamming_loss", "exact_match")
+        return self._of_the_tasks_sort(("macro_f1", "micro_f1", "samples_f1", "hamming_loss", "exact_match"))
 
     def _size_problems(self) -> Iterator[Problem]:
         yield from super()._size_problems()
@@ -82,7 +84,8 @@ class Multilabel(Classification):
         labels = cells.vocabulary
         assert isinstance(labels, LabelLists)
         distinct, rows = distinct_cells(cells.table.columns[cells.column])
-        lists = [labels.listed(cell) for cell in distinct]
+        has_tabs = any("\t" in cell.strip() for cell in distinct)  # Then they separate the labels in every cell.
+        lists = [labels.listed(cell + "\t" if has_tabs else cell) for cell in distinct]
         flags = self._flags_of([_codes_in(listed, labels.flag_order) for listed in lists])
         has_vectors = any(listed.vector for listed in lists)
         if has_vectors:
@@ -98,13 +101,12 @@ class Multilabel(Classification):
         return answers
 
     def write(self, answers: Array, form: Format) -> list[Any]:
-        is_json = form.type != "delimited"
         if form.flag_order:
             places = [self._code_of[name] for name in form.flag_order]
             vectors: list[Any] = answers[:, places].astype(int).tolist()
-            return vectors if is_json else list(map(str, vectors))
+            return vectors if form.is_json else list(map(str, vectors))
         lists = self.values(answers)
-        if is_json:
+        if form.is_json:
             return lists
         empty = "[]" if len(form.columns) == 1 else ""  # A blank line is too easily lost.
         return [list_text(names, self.task.labels) or empty for names in lists]
@@ -112,6 +114,9 @@ class Multilabel(Classification):
     def forgives(self, answers: Array) -> bool:
         """A run with no good prediction at all is another scheme, not a poor run."""
         return self.task.format.invalid == "miss" and bool(answers.any())
+
+    def empty_answers(self, items: Split) -> Array:
+        return np.zeros((len(items), len(self.task.labels)), dtype=bool)
 
     # Made-up data.
 

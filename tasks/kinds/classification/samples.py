@@ -33,13 +33,13 @@ def _text(codes: list[int], size: int, draw: Callable[[], float]) -> str:
         place = int(len(words) * draw())
         if draw() >= ON_TOPIC:
             code = int(size * draw())
-        words.insert(place, _topic(code))
+        words.insert(place, topic(code))
     return " ".join(words)
 
 
-def _topic(code: int) -> str:
+def topic(code: int) -> str:
     """A word for each label. Past the last topic they are compounds."""
     if code < len(TOPICS):
         return TOPICS[code]
     head, last = divmod(code, len(TOPICS))
-    return _topic(head - 1) + TOPICS[last]
+    return topic(head - 1) + TOPICS[last]

@@ -13,6 +13,7 @@ from sharedtask.reading.columns import distinct_cells
 from sharedtask.tasks.kinds.cells import AnswerCells, Remarks
 from sharedtask.tasks.kinds.classification.common import Classification, vote_weights
 from sharedtask.tasks.kinds.classification.counts import OneLabelCounts
+from sharedtask.tasks.kinds.classification.distances import IN_A_HIERARCHY, IN_ORDER
 from sharedtask.tasks.kinds.classification.doubts import doubt_for_the_positive, doubt_without_labels, positive_remedy
 from sharedtask.tasks.kinds.classification.faults import about_blanks, about_unknown_labels
 from sharedtask.tasks.kinds.classification.labels import Labels
@@ -21,6 +22,7 @@ from sharedtask.tasks.kinds.classification.samples import labelled_texts
 from sharedtask.tasks.kinds.measuring import ScoreDoubt
 from sharedtask.tasks.kinds.statistics import Metric, Statistics
 from sharedtask.tasks.kinds.vocabulary import MISSING
+from sharedtask.tasks.split import Split
 from sharedtask.tasks.task import Format
 
 NO_ANSWER = "(no answer)"
@@ -30,13 +32,14 @@ class Multiclass(Classification):
     """One of two labels or more."""
 
     answer = "a label"
-    metrics = FOR_ANY_TASK | FOR_ONE_LABEL
+    metrics = FOR_ANY_TASK | FOR_ONE_LABEL | IN_A_HIERARCHY | IN_ORDER
+    keys = (*Classification.keys, "scoring.distance")
     fewest_labels = 2
     counts = OneLabelCounts
 
     @property
     def usual_secondary(self) -> Sequence[str]:
-        return ("accuracy", "macro_f1", "weighted_f1", "mcc")
+        return self._of_the_tasks_sort(("accuracy", "macro_f1", "weighted_f1", "mcc"))
 
     # Reading and writing.
 
@@ -91,6 +94,9 @@ class Multiclass(Classification):
         """A run with no good prediction at all is another scheme, not a poor run."""
         return self.task.format.invalid == "miss" and bool((answers != MISSING).any())
 
+    def empty_answers(self, items: Split) -> Array:
+        return np.full(len(items), MISSING, dtype=np.int16)
+
     # Made-up data.
 
     def sample(self, items: int, generator: "np.random.Generator") -> Array:
@@ -139,7 +145,7 @@ class Multiclass(Classification):
 class Binary(Multiclass):
     """One of two labels. One may be the `positive`, and a run's scores are that one's."""
 
-    metrics = Multiclass.metrics | OF_THE_POSITIVE
+    metrics = FOR_ANY_TASK | FOR_ONE_LABEL | IN_A_HIERARCHY | OF_THE_POSITIVE
 
     @property
     def usual_secondary(self) -> Sequence[str]:
@@ -190,7 +196,7 @@ class Binary(Multiclass):
         if self.needs_positive(name) and not self.task.positive:
             remedy = f"Add positive = one of {', '.join(self.task.labels)}"
             return Problem(f"{name!r} needs the key positive", remedy, code="missing-positive")
-        return None
+        return super().unmet_need(name)
 
     def metric_named(self, name: str) -> Metric:
         if name in OF_THE_POSITIVE:

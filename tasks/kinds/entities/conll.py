@@ -1,0 +1,266 @@
+"""Files with a row for each token. They become a table of sentences, whose pieces are a token and a tag."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass, field, replace
+from itertools import pairwise
+
+import numpy as np
+
+from sharedtask.core.errors import refuse, suggest
+from sharedtask.core.wording import Note
+from sharedtask.reading.forms import Row
+from sharedtask.reading.names import bare_name, key_of, title_of
+from sharedtask.reading.reader import is_json
+from sharedtask.reading.table import Origin, Table
+from sharedtask.tasks.kinds.entities.tags import Tags, tags_in
+from sharedtask.tasks.kinds.entities.tokens import BLANK, as_text
+from sharedtask.tasks.kinds.files import File
+from sharedtask.tasks.kinds.nested import ListsOnLines, one_column
+from sharedtask.tasks.kinds.pieces import facts_wanted, for_each_item, gathered
+from sharedtask.tasks.task import Task
+
+TOKEN_NAMES = ("token", "word", "form")
+SENTENCE_NAMES = ("sentence", "sentence_id", "sent_id", "sent", "sentence_idx")
+DOCUMENT_START = "-DOCSTART-"
+JUDGED_CHARACTERS = 50_000
+JUDGED_ROWS = 200
+COMMENTED_FACT = re.compile(r"([\w.]+) ?= ?([^\t]*)")
+
+
+def _cells(line: str) -> Row:
+    """Where there are tabs, a token may hold spaces."""
+    if "\t" in line:
+        return [cell.strip(" ") for cell in line.rstrip("\t ").split("\t")]
+    cells = line.split(" ")
+    return [cell for cell in cells if cell] if "" in cells else cells
+
+
+@dataclass
+class _Rows:
+    """Tokens' rows with their lines, the first row of each sentence, and what comments say of each sentence."""
+
+    rows: list[Row] = field(default_factory=list)
+    lines: list[int] = field(default_factory=list)
+    starts: list[int] = field(default_factory=list)
+    facts: list[dict[str, str]] = field(default_factory=list)
+
+
+class TokenFiles(ListsOnLines):
+    """Reads one file."""
+
+    def __init__(self, task: Task, file: File, tags: Tags) -> None:
+        self._task = task
+        self._file = file
+        self._tags = tags
+
+    # CoNLL.
+
+    def of_text(self, name: str, text: str) -> Table | None:
+        if lists := super().of_text(name, text):
+            return lists
+        head = [_cells(line) for line in text[:JUDGED_CHARACTERS].strip().split("\n")]
+        rows = [row for row in head if any(row) and not row[0].startswith("#")][:JUDGED_ROWS]
+        if not rows:
+            return None
+        if self._are_tags_alone(rows):
+            return one_column(name, text, "delimited")
+        [(width, times)] = Counter(map(len, rows)).most_common(1)
+        if 2 * times <= len(rows) or not self._is_conll(rows, width, has_breaks=[] in head or [""] in head):
+            return None
+        if is_json(text, name) and not self._file.has_answers:
+            return None
+        header = rows[0] if self._is_header(rows[0], width) else None
+        source = Table(name, None, [], np.empty(0), origin=Origin("conll"))
+        return self._sentences(source, self._scanned(text, width, header), header, width)
+
+    def _are_tags_alone(self, rows: list[Row]) -> bool:
+        """Whether each line has the tags of a whole sentence."""
+        sentences = [row for row in rows if len(row) > 1 and all(map(self._tags.is_tag, row))]
+        return self._file.has_answers and 2 * len(sentences) > len(rows)
+
+    def _is_conll(self, rows: list[Row], width: int, *, has_breaks: bool) -> bool:
+        if self._is_csv(rows):
+            return False
+        tagged = [row for row in rows if any(map(self._tags.is_tag, row))]
+        if 2 * len(tagged) > len(rows):
+            return True
+        if self._file.has_answers:  # Its tags are all wrong, which is for `parse` to say.
+            return has_breaks and width > 1 and " " not in rows[-1][-1]
+        return has_breaks or (width == 1 and self._file.format.type == "conll")
+
+    def _is_csv(self, rows: list[Row]) -> bool:
+        titles = re.split("[,;]", " ".join(rows[0]))
+        if len(titles) > 1 and any(self._file.hints.is_name(title) for title in titles if " " not in title):
+            return True
+        ends = [re.split('[,;]"?', row[0])[1:] for row in rows]
+        return 2 * sum(bool(end) and self._tags.is_tag(end[-1]) for end in ends) > len(rows)
+
+    def _is_header(self, row: Row, width: int) -> bool:
+        if len(row) != width or any(map(self._tags.is_tag, row)):
+            return False
+        if not self._file.has_answers:
+            return width > 1 and self._token_column_by_name(row) is not None
+        return all(map(self._file.hints.is_name, row)) or self._token_column_by_name(row) is not None
+
+    def _scanned(self, text: str, width: int, header: Row | None) -> _Rows:
+        scanned = _Rows()
+        facts: dict[str, str] = {}
+        documents = 0
+        is_new = True
+        for number, line in enumerate(text.split("\n"), 1):
+            row = _cells(line)
+            if not any(row):
+                is_new = True
+            elif row[0] == DOCUMENT_START:
+                is_new = True
+                documents += 1
+                facts = facts | {DOCUMENT_START: f"document{documents}"}
+            elif row[0].startswith("#") and self._is_comment(row, width):
+                facts = facts | {key_of(key): value.strip() for key, value in COMMENTED_FACT.findall(line)}
+            elif row != header:
+                if is_new:
+                    scanned.starts.append(len(scanned.rows))
+                    scanned.facts.append(facts)
+                    is_new = False
+                scanned.rows.append(row)
+                scanned.lines.append(number)
+        return scanned
+
+    def _is_comment(self, row: Row, width: int) -> bool:
+        """A hashtag is a token, and has a row like any other."""
+        if len(row) != width:
+            return True
+        if any(map(self._tags.is_tag, row[1:])):
+            return False
+        if width == 1:
+            return self._file.has_answers
+        if self._file.has_answers:
+            return row[0] in ("#", "#begin", "#end")
+        return row[0] == "#" and "=" in "".join(row)
+
+    # A table that has a column of single tokens.
+
+    def has_a_row_for_each_token(self, table: Table) -> bool:
+        """Whether a table's header calls one column token or word."""
+        header = list(table.header or ())
+        if table.roles or self._token_column_by_name(header) is None:
+            return False
+        answers = table.sample(self._tag_column(table, header, len(header)))
+        return not any(len(tags_in(cell)) > 1 for cell in answers)
+
+    def sentences_of(self, table: Table) -> Table:
+        """A sentence ends at a blank row, or where its number changes."""
+        header = list(table.header or ())
+        numbers = self._sentence_numbers(table)
+        scanned = _Rows()
+        current = None
+        for line, number, *row in zip(table.lines.tolist(), numbers, *table.columns, strict=True):
+            if not "".join(row).strip():
+                current = None
+                continue
+            if current is None or number not in ("", current):
+                scanned.starts.append(len(scanned.rows))
+                scanned.facts.append({})
+                current = number
+            scanned.rows.append([cell.strip() for cell in row])
+            scanned.lines.append(line)
+        return self._sentences(table, scanned, header, len(header))
+
+    def _sentence_numbers(self, table: Table) -> list[str]:
+        for title, cells in zip(table.header or (), table.columns, strict=False):
+            numbers = [cell.strip() for cell in cells[:JUDGED_ROWS]]
+            recurs = 2 * sum(one == other for one, other in pairwise(numbers)) > len(numbers)
+            if bare_name(title) in SENTENCE_NAMES or (self._file.hints.role_of(title) == "id" and recurs):
+                return [cell.strip() for cell in cells]
+        return [""] * len(table)
+
+    # Either, as sentences.
+
+    def _sentences(self, source: Table, scanned: _Rows, header: Row | None, width: int) -> Table:
+        rows = scanned.rows
+        if not rows:
+            raise refuse("has no rows", file=source.name, code="no-rows")
+        names = header or self._declared_names(width)
+        tag = self._tag_column(source, names, width) if self._file.has_answers else None
+        token = self._token_column(names, rows, width, tag)
+        tokens = [BLANK] * len(rows) if token is None else _column(rows, token, least=2 if tag else 1)
+        tags = [""] * len(rows) if tag is None else _column(rows, -1 if tag == width - 1 else tag)
+        notes = (*source.notes, *self._notes_on_other_tags(rows, names, tag))
+        pieces = replace(
+            source, header=("token", "tag"), columns=[tokens, tags], lines=np.array(scanned.lines), notes=notes
+        )
+        columns: dict[str, list[str]] = {}
+        if token is not None:
+            columns["text"] = [as_text(tokens[start:end]) for start, end in pairwise([*scanned.starts, len(rows)])]
+        if not self._file.is_run:
+            columns |= self._facts(pieces, scanned, names)
+        return gathered(pieces, scanned.starts, columns)
+
+    def _declared_names(self, width: int) -> Row:
+        form = self._file.format
+        if len(form.columns) == width:
+            return list(form.columns)
+        return [""] * width
+
+    def _tag_column(self, source: Table, names: Row, width: int) -> int:
+        """The last, unless another is named."""
+        titles = [key_of(title_of(name, column)) for column, name in enumerate(names)]
+        chosen = self._file.label_column
+        if chosen and key_of(chosen) not in titles:
+            raise refuse(f"has no column {chosen!r}", suggest(chosen, titles), source.name, code="missing-column")
+        declared = key_of(chosen or self._file.format.label)
+        named = [column for column, name in enumerate(names) if name and self._file.hints.role_of(name) == "label"]
+        if declared in titles and (chosen or not self._file.is_run or len(named) < 2):
+            return titles.index(declared)
+        if len(named) > 1:
+            cause = f"{len(named)} columns could each be the tag"
+            raise self._file.two_columns(source, cause, [names[column] for column in named])
+        return named[0] if named else width - 1
+
+    def _token_column_by_name(self, names: Row) -> int | None:
+        for column, name in enumerate(names):
+            if bare_name(name) in TOKEN_NAMES:
+                return column
+        return None
+
+    def _token_column(self, names: Row, rows: list[Row], width: int, tag: int | None) -> int | None:
+        """The first, unless another is named or the first numbers the tokens."""
+        declared = key_of(self._file.format.text)
+        if declared and declared in map(key_of, names):
+            return list(map(key_of, names)).index(declared)
+        named = self._token_column_by_name(names)
+        if named is not None:
+            return named
+        others = [column for column in range(width) if column != tag]
+        for column in others[:-1]:
+            if not all(cell.isdecimal() for cell in _column(rows[:JUDGED_ROWS], column)):
+                return column
+        return others[-1] if others else None
+
+    def _notes_on_other_tags(self, rows: list[Row], names: Row, tag: int | None) -> list[Note]:
+        if tag is None or names[tag] or tag < 2:
+            return []
+        if not all(map(self._tags.is_tag, _column(rows[:JUDGED_ROWS], tag - 1))):
+            return []
+        return [Note("took the last of several columns of tags", code="guessed-column")]
+
+    def _facts(self, pieces: Table, scanned: _Rows, names: Row) -> dict[str, list[str]]:
+        """From a column, or else from comments such as `# part = private`. Documents are the groups by default."""
+        keys = list(map(key_of, names))
+        columns = {}
+        for wanted in facts_wanted(self._task, self._file):
+            if wanted in keys:
+                cells = _column(scanned.rows, keys.index(wanted))
+                columns[wanted] = for_each_item(pieces, wanted, cells, scanned.starts)
+            elif wanted in scanned.facts[-1]:
+                columns[wanted] = [facts.get(wanted, "") for facts in scanned.facts]
+            elif wanted == key_of(self._task.group) and DOCUMENT_START in scanned.facts[-1]:
+                columns[wanted] = [facts.get(DOCUMENT_START, "document0") for facts in scanned.facts]
+        return columns
+
+
+def _column(rows: list[Row], column: int, least: int = 1) -> list[str]:
+    """It is blank in a row that is too short to have it, or that has fewer than `least` cells."""
+    least = max(least, column + 1)
+    return [row[column] if len(row) >= least else "" for row in rows]

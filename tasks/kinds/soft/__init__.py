@@ -1,0 +1,1 @@
+"""Tasks in which an answer is a probability for each label."""
