@@ -22,6 +22,7 @@ GUIDES = [
     "codabench.md",
     "python.md",
     "regression.md",
+    "kinds.md",
     "systems.md",
     "contributing.md",
 ]
@@ -60,6 +61,7 @@ def test_the_reference_tables_are_complete():
         for key in keys_of(schema)
         if not re.search(rf"[`\[.]{key}[`\].]", text("task-files.md"))
     ]
+    assert not [key for key in keys_of(task.Scoring) if f"`{key}`" not in text("kinds.md")]
     metrics = {name for kind in KINDS for name in kind_named(kind).metrics}
     for page, names in [("statistics.md", metrics), ("tasks.md", task_names()), ("python.md", sharedtask.__all__)]:
         assert not [name for name in names if name.islower() and not re.search(rf"[`.]{name}[`(]", text(page))], page
