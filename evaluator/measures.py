@@ -54,8 +54,8 @@ def measure(population: Population, run: Run) -> tuple[Measures, Tallies]:
     details = _by_stratum(population, tallies)
     if run.labels is None:
         return Measures(score, metrics, {}, {}, tuple(details)), tallies
-    details += kind.details(population.gold, run.labels.take(population.rows, axis=0))
     pooled = (population.statistics(run) if population.strata else tallies[0]).main
+    details += kind.details(population.gold, run.labels.take(population.rows, axis=0), pooled)
     return Measures(score, metrics, kind.label_scores(pooled), kind.confusion(pooled), tuple(details)), tallies
 
 

@@ -125,7 +125,9 @@ def _remembering_bleu() -> Plugin:
     from sharedtask.tasks.kinds.plugins.translation import bleu
 
     counts = cache(lambda reference, answer: bleu.of_an_item([reference], answer))
-    return sharedtask.summed_metric(lambda gold, answer: counts(gold[0], answer), bleu.of_the_sums, bounds=bleu.bounds)
+    return sharedtask.summed_metric(
+        lambda gold, answer: counts(gold[0], answer), bleu.of_the_sums, bounds=bleu.bounds, vectorised=True
+    )
 
 
 sharedtask.use_plugin(remembered_bleu=_remembering_bleu())

@@ -105,13 +105,26 @@ def _printable_with_tabs(line: str) -> str:
 
 def _table(sheet: Sheet, style: str, escape: Callable[[str], str]) -> str:
     """A sheet in one of tabulate's styles."""
-    from tabulate import tabulate
-
     cells = [[printable(value, sheet.decimals) for value in row] for row in sheet.rows]
     alignments = [_alignment(column) for column in zip(*cells, strict=True)]
     rows = [list(map(escape, row)) for row in cells]
     header = [escape(printable(name)) for name in sheet.header]
+    if style == "simple" and rows:
+        return _in_columns(header, rows, alignments)
+    from tabulate import tabulate
+
     return tabulate(rows, header, style, colalign=alignments or None, disable_numparse=True)
+
+
+def _in_columns(header: list[str], rows: list[list[str]], alignments: list[str]) -> str:
+    """tabulate's simple style. Importing it would take an eighth of the time of `score`."""
+    columns = []
+    for name, cells, alignment in zip(header, zip(*rows, strict=True), alignments, strict=True):
+        texts = [cell.strip() for cell in cells]
+        width = max(len(name) + 2, *map(len, texts))
+        justify = str.rjust if alignment == "right" else str.ljust
+        columns.append([justify(text, width) for text in (name, "-" * width, *texts)])
+    return "\n".join("  ".join(line).rstrip() for line in zip(*columns, strict=True))
 
 
 def _alignment(column: Sequence[str]) -> str:

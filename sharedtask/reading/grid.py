@@ -92,7 +92,9 @@ def cut_verbatim(text: str, dialect: Dialect) -> Grid | None:
 
 def _single_spaced(text: str) -> str:
     """The text with one space for each run of spaces and tabs, and none at either end of a line."""
-    text = re.sub(r"[ \t]{2,}|\t", " ", text)
+    text = text.replace("\t", " ")
+    if "  " in text:
+        text = re.sub("  +", " ", text)
     text = text.replace(" \n", "\n")
     text = text.replace("\n ", "\n")
     return text.removeprefix(" ")

@@ -4,7 +4,7 @@ import operator
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import pairwise
+from itertools import chain, pairwise
 from typing import Any, overload
 
 import numpy as np
@@ -20,6 +20,7 @@ MASKS = np.array([2 ** (8 * size) - 1 for size in range(WORD + 1)], dtype=np.uin
 """`word & MASKS[n]` keeps the first n bytes of a little-endian word, and makes the others zero."""
 DECODED_FIRST = 8
 DECODED_AT_ONCE = 10_000
+SHORT_CELL = 24
 LONGEST_HASHED = 64
 """Every cell is given as many words as the longest needs, so longer cells than this are handled as strings."""
 DELETE = 127
@@ -79,14 +80,26 @@ class PackedCells(Sequence[str]):
     def __iter__(self) -> Iterator[str]:
         """Decode in batches. The first is small, because many callers stop at the first cell."""
         edges = [0, *range(DECODED_FIRST, len(self), DECODED_AT_ONCE), len(self)]
-        for first, last in pairwise(edges):
-            starts = self.starts[first:last].tolist()
-            ends = self.ends[first:last].tolist()
-            bounds = zip(starts, ends, strict=True)
-            cells = [self.data[start:end].decode("utf-8", "surrogatepass") for start, end in bounds]
-            if self.escaped:
-                cells = [cell.replace('""', '"') for cell in cells]
-            yield from cells
+        return chain.from_iterable(self[first:last]._unescaped() for first, last in pairwise(edges))
+
+    def _unescaped(self) -> list[str]:
+        if self.escaped:
+            return [cell.replace('""', '"') for cell in self._decoded()]
+        return self._decoded()
+
+    def _decoded(self) -> list[str]:
+        """Many short cells are copied into lines of one text, which is decoded and cut in one step each."""
+        sizes = self.lengths + 1
+        if len(self) > DECODED_FIRST and sizes.mean() <= SHORT_CELL:
+            line_ends = np.cumsum(sizes)
+            places = np.repeat(self.starts - (line_ends - sizes), sizes) + np.arange(line_ends[-1])
+            lines = np.frombuffer(self.data, dtype=np.uint8)[places]
+            lines[line_ends - 1] = ord("\n")
+            cells = lines[:-1].tobytes().decode("utf-8", "surrogatepass").split("\n")
+            if len(cells) == len(self):  # No cell has a line break of its own.
+                return cells
+        bounds = zip(self.starts.tolist(), self.ends.tolist(), strict=True)
+        return [self.data[start:end].decode("utf-8", "surrogatepass") for start, end in bounds]
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Sequence) or len(self) != len(other):

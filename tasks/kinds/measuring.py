@@ -96,7 +96,8 @@ class Measuring(ABC):
 
     def usable(self, names: Sequence[str]) -> list[str]:
         """Those of the names that this task can use, each once."""
-        known = [name for name in dict.fromkeys(names) if self.own_metric(name) or name == self.task.metric]
+        named = [self.task.metric, *(self.task.secondary or ())]
+        known = [name for name in dict.fromkeys(names) if self.own_metric(name) or name in named]
         return [name for name in known if not self.unmet_need(name)]
 
     @property
@@ -134,7 +135,7 @@ class Measuring(ABC):
         """What to tell a team whose run needs scores and has none."""
         return "Add a column score_LABEL for each label"
 
-    def details(self, gold: Array, labels: Array) -> Sequence[Sheet]:
+    def details(self, gold: Array, labels: Array, statistics: Statistics) -> Sequence[Sheet]:
         """Tables to show under a run's score. A site has them only once it is final."""
         return ()
 

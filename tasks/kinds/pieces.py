@@ -36,17 +36,22 @@ def _role_of(name: str) -> str:
     return "part" if key_of(name) in PART_NAMES else "other"
 
 
+def _bounds(table: Table) -> Array:
+    return np.array(":".join(table.columns[0]).split(":"), dtype=np.intp).reshape(-1, 2).T
+
+
 def ranges_in(table: Table) -> list[slice]:
     """Each row's pieces, in a table that was `gathered`."""
-    return [slice(*map(int, cell.split(":"))) for cell in table.columns[0]]
+    return list(map(slice, *_bounds(table).tolist()))
 
 
 def in_use(table: Table) -> Array:
     """For each piece, whether its item is still in the table."""
     assert table.pieces is not None
-    is_used = np.zeros(len(table.pieces), dtype=bool)
-    for rows in ranges_in(table):
-        is_used[rows] = True
+    starts, ends = _bounds(table)
+    size = len(table.pieces) + 1
+    open_items = np.cumsum(np.bincount(starts, minlength=size) - np.bincount(ends, minlength=size))
+    is_used: Array = open_items[:-1] > 0
     return is_used
 
 

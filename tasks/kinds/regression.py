@@ -20,6 +20,7 @@ from sharedtask.tasks.kinds.statistics import (
     DISTANCE,
     ItemValues,
     Metric,
+    Statistics,
     Totals,
     beyond,
     mean_of,
@@ -282,7 +283,7 @@ class Regression(Kind):
             return Problem(cause, "Send answers that vary", code="constant-run")
         return None
 
-    def details(self, gold: Array, labels: Array) -> Sequence[Sheet]:
+    def details(self, gold: Array, labels: Array, statistics: Statistics) -> Sequence[Sheet]:
         bands = self.classes(gold)
         has_few_grades = len(np.unique(gold)) <= FEW_GRADES  # A band's ends would be two items' own answers.
         decimals = decimals_for(np.abs(gold).max())

@@ -287,3 +287,19 @@ def test_bleu_and_chrf(seed):
     assert ours["bleu"] == pytest.approx(sacrebleu.corpus_bleu(run, [first, second]).score)
     assert ours["chrf"] == pytest.approx(sacrebleu.corpus_chrf(run, [first, second]).score)
     assert ours["chrf_plus"] == pytest.approx(sacrebleu.corpus_chrf(run, [first, second], word_order=2).score)
+
+
+@a_few
+@given(seeds)
+def test_the_bleu_of_resamples(seed):
+    import sacrebleu
+
+    from sharedtask.tasks.kinds.plugins.translation import bleu
+
+    generator = np.random.default_rng(seed)
+    totals = generator.integers(40, size=(4, 50))
+    sums = np.vstack([generator.integers(60, size=(2, 50)), generator.binomial(totals, 0.3), totals])
+    theirs = [
+        sacrebleu.BLEU.compute_bleu(row[2:6], row[6:], *row[:2], smooth_method="exp").score for row in sums.T.tolist()
+    ]
+    assert bleu.of_the_sums(sums.astype(float)) == pytest.approx(theirs, abs=1e-10)

@@ -14,6 +14,7 @@ from sharedtask.tasks.kinds.classification.metrics import AVERAGES
 from sharedtask.tasks.kinds.classification.samples import topic
 from sharedtask.tasks.kinds.entities.counts import OVERLAP_F1, Entities, Entity, EntityCounts
 from sharedtask.tasks.kinds.kind import FILLERS
+from sharedtask.tasks.kinds.statistics import Statistics
 
 OF_ENTITIES = {"micro_f1": AVERAGES["micro_f1"]} | AVERAGES | {"overlap_f1": OVERLAP_F1}
 Draw = Callable[[], float]
@@ -46,7 +47,7 @@ class Marking(Averaging):
         partial = self.task.scoring.overlap == "partial"
         return EntityCounts.of(self.entities(gold), self.entities(labels), len(self.task.labels), partial=partial)
 
-    def details(self, gold: Array, labels: Array) -> Sequence[Sheet]:
+    def details(self, gold: Array, labels: Array, statistics: Statistics) -> Sequence[Sheet]:
         outcomes = dict.fromkeys(["right", "another label", "other bounds", "false", "missed"], 0)
         for theirs, ours in zip(self.entities(gold), self.entities(labels), strict=True):
             if ours == theirs:

@@ -3,7 +3,8 @@
 import re
 from collections import Counter
 from dataclasses import dataclass, field, replace
-from itertools import pairwise
+from itertools import compress, pairwise
+from operator import itemgetter
 
 import numpy as np
 
@@ -24,7 +25,8 @@ TOKEN_NAMES = ("token", "word", "form")
 SENTENCE_NAMES = ("sentence", "sentence_id", "sent_id", "sent", "sentence_idx")
 DOCUMENT_START = "-DOCSTART-"
 JUDGED_CHARACTERS = 50_000
-JUDGED_ROWS = 200
+JUDGED_LINES = 600
+JUDGED_ROWS = 100
 COMMENTED_FACT = re.compile(r"([\w.]+) ?= ?([^\t]*)")
 
 
@@ -53,13 +55,14 @@ class TokenFiles(ListsOnLines):
         self._task = task
         self._file = file
         self._tags = tags
+        self._wanted = facts_wanted(task, file)
 
     # CoNLL.
 
     def of_text(self, name: str, text: str) -> Table | None:
         if lists := super().of_text(name, text):
             return lists
-        head = [_cells(line) for line in text[:JUDGED_CHARACTERS].strip().split("\n")]
+        head = [_cells(line) for line in text[:JUDGED_CHARACTERS].strip().split("\n")[:JUDGED_LINES]]
         rows = [row for row in head if any(row) and not row[0].startswith("#")][:JUDGED_ROWS]
         if not rows:
             return None
@@ -82,7 +85,7 @@ class TokenFiles(ListsOnLines):
     def _is_conll(self, rows: list[Row], width: int, *, has_breaks: bool) -> bool:
         if self._is_csv(rows):
             return False
-        tagged = [row for row in rows if any(map(self._tags.is_tag, row))]
+        tagged = [row for row in rows if any(map(self._tags.is_tag, reversed(row)))]
         if 2 * len(tagged) > len(rows):
             return True
         if self._file.has_answers:  # Its tags are all wrong, which is for `parse` to say.
@@ -104,28 +107,33 @@ class TokenFiles(ListsOnLines):
         return all(map(self._file.hints.is_name, row)) or self._token_column_by_name(row) is not None
 
     def _scanned(self, text: str, width: int, header: Row | None) -> _Rows:
-        scanned = _Rows()
+        """Only the lines that may be no plain token's are looked at one by one."""
+        lines = text.split("\n")
+        rows = list(map(str.split, lines))
+        marks = "#-" + (header[0][:1] if header else "")
+        is_token = np.ones(len(rows), dtype=bool)
+        is_break = np.zeros(len(rows), dtype=bool)
+        facts_from: dict[int, dict[str, str]] = {0: {}}
         facts: dict[str, str] = {}
-        documents = 0
-        is_new = True
-        for number, line in enumerate(text.split("\n"), 1):
-            row = _cells(line)
+        for place in [place for place, row in enumerate(rows) if len(row) != width or row[0][0] in marks]:
+            row = rows[place] = _cells(lines[place])
             if not any(row):
-                is_new = True
+                is_break[place] = True
             elif row[0] == DOCUMENT_START:
-                is_new = True
-                documents += 1
-                facts = facts | {DOCUMENT_START: f"document{documents}"}
+                is_break[place] = True
+                facts = facts_from[place] = facts | {DOCUMENT_START: f"document{place}"}
             elif row[0].startswith("#") and self._is_comment(row, width):
-                facts = facts | {key_of(key): value.strip() for key, value in COMMENTED_FACT.findall(line)}
+                said = {key_of(key): value.strip() for key, value in COMMENTED_FACT.findall(lines[place])}
+                facts = facts_from[place] = facts | {key: said[key] for key in self._wanted if key in said}
             elif row != header:
-                if is_new:
-                    scanned.starts.append(len(scanned.rows))
-                    scanned.facts.append(facts)
-                    is_new = False
-                scanned.rows.append(row)
-                scanned.lines.append(number)
-        return scanned
+                continue
+            is_token[place] = False
+        places = np.flatnonzero(is_token)
+        starts = np.flatnonzero(np.diff(np.cumsum(is_break)[places], prepend=-1))
+        known = list(facts_from.values())
+        latest = np.searchsorted(list(facts_from), places[starts], side="right") - 1
+        tokens = list(compress(rows, is_token.tolist()))
+        return _Rows(tokens, (places + 1).tolist(), starts.tolist(), [known[each] for each in latest.tolist()])
 
     def _is_comment(self, row: Row, width: int) -> bool:
         """A hashtag is a token, and has a row like any other."""
@@ -249,7 +257,7 @@ class TokenFiles(ListsOnLines):
         """From a column, or else from comments such as `# part = private`. Documents are the groups by default."""
         keys = list(map(key_of, names))
         columns = {}
-        for wanted in facts_wanted(self._task, self._file):
+        for wanted in self._wanted:
             if wanted in keys:
                 cells = _column(scanned.rows, keys.index(wanted))
                 columns[wanted] = for_each_item(pieces, wanted, cells, scanned.starts)
@@ -263,4 +271,6 @@ class TokenFiles(ListsOnLines):
 def _column(rows: list[Row], column: int, least: int = 1) -> list[str]:
     """It is blank in a row that is too short to have it, or that has fewer than `least` cells."""
     least = max(least, column + 1)
+    if min(map(len, rows)) >= least:
+        return list(map(itemgetter(column), rows))
     return [row[column] if len(row) >= least else "" for row in rows]

@@ -1,5 +1,6 @@
 """Reading spans of characters: a list of offsets, or of pairs or objects. An end is outside its span."""
 
+import re
 from collections.abc import Iterable, Mapping
 from typing import Any
 
@@ -8,11 +9,12 @@ from sharedtask.core.errors import listing
 from sharedtask.tasks.kinds.cells import Complaint
 from sharedtask.tasks.kinds.classification.labels import Labels
 from sharedtask.tasks.kinds.entities.counts import Entities, Entity
-from sharedtask.tasks.kinds.nested import nested
+from sharedtask.tasks.kinds.nested import OPENINGS, nested
 from sharedtask.tasks.kinds.vocabulary import MISSING, Vocabulary
 from sharedtask.tasks.task import Task
 
 LABELS_NAMED = 12
+PLAIN_NUMBERS = re.compile(r"\[[\d, ]*\]")
 START_KEYS = ("start", "begin", "start_char", "start_offset")
 END_KEYS = ("end", "end_char", "end_offset")
 LABEL_KEYS = ("label", "type", "entity_group", "entity", "tag", "category", "class", "technique")
@@ -68,6 +70,8 @@ def spans_in(entries: list[Any]) -> list[Span]:
 
 def _runs_of(entries: list[Any]) -> Iterable[tuple[int, int]]:
     is_plain = set(map(type, entries)) == {int} and min(entries) >= 0 and max(entries) < limits.FILE_BYTES
+    if is_plain and entries == list(range(entries[0], entries[0] + len(entries))):  # One word, as most are.
+        return [(entries[0], entries[-1] + 1)]
     offsets = set(entries) if is_plain else set(map(_offset, entries))
     starts = sorted(offset for offset in offsets if offset - 1 not in offsets)
     ends = sorted(offset + 1 for offset in offsets if offset + 1 not in offsets)
@@ -119,6 +123,10 @@ class SpanLists(Vocabulary):
         self._labels = Labels(task, mapping)
 
     def is_whole_answer(self, cell: str) -> bool:
+        if not cell.lstrip().startswith(OPENINGS):
+            return False
+        if PLAIN_NUMBERS.fullmatch(cell):
+            return True
         try:
             spans_in(listed_in(cell))
         except BadSpans as bad:
@@ -128,6 +136,8 @@ class SpanLists(Vocabulary):
     def entities(self, entries: list[Any]) -> Entities:
         """The answer that a cell's entries give."""
         spans = spans_in(entries)
+        if not self._labels.names and are_offsets(entries):
+            return tuple((start, end, 0) for start, end, _ in spans)
         if not self._labels.names:
             return joined((start, end, 0) for start, end, _ in spans)
         return tuple(sorted({(start, end, self._code(label)) for start, end, label in spans}))

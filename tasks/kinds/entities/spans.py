@@ -203,6 +203,8 @@ class Spans(Marking):
             gold = joined(gold)
             run = joined(run)
         marked = _size(gold) + _size(run)
+        if gold == run:
+            return marked // 2, marked
         if not gold or not run:
             return 0, marked
         return marked - _size(joined(gold + run)), marked

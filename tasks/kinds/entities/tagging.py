@@ -23,7 +23,7 @@ from sharedtask.tasks.kinds.entities.tags import UNKNOWN, Tagged, Tags, decoded,
 from sharedtask.tasks.kinds.entities.tokens import BLANK, SPACES, as_text, in_the_golds_sentences, tokens_of
 from sharedtask.tasks.kinds.files import File, Outline
 from sharedtask.tasks.kinds.nested import is_nested, nested
-from sharedtask.tasks.kinds.pieces import ranges_in
+from sharedtask.tasks.kinds.pieces import in_use, ranges_in
 from sharedtask.tasks.split import Split
 from sharedtask.tasks.task import Format, Task
 
@@ -108,9 +108,8 @@ class Tagging(Marking):
             lists = list(map(tags_in, table.columns[cells.column]))
             lines = np.repeat(table.lines, list(map(len, lists)))
         else:
-            ranges = ranges_in(table)
-            lists = [list(table.pieces.columns[1][rows]) for rows in ranges]
-            lines = np.concatenate([table.pieces.lines[rows] for rows in ranges])
+            lists = [list(table.pieces.columns[1][rows]) for rows in ranges_in(table)]
+            lines = table.pieces.lines[in_use(table)]
         tags = list(chain.from_iterable(lists))
         prefixes, types = _coded(tags, cells.vocabulary)
         is_unknown = prefixes == UNKNOWN
@@ -287,7 +286,7 @@ def _as_sentence(cell: str) -> str:
 
 
 def _lengths(items: Split) -> list[int]:
-    return [len(tokens_of(text)) for text in items.texts or [""] * len(items)]
+    return [text.count(" ") + 1 if text else 0 for text in items.texts or [""] * len(items)]
 
 
 def _starts(lists: Sequence[Sequence[str]]) -> list[int]:

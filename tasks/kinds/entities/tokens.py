@@ -3,7 +3,8 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import accumulate, chain
+from itertools import accumulate, chain, compress
+from operator import ne
 
 from sharedtask.core.errors import Problem, SharedTaskError, count
 from sharedtask.core.wording import Note
@@ -40,11 +41,11 @@ def in_the_golds_sentences(table: Table, items: Split) -> Table:
     starts = [0, *accumulate(map(len, sentences))][:-1]
     theirs = list(chain.from_iterable(sentences))
     ours = list(pieces.columns[0])
-    can_be_compared = len(set(ours)) > 1 and len(set(theirs)) > 1
+    can_be_compared = _vary(ours) and _vary(theirs)
     if not can_be_compared:
         _check_breaks(table, starts, len(theirs), items.name)
         return gathered(pieces, starts, {})
-    differing = [row for row, (one, other) in enumerate(zip(ours, theirs, strict=False)) if one != other]
+    differing = list(compress(range(len(ours)), map(ne, ours, theirs)))
     differing = [row for row in differing if as_text([ours[row]]).casefold() != theirs[row].casefold()]
     if len(ours) != len(theirs):
         cause = f"has {count(len(ours), 'token')}, and the {items.name} split has {len(theirs):,}"
@@ -57,6 +58,11 @@ def in_the_golds_sentences(table: Table, items: Split) -> Table:
         text = f"took {count(len(differing), 'token')} for edited ones, since the others are in step"
         pieces = replace(pieces, notes=(*pieces.notes, Note(text, code="edited-tokens")))
     return gathered(pieces, starts, {"text": items.texts})
+
+
+def _vary(tokens: list[str]) -> bool:
+    """Tokens that are all alike only stand in for the real ones."""
+    return any(token != tokens[0] for token in tokens)
 
 
 def _check_breaks(table: Table, starts: list[int], tokens: int, split_name: str) -> None:

@@ -27,7 +27,7 @@ from sharedtask.tasks.kinds.ranking import reading
 from sharedtask.tasks.kinds.ranking.metrics import METRICS, TITLES, Hits, Scored, ranking_metric
 from sharedtask.tasks.kinds.ranking.parsing import answers_in, candidates_in
 from sharedtask.tasks.kinds.ranking.writing import candidate_columns, run_columns, trec_text
-from sharedtask.tasks.kinds.statistics import ItemValues, Metric
+from sharedtask.tasks.kinds.statistics import ItemValues, Metric, Statistics
 from sharedtask.tasks.kinds.vocabulary import Vocabulary
 from sharedtask.tasks.split import Split
 from sharedtask.tasks.task import Format, Scoring, Task
@@ -35,6 +35,7 @@ from sharedtask.tasks.task import Format, Scoring, Task
 KNOWN_NAMES = (*reading.QUERY_NAMES, *reading.CANDIDATE_NAMES, *reading.GRADE_NAMES, "rank")
 USUAL_NAMES = {name: usual_role(name) or "other" for name in KNOWN_NAMES}
 DEPTHS = (1, 3, 5, 10, 20, 100, 1000)
+BY_RANK = ("precision", "recall", "ndcg", "success")
 USUAL_DEPTH = 1000
 BYTES_FOR_A_CANDIDATE = 150
 SAMPLE_CANDIDATES = tuple(f"doc{number}" for number in range(1, 9))
@@ -192,7 +193,8 @@ class Ranking(Kind):
 
     def statistics(self, gold: Array, labels: Array, scores: Array | None) -> ItemValues:
         hits = Hits(list(gold), list(labels), self.task.scoring)
-        names = [name for name in (*self.metrics, *self.metric_names) if self.own_metric(name)]
+        by_rank = [f"{name}@{depth}" for depth in _depths(labels) for name in BY_RANK]
+        names = dict.fromkeys(name for name in (*self.metrics, *self.metric_names, *by_rank) if self.own_metric(name))
         fields = {name: hits.values(name) for name in names} | {"counted": hits.counted}
         extremes = dict.fromkeys(names, np.array([0, 1])) | {"counted": np.ones(2)}
         return ItemValues(fields, extremes, shared=["counted"])
@@ -210,15 +212,11 @@ class Ranking(Kind):
     def alternatives(self) -> Sequence[str]:
         return ("map", "mrr", "ndcg")
 
-    def details(self, gold: Array, labels: Array) -> Sequence[Sheet]:
-        hits = Hits(list(gold), list(labels), self.task.scoring)
-        depths = [depth for depth in DEPTHS if depth <= max(int(hits.retrieved.max()), 1)]
-        measures = ("precision", "recall", "ndcg", "success")
-        queries = max(hits.counted.sum(), 1)
-        rows = [
-            [depth, *(float(hits.values(f"{name}@{depth}").sum() / queries) for name in measures)] for depth in depths
-        ]
-        return [Sheet(["top", *(TITLES[name] for name in measures)], rows, "By rank")]
+    def details(self, gold: Array, labels: Array, statistics: Statistics) -> Sequence[Sheet]:
+        rows = []
+        for depth in _depths(labels):
+            rows.append([depth, *(self.plain_metric(f"{name}@{depth}").score(statistics) for name in BY_RANK)])
+        return [Sheet(["top", *(TITLES[name] for name in BY_RANK)], rows, "By rank")]
 
     def suspicions(self, gold: Array, labels: Array) -> Sequence[Note]:
         if all(set(judged).isdisjoint(ranked) for (judged, _), (ranked, _) in zip(gold, labels, strict=True)):
@@ -294,6 +292,11 @@ class Ranking(Kind):
 
     def spoken(self, value: Any) -> str:
         return "the same score"
+
+
+def _depths(answers: Array) -> list[int]:
+    longest = max(len(candidates) for candidates, _ in answers)
+    return [depth for depth in DEPTHS if depth <= max(longest, 1)]
 
 
 def _misfit(differences: list[set[str]], complaint: Complaint) -> Misfit:

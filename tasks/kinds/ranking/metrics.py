@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Sequence
 from functools import partial
+from itertools import chain, repeat
 
 import numpy as np
 
@@ -54,12 +55,15 @@ def in_rank_order(answer: Scored, ties: str) -> list[str]:
 class _Graded:
     """The candidates that have a grade above 0, query by query and in rank order."""
 
-    def __init__(self, found: list[tuple[int, int, float]], queries: int, scoring: Scoring) -> None:
-        self._queries = queries
-        columns = np.array(found, dtype=float).reshape(-1, 3)
-        self.query = columns[:, 0].astype(np.intp)
-        self.rank = columns[:, 1]
-        grade = columns[:, 2]
+    def __init__(self, grades_by_query: list[list[float]], scoring: Scoring) -> None:
+        self._queries = len(grades_by_query)
+        sizes = list(map(len, grades_by_query))
+        grades = np.fromiter(chain.from_iterable(grades_by_query), dtype=float, count=sum(sizes))
+        places = np.flatnonzero(grades > 0)
+        edges = np.cumsum([0, *sizes])
+        self.query = np.searchsorted(edges, places, side="right") - 1
+        self.rank = places - edges[self.query] + 1
+        grade = grades[places]
         self.is_relevant = grade >= scoring.relevant_from
         gain = grade if scoring.gain == "linear" else 2**grade - 1
         self.discounted_gain = gain / np.log2(self.rank + 1)
@@ -82,14 +86,11 @@ class Hits:
 
     def __init__(self, gold: Sequence[Scored], run: Sequence[Scored], scoring: Scoring) -> None:
         found = []
-        best = []
-        for query, ((judged, grades), answer) in enumerate(zip(gold, run, strict=True)):
-            grade_of = {candidate: grade for candidate, grade in zip(judged, grades, strict=True) if grade > 0}
-            ranked = enumerate(in_rank_order(answer, scoring.ties), 1)
-            found += [(query, rank, grade_of[candidate]) for rank, candidate in ranked if candidate in grade_of]
-            best += [(query, rank, grade) for rank, grade in enumerate(sorted(grade_of.values(), reverse=True), 1)]
-        self._found = _Graded(found, len(gold), scoring)
-        self._best = _Graded(best, len(gold), scoring)
+        for (judged, grades), answer in zip(gold, run, strict=True):
+            grade_of = dict(zip(judged, grades, strict=True))
+            found.append(list(map(grade_of.get, in_rank_order(answer, scoring.ties), repeat(0.0))))
+        self._found = _Graded(found, scoring)
+        self._best = _Graded([sorted(grades, reverse=True) for _, grades in gold], scoring)
         self.retrieved = np.array([len(candidates) for candidates, _ in run])
         self.relevant = self._best.summed(self._best.is_relevant)
         self.counted = (self.relevant > 0) | (scoring.nothing_relevant == "zero")

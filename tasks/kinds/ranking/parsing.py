@@ -2,6 +2,8 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from itertools import compress
+from operator import itemgetter, lt
 
 import numpy as np
 
@@ -71,12 +73,12 @@ def candidates_in(pieces: Table) -> list[str]:
 
 
 def _answer(candidates: list[str], scores: list[float], *, is_run: bool) -> Scored:
-    if is_run and "" not in candidates:
+    if "" not in candidates and (is_run or all(map(lt, candidates, candidates[1:]))):
         return tuple(candidates), tuple(scores)
-    pairs = [pair for pair in zip(candidates, scores, strict=True) if pair[0]]
+    pairs = list(compress(zip(candidates, scores, strict=True), candidates))
     if not is_run:
-        pairs = sorted(set(pairs))
-    return tuple(candidate for candidate, _ in pairs), tuple(score for _, score in pairs)
+        pairs = sorted(dict.fromkeys(pairs), key=itemgetter(0))
+    return tuple(map(itemgetter(0), pairs)), tuple(map(itemgetter(1), pairs))
 
 
 def _numbers(cells: Sequence[str]) -> Array:

@@ -23,7 +23,7 @@ from sharedtask.tasks.kinds.listed import WithLabels
 from sharedtask.tasks.kinds.nested import ListsOnLines, nested
 from sharedtask.tasks.kinds.scale import places, scale_signature, unclear_scale
 from sharedtask.tasks.kinds.soft.reading import Probabilities, in_one_column, label_in
-from sharedtask.tasks.kinds.statistics import DISTANCE, UNBOUNDED, ItemValues, Metric, beyond, mean_of
+from sharedtask.tasks.kinds.statistics import DISTANCE, UNBOUNDED, ItemValues, Metric, Statistics, beyond, mean_of
 from sharedtask.tasks.split import Split
 from sharedtask.tasks.task import Format, Task
 
@@ -236,7 +236,7 @@ class Soft(WithLabels):
     def alternatives(self) -> Sequence[str]:
         return ("cross_entropy", "manhattan")
 
-    def details(self, gold: Array, labels: Array) -> Sequence[Sheet]:
+    def details(self, gold: Array, labels: Array, statistics: Statistics) -> Sequence[Sheet]:
         columns = [gold.mean(axis=0), labels.mean(axis=0), np.abs(labels - gold).mean(axis=0)]
         rows = [
             [label, *figures] for label, figures in zip(self.task.labels, np.transpose(columns).tolist(), strict=True)

@@ -26,7 +26,7 @@ from sharedtask.tasks.kinds.classification.samples import TOPICS
 from sharedtask.tasks.kinds.files import File, Outline
 from sharedtask.tasks.kinds.kind import FEW_GRADES, FILLERS, Kind
 from sharedtask.tasks.kinds.plugins.finding import SHIPPED
-from sharedtask.tasks.kinds.statistics import FRACTION, ItemValues, Metric, mean_of
+from sharedtask.tasks.kinds.statistics import FRACTION, ItemValues, Metric, Statistics, mean_of
 from sharedtask.tasks.kinds.text.reading import LISTED, TextForms, refuse_lists_as_text, with_lists_marked
 from sharedtask.tasks.kinds.vocabulary import Vocabulary
 from sharedtask.tasks.split import Split
@@ -200,9 +200,11 @@ class Text(Kind):
         return {"exact": np.array(exact), "token_f1": np.array(token_f1)}
 
     def statistics(self, gold: Array, labels: Array, scores: Array | None) -> ItemValues:
+        if METRICS.keys().isdisjoint(self.metric_names):
+            return ItemValues({"items": np.ones(len(gold))})
         return ItemValues(self._matches(gold, labels), {"exact": np.array([0, 1]), "token_f1": np.array([0, 1])})
 
-    def details(self, gold: Array, labels: Array) -> Sequence[Sheet]:
+    def details(self, gold: Array, labels: Array, statistics: Statistics) -> Sequence[Sheet]:
         references, answers = self.for_plugins(gold, labels)
         theirs = np.array([len(own[0].split()) for own in references])
         ours = np.array([len(answer.split()) for answer in answers])
@@ -229,6 +231,10 @@ class Text(Kind):
                 text = f"{count(closer, 'answer')} fit a neighbour's reference far better: is a line out of step?"
                 return [Note(text, code="shifted-lines")]
         return ()
+
+    @property
+    def alternatives(self) -> Sequence[str]:
+        return self.metric_names
 
     @property
     def usual_secondary(self) -> Sequence[str]:
