@@ -10,7 +10,7 @@ import numpy as np
 
 from sharedtask.core import limits
 from sharedtask.core.arrays import Array, spread
-from sharedtask.core.errors import Problem, SharedTaskError, choose, count, refuse
+from sharedtask.core.errors import Problem, SharedTaskError, choose, count, plural, refuse
 from sharedtask.core.wording import Note, option
 from sharedtask.evaluator.settings import PART_CHOICES
 from sharedtask.evaluator.stats.blocks import unit_count, units_of
@@ -216,7 +216,7 @@ def population_of(task: Task, split: Split, part: str | None = None, unit: str =
     groups = None
     why_untested = None
     if task.group and unit != "group":
-        text = f"items are treated as independent, which ignores the {task.group}s and understates the noise"
+        text = f"items are treated as independent, which ignores the {plural(task.group)} and understates the noise"
         remarks.append(Note(text, code="groups-ignored"))
     elif task.group and split.groups:
         rows, groups = _by_group(split.groups, rows)

@@ -62,6 +62,8 @@ def _wrong_length(split: Split, records: Records) -> Alignment:
     elif len(table) == len(split) + 1 and _may_start_with_pandas_header(table):
         cause += "; either a row is one too many, or the first 0 is the header that pandas writes"
         remedy += " (in pandas, with header=False)"
+    elif len(table) == len(split) + 1 and table.roles and records.expectation.hints.is_name(table.row(0)[0]):
+        cause += "; its first line may be a header, and this form has none"
     elif records.texts and split.texts:
         at_fault = displaced_rows(records.texts, split.texts)[:1]
         if at_fault:

@@ -20,6 +20,7 @@ from sharedtask.submissions.departures import departures
 from sharedtask.submissions.official import for_split
 from sharedtask.submissions.run import Run
 from sharedtask.tasks.data.records import Records, read_records
+from sharedtask.tasks.kinds.files import RIVAL_COLUMN
 from sharedtask.tasks.kinds.kind import Kind
 from sharedtask.tasks.kinds.measuring import ScoreDoubt
 from sharedtask.tasks.kinds.registry import kind_of
@@ -67,6 +68,7 @@ def checked_run(task: Task, split: Split, records: Records, reading: Reading, *,
     if alignment.rows is not None:
         records, misfits = _with_misfits(task, split, records, alignment.rows, strict=strict)
         problems += misfits
+        problems += _shown_by_the_gold(kind, split, records, alignment.rows)
         if kind.needs_scores:
             records = _without_a_copy_of_the_gold(kind, split, records, alignment.rows)
         elif not reading.label_column:
@@ -123,6 +125,8 @@ def _without_unjudged(kind: Kind, split: Split, records: Records) -> Records:
 def _answered(task: Task, split: Split, records: Records) -> list[int]:
     """The items that a run has, if it leaves some out and the task allows that. Otherwise nothing."""
     if task.format.missing != "empty" or records.ids is None or split.numbered:
+        return []
+    if kind_of(task).needs_scores:
         return []
     given = set(records.ids)
     rows = [row for row, value in enumerate(split.ids) if value in given]
@@ -198,6 +202,19 @@ def _notes(records: Records, loose: Sequence[Note], doubt: ScoreDoubt | None) ->
         bare = replace(miss, file="", remedy="")
         notes.append(forgiveness(bare.message))
     return tuple(notes)
+
+
+def _shown_by_the_gold(kind: Kind, split: Split, records: Records, rows: Array) -> list[Problem]:
+    """Answers in another form than the gold's, and a copy of the gold beside another column of answers."""
+    if split.labels is None or records.labels is None:
+        return []
+    name = records.table.name
+    if any(note.code == RIVAL_COLUMN for note in records.skipped) and copies_the_gold(kind, records, split, rows):
+        cause = "the column that was read is the gold's, and another column could be the prediction"
+        remedy = "Keep only the right one, or name it with " + option("label_column", "column2")
+        return [Problem(cause, remedy, name, code="ambiguous-column")]
+    problem = kind.unlike_the_gold(split.labels, records.labels)
+    return [replace(problem, file=name)] if problem else []
 
 
 def _rivals_of_a_copy(kind: Kind, split: Split, records: Records, rows: Array) -> list[Problem]:

@@ -245,6 +245,7 @@ class Task:
     citation: str = ""
     positive: str = ""
     scored_labels: tuple[str, ...] = ()
+    ordered: bool = True
     hierarchy: dict[str, tuple[str, ...]] = field(default_factory=dict)
     mean_over: str = ""
     only_where: OnlyWhere | None = None

@@ -1,6 +1,6 @@
 """A board's methods paragraph, for the overview paper."""
 
-from sharedtask.core.errors import count
+from sharedtask.core.errors import count, plural
 from sharedtask.core.version import VERSION
 from sharedtask.evaluator.board import Averaging, BoardData
 from sharedtask.evaluator.settings import CORRECTIONS, TESTS
@@ -94,7 +94,7 @@ def _units(board: BoardData) -> str:
         return "items, or whole groups where a task has them"
     if board.unit == "item":
         return "items"
-    return f"whole {board.unit}s (there are {board.units:,})"
+    return f"whole {plural(board.unit)} (there are {board.units:,})"
 
 
 def _resampled_units(board: BoardData) -> str:

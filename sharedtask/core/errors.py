@@ -99,7 +99,14 @@ def count(number: int, noun: str) -> str:
     """Such as "1 row" or "1,200 rows"."""
     if number == 1:
         return f"1 {noun}"
-    return f"{number:,} {noun}s"
+    return f"{number:,} {plural(noun)}"
+
+
+def plural(noun: str) -> str:
+    """Of a regular noun, such as a task's word for a group."""
+    if noun.endswith("y") and noun[-2:-1] not in "aeiou":
+        return noun[:-1] + "ies"
+    return noun + "s"
 
 
 def suggest(name: str, choices: Iterable[str]) -> str:

@@ -21,6 +21,7 @@ ENDED = """\
 # Sites show only the official metric, on the public part, until this is true or --final is given.
 ended = false
 """
+UNORDERED = "ordered = false  # For mae or qwk, list the labels from the lowest to the highest, and remove this.\n"
 RANKING = """\
 [ranking]
 ties = "competition"  # 1, 2, 2, 4; or "dense" (1, 2, 2, 3); or "ordinal"
@@ -40,10 +41,10 @@ PHASES = """\
 DRAFT = """\
 {identity}{about}
 # {about_kind}
-{labels}
+{labels}{unordered}
 # {about_metric}
 {metric}{condition}{ended}
-{aliases}\
+{aliases}{scoring}\
 [format]  # The official form of a run. Other separators, orders and file types are still read.
 {run_format}
 {ranking}\
@@ -94,6 +95,8 @@ def draft_task(task: Task) -> str:
     return OPENING + DRAFT.format(
         identity=_toml(format_version=FORMAT_VERSION, name=task.name, title=task.name, languages=task.languages),
         condition=_condition(task),
+        unordered="" if task.ordered else UNORDERED,
+        scoring=_scoring_table(task),
         labels=_toml(kind=task.kind, labels=task.labels, positive=task.positive, scored_labels=task.scored_labels),
         metric=_toml(metric=task.metric),
         run_format=tomli_w.dumps(_format_table(task.format)),
@@ -101,6 +104,11 @@ def draft_task(task: Task) -> str:
         **shared,
         **_comments(task),
     )
+
+
+def _scoring_table(task: Task) -> str:
+    table = _toml(scoring=as_table(task.scoring))
+    return table + "\n" if table else ""
 
 
 def _shared_sections() -> dict[str, str]:

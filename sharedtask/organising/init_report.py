@@ -107,6 +107,11 @@ def _warnings(task: Task, name: str, split: Split) -> Iterator[Note]:
     yield from split.notes
     if name == task.split:
         yield from _labels_of_one_item(task, split)
+    if name == task.split and split.candidates:
+        text = "a run must score exactly the listed candidates, and the kit lists them all"
+        yield Note(
+            text + '. If runs search a collection, set candidates = "any" under [scoring]', code="listed-candidates"
+        )
     if task.is_training(name):
         yield from _repeated_ids(name, split)
     for doubt in split.doubts:

@@ -129,6 +129,7 @@ def _participants_task(task: Task, test: Split, splits: list[Split]) -> Task:
         citation=task.citation,
         positive=task.positive,
         scored_labels=task.scored_labels,
+        ordered=task.ordered,
         hierarchy=task.hierarchy,
         scoring=kind_of(task).shipped_scoring(test),
         mean_over=task.mean_over,

@@ -72,6 +72,7 @@ def init_task(
         kind = kind_implied_by(metric, labels)
     options = InitOptions(
         kind=kind,
+        metric=metric,
         metric_needs_labels=bool(metric) and not is_without_labels(kind),
         label_columns=[name for name in label_column if name],
         id_column=id_column,

@@ -84,7 +84,7 @@ def read_table(
     limits.enforce(len(table), limits.ROWS, "rows", table.name)
     if any(table.is_filled(column) for column in range(len(table.columns))):
         return table
-    if table.header:
+    if table.header and not table.roles:
         raise refuse("has a header but no rows", file=table.name, code="no-rows")
     raise refuse("is empty", file=table.name, code="empty-file")
 

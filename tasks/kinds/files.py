@@ -14,17 +14,23 @@ from sharedtask.tasks.kinds.cells import Misfit
 from sharedtask.tasks.split import Split
 from sharedtask.tasks.task import Format, Task
 
+RIVAL_COLUMN = "rival-column"
+"""The code of a table's note that a column was passed over which holds other answers."""
 Columns = dict[str, Sequence[Any]]
 
 
 class File(NamedTuple):
-    """What is known of a file before it is opened. The columns are those that the user has named, if any."""
+    """What is known of a file before it is opened. The columns are those that the user has named, if any.
+
+    A run may be in the `gold_format`, that of its split's own file.
+    """
 
     format: Format
     hints: Hints
     is_run: bool = False
     id_column: str = ""
     label_column: str = ""
+    gold_format: Format = Format()
 
     @property
     def has_answers(self) -> bool:
@@ -56,6 +62,8 @@ class Files:
     """The `format.type` of the field's own files, if they are no tables."""
     needs_texts: ClassVar[bool] = False
     """Whether answers are checked against the items' texts."""
+    could_be_a_score: ClassVar[bool] = True
+    """Whether a column of numbers, or any column that is left over, may be the answers."""
     text_name: ClassVar[str] = "text"
     """What a kit calls the column of texts."""
 
@@ -92,6 +100,10 @@ class Files:
     def misfits(self, answers: Array, items: Split, *, is_run: bool) -> Iterator[Misfit]:
         """The answers that do not fit their items. It never looks at the items' gold."""
         return iter(())
+
+    def unlike_the_gold(self, gold: Array, answers: Array) -> Problem | None:
+        """Why a run's answers, as a whole, are plainly in another form than the gold's. Uploads are not asked."""
+        return None
 
     def empty_answers(self, items: Split) -> Array:
         """What each item has that a run leaves out. Only a kind that takes the key `format.missing` has this."""

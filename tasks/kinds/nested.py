@@ -7,11 +7,13 @@ from typing import Any
 
 import numpy as np
 
+from sharedtask.reading.forms import Dialect
 from sharedtask.reading.grid import first_lines
 from sharedtask.reading.reader import OwnForms
-from sharedtask.reading.table import Origin, Table
+from sharedtask.reading.table import Origin, Table, Written
 
 OPENINGS = ("[", "(", "{")
+ID_AND_LIST = re.compile(r"[^\s,\[{\"]+, ?\[[^\t]*\] *")
 NUMPY_SCALAR = re.compile(r"np\.\w+\(([^()]*)\)")
 MISSING_COMMA = re.compile(r"(?<=[\w.\]'])\s+(?=[\w.\['-])")
 
@@ -59,11 +61,22 @@ def one_column(name: str, text: str, file_type: str, role: str = "label") -> Tab
 
 
 class ListsOnLines(OwnForms):
-    """A bare list on each line, which its commas must not cut."""
+    """A list on each line, alone or after an id, which its commas must not cut."""
 
     def of_text(self, name: str, text: str) -> Table | None:
         head = first_lines(text).split("\n")
         lines = [line for line in head if line.strip()]
-        if len(lines) < 2 or not all(line.startswith("[") and line.rstrip().endswith("]") for line in lines[:2]):
+        if len(lines) < 2:
             return None
-        return one_column(name, text, "jsonl")
+        if all(line.startswith("[") and line.rstrip().endswith("]") for line in lines[:2]):
+            return one_column(name, text, "jsonl")
+        if all(ID_AND_LIST.fullmatch(line) for line in lines):
+            return _ids_and_lists(name, text)
+        return None
+
+
+def _ids_and_lists(name: str, text: str) -> Table:
+    ids, _, lists = zip(*(line.partition(",") for line in text[:-1].split("\n")), strict=True)
+    origin = Origin("delimited", Dialect(",", quoting=False), written=Written(False, ("id", "label")))
+    names = ("id", "label")
+    return Table(name, names, [ids, lists], np.arange(1, len(ids) + 1), origin=origin, roles=names)

@@ -24,6 +24,9 @@ def places(task: Task) -> Array:
 
 def unclear_scale(task: Task, metric: str) -> Problem | None:
     """Labels such as 1, 2 and 5 are on two scales. The cause follows the name of a key."""
+    if not task.ordered:
+        remedy = "List them from the lowest to the highest, and remove ordered = false"
+        return Problem(f"{metric!r} needs the labels in order", remedy, code="unordered-labels")
     values = _values(task)
     if values is None:
         if task.scoring.distance == "value":

@@ -42,6 +42,7 @@ class Expectation(NamedTuple):
     is_run: bool = False
     reading: Reading = Reading()
     items: Split | None = None
+    gold_format: Format = Format()
 
     @property
     def kind(self) -> Kind:
@@ -51,7 +52,8 @@ class Expectation(NamedTuple):
     @property
     def file(self) -> File:
         """What the kind is told."""
-        return File(self.format, self.hints, self.is_run, self.reading.id_column, self.reading.label_column)
+        columns = (self.reading.id_column, self.reading.label_column)
+        return File(self.format, self.hints, self.is_run, *columns, self.gold_format)
 
     @property
     def needs_scores(self) -> bool:
@@ -131,7 +133,9 @@ def expect_run(task: Task, reading: Reading, name: str, items: Split | None) -> 
         may_lack_rows=task.format.missing == "empty",
     )
     where = own.where | task.format.where
-    return Expectation(task, task.format, labels, hints, is_run=True, reading=reading, items=items, where=where)
+    return Expectation(
+        task, task.format, labels, hints, is_run=True, reading=reading, items=items, where=where, gold_format=own
+    )
 
 
 def _official_forms(task: Task, carried: Mapping[str, str], has_ids: bool) -> tuple[list[Form], dict[str, str]]:

@@ -100,7 +100,8 @@ def _in_a_run(survey: Survey) -> list[int]:
 def last_resort(survey: Survey, scores: tuple[int, ...]) -> int:
     """With no column that holds labels, the one column left is read as labels, so that its values get explained."""
     left = survey.with_role("", "score") or list(scores)
-    if len(left) == 1 and survey.expectation.is_run:
+    is_plausible = survey.expectation.kind.could_be_a_score or len(survey.table.columns) <= 2
+    if len(left) == 1 and survey.expectation.is_run and is_plausible:
         return left[0]
     raise _no_label_column(survey)
 

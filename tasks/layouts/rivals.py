@@ -127,6 +127,8 @@ def _is_like_answers(survey: Survey, column: int) -> bool:
     expectation = survey.expectation
     if survey.holds_labels(column):
         return True
+    if not expectation.kind.could_be_a_score:
+        return False
     if expectation.hints.several and is_prediction(survey.names[column]):
         return True
     values = Counter(survey.table.sample(column))

@@ -39,6 +39,8 @@ def role_in(kind: Kind, name: str, role: str) -> str:
     """Where runs have no scores beside their answers, "score" is what people call the answer."""
     if role != "score" or kind.score_columns:
         return role
+    if not kind.could_be_a_score:
+        return "other"
     if GOLD_WORDS.intersection(words_of(name)):
         return "gold"
     return "label"

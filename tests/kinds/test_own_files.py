@@ -1,6 +1,7 @@
 """Each field's files as teams really send them, and what a bad one is told."""
 
 import json
+import re
 from pathlib import Path
 
 import numpy as np
@@ -42,6 +43,7 @@ def tagged(run, gold=CONLL, **keys):
         RUN.replace("\n\n", "\n"),
         RUN.replace("\n\n", "\n\t\n\n"),
         RUN.replace("\t", " NN O "),
+        RUN.replace("\t", ","),
         RUN.lower().replace("\to", "\tO"),
         "token\tlabel\n" + RUN,
         "-DOCSTART- O\n\n# id = 1\n" + RUN.replace("\n\n", "\n\n# text = one O\n"),
@@ -73,6 +75,7 @@ def test_tags_in_any_form(here, run):
         (RUN.replace("ran\tO", "ran"), "line 7: 1 tag that"),
         (lines([TAGS[0], TAGS[1] + ["O"], TAGS[2]]), "line 2: 1 sentence with more or fewer tags than tokens"),
         ("O\nO\nO\n\nO\nO\nO\nO\nO\n\nO\nO\n", "line 1: has 10 tags in 3 sentences"),
+        (re.sub(r"\t(.+)", r"\tO\t\1", CONLL), "the column that was read is the gold's"),
         ("token\ttag\tpred\n" + RUN.replace("\t", "\tO\t"), "2 columns could each be the tag"),
     ],
     ids=lambda _: "",
@@ -132,6 +135,7 @@ def test_spans_in_any_form(here, run):
         ("[[8, 12]]", "line 1: 1 row with an offset past the end of the text"),
         ("[[8, 8]]", "does not end after its start"),
         ("[-1]", "not a whole number from 0"),
+        ('[{"start": 0, "end": 2, "prob": 0}]', "Apply a threshold"),
         ("[NaN]", "not a whole number from 0"),
         ("[3, 7]", "could be two offsets or one span's start and end"),
         ("[[8, 11]", "without a list of spans"),
@@ -166,6 +170,8 @@ def softly(run):
         "id,yes,no\na,0.7,0.3\nb,0.4,0.6\nc,0.2,0.8\n",
         "ID;No;Yes\na;0,3;0,7\nb;0,6;0,4\nc;0,8;0,2\n",
         "id,label,prob_no,prob_yes\nc,no,0.8,0.2\na,yes,0.3,0.7\nb,no,0.6,0.4\n",
+        "a,[0.7, 0.3]\nb,[0.4, 0.6]\nc,[0.2, 0.8]\n",
+        pd.DataFrame([[0.7, 0.3], [0.4, 0.6], [0.2, 0.8]], list("abc")).to_json(),
         "a 0.7 0.3\nb 0.4 0.6\nc 0.2 0.8\n",
         "id,label\na,\"[0.7, 0.3]\"\nb,[0.4 0.6]\nc,\"{'no': 0.8, 'yes': 0.2}\"\n",
         json.dumps({"a": {"no": 0.3, "yes": 0.7}, "b": {"no": 0.6, "yes": 0.4}, "c": {"no": 0.8, "yes": 0.2}}),
@@ -219,6 +225,8 @@ def ranked(run, gold=LISTED, **keys):
         "q1 Q0 b 1 2.5 mine\nq1 Q0 a 2 1 mine\nq2\tQ0\tc 1 -1 mine\nq2 Q0 a 2 -3 mine\n",
         "qid,docno,rank,score\nq2,a,1,0.1\nq1,b,2,0.5\n\nq2,c,2,0.2\nq1,a,1,0.5\n",
         "query\tid\trank\nq1\ta\t2\nq1\tb\t1\nq2\tc\t1\nq2\ta\t2\n",
+        "q1 b 1 0.5\nq1 a 2 0.3\nq2 c 1 0.5\nq2 a 2 0.3\n",
+        "qid,docid,docno,score,query\nq1,7,a,1,green tea\nq1,8,b,2,green tea\nq2,7,a,1,old map\nq2,9,c,2,old map\n",
         "q1;a;0,1\nq1;b;0,2\nq2;a;0,1\nq2;c;0,2\n",
         json.dumps({"q1": {"a": 1, "b": 2}, "q2": {"c": 2, "a": 1}}),
         lines([{"id": "q1", "ranking": ["b", "a"]}, {"id": "q2", "ranking": ["c", "a"]}]),
@@ -242,7 +250,9 @@ def test_rankings_in_any_form(here, gold, run):
         ("q1,a,0.1\nq1,b,0.2\nq2,a,0.1\nq2,c,0.2\nq2,z,0.3\n", "a candidate that its query does not have: 'z'"),
         ("q1,a,0.1\nq1,b,0.2\n", "1 id of the 2 missing: 'q2'"),
         ("q1,b,1\nq1,a,2\nq2,c,1\nq2,a,2\n", "could be a rank or a score"),
-        ("q1,b,1,0.5\nq1,a,2,0.3\nq2,c,1,0.5\nq2,a,2,0.3\n", "2 columns could each be the score"),
+        ("q1,b,1.5,0.5\nq1,a,2,0.3\nq2,c,1,0.5\nq2,a,2,0.3\n", "2 columns could each be the score"),
+        ("query,id,label,bm25\nq1,a,1,0.1\nq1,b,0,0.2\nq2,a,0,0.1\nq2,c,2,0.2\n", "'label', 'bm25'"),
+        ("q1 Q0 a 9.5 1 x\nq1 Q0 b 3.5 2 x\nq2 Q0 a 9.5 1 x\nq2 Q0 c 1.5 2 x\n", "changed places"),
         ("query,id,label,score\nq1,a,1,0.1\nq1,b,0,0.2\nq2,a,0,0.1\nq2,c,2,0.2\n", "2 columns could each be the score"),
     ],
     ids=lambda _: "",
@@ -312,6 +322,9 @@ def test_tables_of_strings(here, name, gold, run):
     ("run", "words"),
     [
         ("id,answer\na,here, now\nb,me\n", "line 2: 1 row with more than 2 fields"),
+        ('id,answer\na,"x\nb,y"\n', "line 2: a quote mark could open"),
+        (lines({"id": key, "text": "x", "score": 0.7} for key in "ab"), "has no column of answers"),
+        ("id,answer\na,['x']\nb,['y']\n", "could be a list"),
         ("id,answer\na\nb,me\n", "line 2: 1 row with fewer than 2 fields"),
         (lines([{"id": "a", "answer": None}, {"id": "b", "answer": ["me", "you"]}]), "2 rows without one string"),
     ],
@@ -353,3 +366,67 @@ def test_init_does_not_take_the_alphabet_for_a_scale(here):
     assert "needs the labels in order" in refusal(sharedtask.init_task, "toy", gold, metric="qwk", kind="multiclass")
     sharedtask.init_task("toy", gold, metric="mae", labels=["low", "middle", "high"])
     assert sharedtask.score("toy", dict.fromkeys("abc", "low")).score == 1
+    sharedtask.init_task("other", gold)
+    assert "remove ordered = false" in refusal(sharedtask.score, "other", dict.fromkeys("abc", "low"), metric="qwk")
+
+
+def test_a_run_in_the_golds_columns_is_read_by_the_golds_tags(here):
+    gold = "doc1\tAda\tB-PER\tO\ndoc1\tran\tO\tO\n\ndoc1\tLake\tB-ORG\tB-PER\ndoc1\tClub\tI-ORG\tO\n"
+    sharedtask.init_task("toy", write("gold.tsv", gold), label_column="column3", metric="macro_f1")
+    assert sharedtask.load_split("toy").texts == ["Ada ran", "Lake Club"]
+    assert sharedtask.score("toy", write("run.tsv", gold.replace("Ada\tB-PER", "Ada\tO"))).score == 0.5
+
+
+def test_no_kit_lists_candidates_that_are_nearly_all_relevant(here):
+    rows = "".join(f"q{number},secret{number},1\n" for number in range(20)) + "q0,other,0\n"
+    for number, header in enumerate(["query-id,corpus-id,score", "qid,docid,relevance"]):
+        sharedtask.init_task(f"toy{number}", write("gold.csv", f"{header}\n{rows}"))
+        sharedtask.export_kit(f"toy{number}", f"kit{number}")
+        assert b"secret" not in b"".join(files_in(f"kit{number}").values())
+    write("toy1/task.toml", Path("toy1/task.toml").read_text() + '[scoring]\ncandidates = "listed"\n')
+    assert "list no candidate that is not relevant" in refusal(sharedtask.export_kit, "toy1")
+
+
+def test_ranks_that_contradict_the_scores_are_pointed_out(here):
+    result = ranked("q1 Q0 11.0 1 0.1 x\nq1 Q0 12.0 2 0.9 x\nq2 Q0 13.0 1 0.1 x\n", "q1 0 11 1\nq1 0 12 0\nq2 0 13 1\n")
+    assert result.score == 0.75
+    assert "its ranks contradict its scores" in result.notes[0]
+
+
+def test_init_sorts_soft_labels_that_are_numbers_and_sees_that_sums_are_free(here):
+    gold = {f"i{number}": {"soft_label": {"-1": 0.9, "-2": number / 10, "0": 0.5}} for number in range(6)}
+    sharedtask.init_task("toy", write("gold.json", json.dumps(gold)), kind="soft")
+    assert sharedtask.score("toy", {f"i{number}": [number / 10, 0.9, 0.5] for number in range(6)}).score == 0
+
+
+@pytest.mark.parametrize("line", ["{0}\t{1}", "{0},{1}", '"{1}"', '[{{"summary_text": "{1}"}}]'])
+def test_a_table_is_not_scored_as_lines(here, line):
+    gold = [f"tea, and {word}" for word in ("bread", "music", "maps")]
+    run = "\n".join(line.format(*row) for row in enumerate(gold))
+    assert "every answer" in refusal(scored, task_of("text", "bleu"), "\n".join(gold), run)
+
+
+def test_strings_as_programs_write_them(here):
+    task = task_of(
+        "text", "exact_match", format={"id": "id", "missing": "empty", "type": "json-by-id", "label": "answers"}
+    )
+    gold = 'id,answers\na,"""x"\nb,"y"""\n'
+    squad = lines(
+        {"id": key, "prediction_text": text, "no_answer_probability": 0} for key, text in [("a", '"x'), ("b", 'y"')]
+    )
+    for run in ['id\tanswer\na\t"x\nb\ty"\n', squad, {"a": [{"summary_text": '"x'}], "b": ['y"']}]:
+        assert scored(task, gold, run).score == 1
+    sharedtask.pack(task, {"a": '"x'}, "packed.zip", gold="gold.txt")
+    assert sharedtask.score(task, "packed.zip", gold="gold.txt").score == 0.5
+    assert "has a line break" in refusal(
+        sharedtask.pack, task_of("text", "bleu"), ["a-\nb", "c"], gold=write("two.txt", "a\nb\n")
+    )
+
+
+@pytest.mark.parametrize("leaking", ["text", "id"])
+def test_no_kit_has_the_answers_in_its_texts_or_ids(here, leaking):
+    records = [{"id": f"s{number}", "text": "A long day.", "summary": f"tea at {number} sharp"} for number in range(9)]
+    for record in records:
+        record[leaking] += " " + record["summary"]
+    sharedtask.init_task("toy", write("gold.jsonl", lines(records)), kind="text", id_column="id")
+    assert "answers" in refusal(sharedtask.export_kit, "toy")

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import PurePath
 from typing import Any
@@ -21,8 +22,12 @@ from sharedtask.reading.cells import fold, is_number
 from sharedtask.reading.source import Blob
 from sharedtask.tasks.data.texts import depends_on_code_page
 from sharedtask.tasks.kinds.classification.distances import IN_ORDER
-from sharedtask.tasks.kinds.registry import kind_named
-from sharedtask.tasks.task import SplitSpec, Task
+from sharedtask.tasks.kinds.registry import kind_named, kind_of
+from sharedtask.tasks.kinds.soft.kind import MOST_ROUNDING
+from sharedtask.tasks.task import Scoring, SplitSpec, Task
+
+SLIPS = 0.05
+"""Up to this share of a gold's rows may be wrong by mistake."""
 
 
 @dataclass(frozen=True)
@@ -49,8 +54,9 @@ def guess_task(name: str, read: ReadFiles, options: InitOptions, metric: str) ->
     if options.kind:
         labels = replace(labels, named_kind=options.kind)
     kind = kind_named(labels.kind)
+    scoring = _scoring(gold, labels)
     if not metric:
-        metric = next(iter(kind.metrics))
+        metric = kind(Task("", labels.kind, labels.names, scoring=scoring)).usable(list(kind.metrics))[0]
     _require_an_order(labels, metric, options)
     _require_encodings(splits)
     paths = paths_of_copies(read.given, "../data" if options.subtask else "data")
@@ -59,6 +65,8 @@ def guess_task(name: str, read: ReadFiles, options: InitOptions, metric: str) ->
         kind=labels.kind,
         labels=labels.names,
         metric=metric,
+        ordered=labels.kind != "multiclass" or _are_in_order(labels, options),
+        scoring=scoring,
         positive=positive_label(gold.data.name, labels, options, needed=kind.needs_positive(metric)),
         format=official_format(gold, labels, metric),
         splits={split_name: _spec(split_name, split, labels, paths) for split_name, split in splits.items()},
@@ -107,10 +115,27 @@ def _labels_of_probabilities(gold: SplitFile, options: InitOptions) -> LabelSet:
     return LabelSet(tuple(options.labels or titles), several=False, named_kind=SOFT)
 
 
+def _scoring(gold: SplitFile, labels: LabelSet) -> Scoring:
+    """Probabilities of which many do not sum to 1 are those of a task with several labels for an item."""
+    if labels.kind != SOFT or len(gold.targets) > 1:
+        return Scoring()
+    kind = kind_of(Task("", SOFT, labels.names))
+    sums = []
+    for cell in gold.targets[0].sample:
+        with suppress(ValueError):
+            sums.append(sum(kind.read(cell)))
+    apart = [total for total in sums if abs(total - 1) > MOST_ROUNDING]
+    return Scoring(sum_to_one=len(apart) <= SLIPS * len(sums))
+
+
+def _are_in_order(labels: LabelSet, options: InitOptions) -> bool:
+    return bool(options.labels) or all(map(is_number, labels.names))
+
+
 def _require_an_order(labels: LabelSet, metric: str, options: InitOptions) -> None:
     """The alphabet's order is not a scale's."""
     goes_by_order = metric in IN_ORDER or metric == "wasserstein"
-    if goes_by_order and not options.labels and not all(map(is_number, labels.names)):
+    if goes_by_order and not _are_in_order(labels, options):
         remedy = "List them from the lowest to the highest with " + option("labels")
         raise refuse(f"{metric} needs the labels in order", remedy, code="unordered-labels", usage=True)
 

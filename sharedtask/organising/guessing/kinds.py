@@ -76,6 +76,7 @@ def answer_column(data: DataFile, columns: list[Column], options: InitOptions) -
     """The column that holds answers of the named kind."""
     kind = kind_of(Task("", options.kind))
     candidates = [column for column in _without_other_uses(columns) if is_true_of_most(kind.is_answer, column.sample)]
+    candidates = [column for column in candidates if kind.usual_names.get(key_of(column.name)) != "text"]
     named = [column for column in candidates if kind.usual_names.get(key_of(column.name)) in ("label", "gold")]
     if named and not any(column.is_called_label for column in candidates):
         candidates = named

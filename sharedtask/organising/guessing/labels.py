@@ -47,19 +47,18 @@ def label_set(file: str, cells: Counter[str], options: InitOptions) -> LabelSet:
     """The labels of a task with one label column, whose values `cells` counts."""
     if is_without_labels(options.kind):
         return _mentioned_in(cells, options.kind, options)
+    recognised = kind_recognising(cells)
+    if options.allows(recognised):
+        return _mentioned_in(cells, recognised, options)
     if options.multilabel is not False:
         length = vector_length(cells)
         if length:
             return LabelSet(names_of_flags(file, length, options), several=True, vectors=True)
     if options.labels:
         return _as_named(file, cells, options)
-    recognised = kind_recognising(cells)
-    could_be_lists = options.multilabel and recognised and kind_named(recognised).needs_texts
-    if recognised and not could_be_lists:
-        if options.wants_labels:
-            cause = "its label column holds scores, not labels"
-            raise refuse(cause, "Apply a threshold first", file, code="scores-as-labels")
-        return _mentioned_in(cells, recognised, options)
+    if recognised and kind_named(recognised).could_be_a_score:
+        cause = "its label column holds scores, not labels"
+        raise refuse(cause, "Apply a threshold first", file, code="scores-as-labels")
 
     several = are_lists(file, cells, options)
     counts = listed_labels(file, cells) if several else cells

@@ -16,9 +16,7 @@ from sharedtask.tasks.task import Format, SplitSpec, Task
 
 def outlined_task(name: str, given: Mapping[str, GivenFiles], options: InitOptions, metric: str) -> Guess | None:
     """None unless the gold has the own form of the kind that was named, or plainly that of some kind."""
-    kinds = [options.kind] if options.kind else list(KINDS)
-    if options.wants_labels and not options.kind:
-        return None
+    kinds = [options.kind] if options.kind else [kind for kind in KINDS if options.allows(kind)]
     for kind in kinds:
         if gold := _outline(kind, given["test"].labels, options):
             return _guess(name, kind, gold, given, replace(options, kind=kind), metric)
@@ -51,9 +49,7 @@ def _guess(
             cause = "is not in the form of the gold"
             raise refuse(cause, "Save both alike", files.labels.name, code="unlike-the-gold")
         labels |= dict.fromkeys(outline.labels)
-        own = replace(
-            outline.format, text=options.text_column, context=options.context_column, encoding=options.encoding
-        )
+        own = replace(outline.format, encoding=options.encoding)
         splits[split] = _spec(files, own, paths)
     task = Task(
         name,

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 from sharedtask.core.errors import Problem, SharedTaskError
+from sharedtask.tasks.kinds.registry import kind_named
 
 
 @dataclass(frozen=True)
@@ -64,6 +65,7 @@ class InitOptions:
     labels: Sequence[str] = ()
     positives: Sequence[str] = ()
     metric_needs_labels: bool = False
+    metric: str = ""
     ask: Ask = stop
     subtask: Subtask | None = None
 
@@ -79,6 +81,15 @@ class InitOptions:
         if self.labels or self.positives:
             return True
         return self.multilabel is not None or self.metric_needs_labels
+
+    def allows(self, name: str) -> bool:
+        """Whether a kind that was recognised, and whose answers are no labels, goes with the other options."""
+        if not name or self.positives or self.multilabel is not None:
+            return False
+        kind = kind_named(name)
+        if self.labels and "labels" not in kind.keys:
+            return False
+        return not self.metric_needs_labels or kind.own_metric(self.metric) is not None
 
     def pick(self, question: Question) -> int:
         """The position of the right choice, for a question that has only one."""

@@ -194,9 +194,9 @@ def _with_texts(split_file: SplitFile, options: InitOptions) -> SplitFile:
 def _text_by_the_kinds_name(split_file: SplitFile, options: InitOptions) -> Column | None:
     """Such as tokens, where the answers are checked against the texts."""
     name = options.kind
-    if not name and len(split_file.targets) == 1 and not options.wants_labels:
+    if not name and len(split_file.targets) == 1:
         name = kind_recognising(split_file.targets[0].sample)
-    if not name:
+    if not options.kind and not options.allows(name):
         return None
     kind = kind_of(Task("", name))
     named = [column for column in split_file.unused if kind.usual_names.get(key_of(column.name)) == "text"]

@@ -104,11 +104,13 @@ def guess_splits(files: ReadFiles, options: InitOptions) -> dict[str, GuessedSpl
 
 def _with_recognised_kind(options: InitOptions, gold: SplitFile) -> InitOptions:
     """The other splits must have answers of the gold's kind, whatever else they hold."""
-    if options.kind or options.wants_labels:
+    if options.kind:
         return options
     if len(gold.targets) > 1:
-        return replace(options, kind=SOFT) if probability_columns(gold.targets) else options
-    return replace(options, kind=kind_recognising(gold.targets[0].values))
+        recognised = SOFT if probability_columns(gold.targets) else ""
+    else:
+        recognised = kind_recognising(gold.targets[0].values)
+    return replace(options, kind=recognised) if options.allows(recognised) else options
 
 
 def _splits_within(data: DataFile, options: InitOptions) -> list[str]:

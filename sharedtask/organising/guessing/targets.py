@@ -26,7 +26,7 @@ QUESTION_WORDS = {"is", "has", "in", "was"}
 
 def target_columns(data: DataFile, columns: list[Column], options: InitOptions) -> list[Column]:
     """The column of answers, or the columns of flags, from among the `columns` that have no other use."""
-    takes_probabilities = options.kind == SOFT or not (options.kind or options.wants_labels)
+    takes_probabilities = options.kind == SOFT or (not options.kind and options.allows(SOFT))
     is_named = any(map(_is_named_as_labels, columns)) and not options.kind
     if takes_probabilities and not is_named and (shares := probability_columns(columns)):
         return shares

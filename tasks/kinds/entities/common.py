@@ -30,6 +30,7 @@ class Marking(Averaging):
     """Answers that hold entities, whose `labels` are their types."""
 
     needs_texts = True
+    could_be_a_score = False
     follows_from_texts = True
     trivial_baseline = "empty"
     widened_for = "errors too rare to be in the sample"

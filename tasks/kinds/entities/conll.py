@@ -12,11 +12,11 @@ from sharedtask.core.errors import refuse, suggest
 from sharedtask.core.wording import Note
 from sharedtask.reading.forms import Row
 from sharedtask.reading.names import bare_name, key_of, title_of
-from sharedtask.reading.reader import is_json
+from sharedtask.reading.reader import Source, is_json, read_table
 from sharedtask.reading.table import Origin, Table
-from sharedtask.tasks.kinds.entities.tags import Tags, tags_in
+from sharedtask.tasks.kinds.entities.tags import UNKNOWN, Tags, tags_in
 from sharedtask.tasks.kinds.entities.tokens import BLANK, as_text
-from sharedtask.tasks.kinds.files import File
+from sharedtask.tasks.kinds.files import RIVAL_COLUMN, File
 from sharedtask.tasks.kinds.nested import ListsOnLines, one_column
 from sharedtask.tasks.kinds.pieces import facts_wanted, for_each_item, gathered
 from sharedtask.tasks.task import Task
@@ -55,13 +55,23 @@ class TokenFiles(ListsOnLines):
         self._task = task
         self._file = file
         self._tags = tags
+        self.found: tuple[str, ...] = ()
+        """The columns of a file without a header, as a task would declare them."""
         self._wanted = facts_wanted(task, file)
+
+    def table(self, source: Source, name: str) -> Table:
+        """Any table, with a row for each sentence."""
+        table = read_table(source, self._file.hints, name, own=self)
+        if self._has_a_row_for_each_token(table):
+            return self._sentences_of(table)
+        return table
 
     # CoNLL.
 
     def of_text(self, name: str, text: str) -> Table | None:
         if lists := super().of_text(name, text):
             return lists
+        text = self._with_tabs_for_commas(text)
         head = [_cells(line) for line in text[:JUDGED_CHARACTERS].strip().split("\n")[:JUDGED_LINES]]
         rows = [row for row in head if any(row) and not row[0].startswith("#")][:JUDGED_ROWS]
         if not rows:
@@ -76,6 +86,14 @@ class TokenFiles(ListsOnLines):
         header = rows[0] if self._is_header(rows[0], width) else None
         source = Table(name, None, [], np.empty(0), origin=Origin("conll"))
         return self._sentences(source, self._scanned(text, width, header), header, width)
+
+    def _with_tabs_for_commas(self, text: str) -> str:
+        """For lines like `Ada,B-PER` with blank ones between the sentences. A token may be a comma itself."""
+        lines = text[:JUDGED_CHARACTERS].strip().split("\n")[:JUDGED_ROWS]
+        pairs = [line.rpartition(",") for line in lines if line]
+        if "" not in lines or not all(token and self._tags.is_tag(tag) for token, _, tag in pairs):
+            return text
+        return re.sub(r'(?m)^(?:"(.+)"|(.+)),([^,\n]*)$', r"\1\2\t\3", text)
 
     def _are_tags_alone(self, rows: list[Row]) -> bool:
         """Whether each line has the tags of a whole sentence."""
@@ -149,7 +167,7 @@ class TokenFiles(ListsOnLines):
 
     # A table that has a column of single tokens.
 
-    def has_a_row_for_each_token(self, table: Table) -> bool:
+    def _has_a_row_for_each_token(self, table: Table) -> bool:
         """Whether a table's header calls one column token or word."""
         header = list(table.header or ())
         if table.roles or self._token_column_by_name(header) is None:
@@ -157,7 +175,7 @@ class TokenFiles(ListsOnLines):
         answers = table.sample(self._tag_column(table, header, len(header)))
         return not any(len(tags_in(cell)) > 1 for cell in answers)
 
-    def sentences_of(self, table: Table) -> Table:
+    def _sentences_of(self, table: Table) -> Table:
         """A sentence ends at a blank row, or where its number changes."""
         header = list(table.header or ())
         numbers = self._sentence_numbers(table)
@@ -194,10 +212,12 @@ class TokenFiles(ListsOnLines):
         token = self._token_column(names, rows, width, tag)
         tokens = [BLANK] * len(rows) if token is None else _column(rows, token, least=2 if tag else 1)
         tags = [""] * len(rows) if tag is None else _column(rows, -1 if tag == width - 1 else tag)
-        notes = (*source.notes, *self._notes_on_other_tags(rows, names, tag))
+        is_settled = header or (not self._file.is_run and any(names))
+        notes = (*source.notes, *([] if is_settled else self._notes_on_other_tags(rows, names, tags)))
         pieces = replace(
             source, header=("token", "tag"), columns=[tokens, tags], lines=np.array(scanned.lines), notes=notes
         )
+        self.found = () if header else _as_declared(width, token, tag)
         columns: dict[str, list[str]] = {}
         if token is not None:
             columns["text"] = [as_text(tokens[start:end]) for start, end in pairwise([*scanned.starts, len(rows)])]
@@ -206,15 +226,17 @@ class TokenFiles(ListsOnLines):
         return gathered(pieces, scanned.starts, columns)
 
     def _declared_names(self, width: int) -> Row:
-        form = self._file.format
-        if len(form.columns) == width:
-            return list(form.columns)
+        for form in (self._file.format, self._file.gold_format):
+            if len(form.columns) == width:
+                return list(form.columns)
         return [""] * width
 
     def _tag_column(self, source: Table, names: Row, width: int) -> int:
         """The last, unless another is named."""
-        titles = [key_of(title_of(name, column)) for column, name in enumerate(names)]
+        titles = _titles(names)
         chosen = self._file.label_column
+        if key_of(chosen) in _titles([""] * width):
+            return _titles([""] * width).index(key_of(chosen))
         if chosen and key_of(chosen) not in titles:
             raise refuse(f"has no column {chosen!r}", suggest(chosen, titles), source.name, code="missing-column")
         declared = key_of(chosen or self._file.format.label)
@@ -233,25 +255,30 @@ class TokenFiles(ListsOnLines):
         return None
 
     def _token_column(self, names: Row, rows: list[Row], width: int, tag: int | None) -> int | None:
-        """The first, unless another is named or the first numbers the tokens."""
+        """The first, unless another is named, or the first numbers the tokens or names their document."""
         declared = key_of(self._file.format.text)
-        if declared and declared in map(key_of, names):
-            return list(map(key_of, names)).index(declared)
+        if declared in _titles(names):
+            return _titles(names).index(declared)
         named = self._token_column_by_name(names)
         if named is not None:
             return named
         others = [column for column in range(width) if column != tag]
         for column in others[:-1]:
-            if not all(cell.isdecimal() for cell in _column(rows[:JUDGED_ROWS], column)):
+            cells = _column(rows[:JUDGED_ROWS], column)
+            recurs = 2 * sum(one == other for one, other in pairwise(cells)) >= len(cells)
+            if not all(map(str.isdecimal, cells)) and not recurs:
                 return column
         return others[-1] if others else None
 
-    def _notes_on_other_tags(self, rows: list[Row], names: Row, tag: int | None) -> list[Note]:
-        if tag is None or names[tag] or tag < 2:
+    def _notes_on_other_tags(self, rows: list[Row], names: Row, tags: list[str]) -> list[Note]:
+        """Where no header or option says which column is meant, and another has other tags of this task."""
+        if self._file.label_column or not self._file.has_answers:
             return []
-        if not all(map(self._tags.is_tag, _column(rows[:JUDGED_ROWS], tag - 1))):
-            return []
-        return [Note("took the last of several columns of tags", code="guessed-column")]
+        for column in range(1, len(names)):
+            is_of_tags = all(self._tags.read(cell)[0] != UNKNOWN for cell in _column(rows[:JUDGED_ROWS], column))
+            if is_of_tags and _column(rows, column) != tags:
+                return [Note(f"passed over the tags in column {column + 1}", code=RIVAL_COLUMN)]
+        return []
 
     def _facts(self, pieces: Table, scanned: _Rows, names: Row) -> dict[str, list[str]]:
         """From a column, or else from comments such as `# part = private`. Documents are the groups by default."""
@@ -266,6 +293,15 @@ class TokenFiles(ListsOnLines):
             elif wanted == key_of(self._task.group) and DOCUMENT_START in scanned.facts[-1]:
                 columns[wanted] = [facts.get(DOCUMENT_START, "document0") for facts in scanned.facts]
         return columns
+
+
+def _titles(names: Row) -> Row:
+    return [key_of(title_of(name, column)) for column, name in enumerate(names)]
+
+
+def _as_declared(width: int, token: int | None, tag: int | None) -> tuple[str, ...]:
+    names = {token: "token", tag: "label"}
+    return tuple(names.get(column) or title_of("", column) for column in range(width))
 
 
 def _column(rows: list[Row], column: int, least: int = 1) -> list[str]:

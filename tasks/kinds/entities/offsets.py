@@ -33,6 +33,9 @@ BACKWARDS = Complaint(
     "with a span that does not end after its start",
     "An end is the offset after the last character",
 )
+PROBABILITIES = Complaint(
+    "soft-spans", "row", "with a probability for a span", "Apply a threshold, and list the spans alone"
+)
 NO_LABEL = Complaint("unlabelled-span", "row", "with a span that has no label", "Write each as [start, end, label]")
 Span = tuple[int, int, str]
 """As it was written. Its label is empty if it has none."""
@@ -90,6 +93,8 @@ def _offset(value: Any) -> int:
 
 def _span(entry: Any) -> Span:
     if isinstance(entry, dict):
+        if "prob" in entry or "probability" in entry:
+            raise BadSpans(PROBABILITIES)
         entry = [_first_of(entry, keys) for keys in (START_KEYS, END_KEYS, LABEL_KEYS)]
     if not isinstance(entry, list | tuple) or len(entry) not in (2, 3) or "" in entry[:2]:
         raise BadSpans(NOT_SPANS)

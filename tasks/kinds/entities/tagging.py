@@ -12,7 +12,7 @@ import numpy as np
 from sharedtask.core.arrays import Array, objects
 from sharedtask.core.errors import Problem, listing
 from sharedtask.reading.names import bare_name
-from sharedtask.reading.reader import Source, read_table
+from sharedtask.reading.reader import Source
 from sharedtask.reading.source import Blob
 from sharedtask.reading.table import Table
 from sharedtask.tasks.kinds.cells import AnswerCells, Complaint, Misfit, Remarks
@@ -79,9 +79,7 @@ class Tagging(Marking):
     def table(self, source: Source, file: File, name: str) -> Table:
         vocabulary = file.hints.vocabulary
         reader = TokenFiles(self.task, file, vocabulary if isinstance(vocabulary, Tags) else self._tags)
-        table = read_table(source, file.hints, name, own=reader)
-        if reader.has_a_row_for_each_token(table):
-            return reader.sentences_of(table)
+        table = reader.table(source, name)
         if table.roles or table.header is None:
             return table
         columns = list(table.columns)
@@ -152,7 +150,8 @@ class Tagging(Marking):
     @classmethod
     def outline(cls, blob: Blob, file: File, *, asked: bool) -> Outline | None:
         kind = cls(Task("", "tagging"))
-        table = kind.table(blob, file._replace(hints=file.hints._replace(vocabulary=kind._tags)), blob.name)
+        reader = TokenFiles(kind.task, file, kind._tags)
+        table = reader.table(blob, blob.name)
         if table.pieces is None:
             return None
         tags = set(table.pieces.columns[1])
@@ -160,7 +159,9 @@ class Tagging(Marking):
         if not asked and not is_sure:
             return None
         labels = cls.labels_in(tags)
-        own = Format(type="conll", align="position", label=file.label_column)
+        own = Format(type="conll", align="position", columns=reader.found)
+        if not reader.found:
+            own = replace(own, label=file.label_column, text=file.format.text)
         column = f"the column {file.label_column!r}" if file.label_column else "its last column, or the one so named"
         types = listing(labels, TYPES_NAMED)
         explanation = f"a tagging task: the gold has a row for each token, and {column} has tags of {types}"

@@ -30,16 +30,23 @@ def use_plugin(file: PathLike | None = None, /, **metrics: "Plugin") -> list[str
     """Let this process use the metrics that a Python file defines, or those given by name. Returns their names."""
     names = [] if file is None else use_source(read_file(file))
     for name, plugin in metrics.items():
-        _from_the_user[name] = _checked(name, plugin)
+        _register(name, _checked(name, plugin))
     return [*names, *metrics]
 
 
 def use_source(file: Blob) -> list[str]:
     """The same, for a file that has been read."""
     plugins = _defined_in(file)
-    _from_the_user.update(plugins)
+    for name, plugin in plugins.items():
+        _register(name, plugin)
     files_in_use.append(file)
     return list(plugins)
+
+
+def _register(name: str, plugin: "Plugin") -> None:
+    if name in SHIPPED:
+        raise refuse(f"{name!r} could be ours or the plug-in's", "Rename the plug-in's", code="ambiguous-plugin")
+    _from_the_user[name] = plugin
 
 
 def _defined_in(file: Blob) -> dict[str, "Plugin"]:

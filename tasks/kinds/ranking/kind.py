@@ -99,8 +99,7 @@ class Ranking(Kind):
         pieces = table.pieces
         assert pieces is not None and pieces.header is not None
         rule = self.task.scoring.candidates
-        are_all_relevant = split.labels is not None and all(min(grades, default=1) > 0 for _, grades in split.labels)
-        is_open = rule == "any" or (not rule and (table.origin.type == "trec" or are_all_relevant))
+        is_open = rule == "any" or (not rule and (_are_qrels(table) or _lists_only_the_relevant(split)))
         if is_open or not pieces.header[0]:
             return split
         pairs = list(zip(candidates_in(pieces), pieces.columns[2], strict=True))
@@ -135,10 +134,11 @@ class Ranking(Kind):
             form = Format(type="trec", group="query")
             return Outline((), form, form, "a ranking task: the gold is TREC's qrels, so a run may rank anything")
         names = set(map(bare_name, table.header or ()))
-        is_named = "relevance" in names and names & set(reading.QUERY_NAMES) and names & set(reading.DOCUMENT_NAMES)
-        if not asked and not is_named:
+        is_named = names & set(reading.QUERY_NAMES) and names & set(reading.DOCUMENT_NAMES)
+        if not asked and not (is_named and names & {"relevance", "score"}):
             return None
-        return _outline_of_a_table(table, reading.places_in(table, file, kind.task))
+        outline = _outline_of_a_table(table, reading.places_in(table, file, kind.task))
+        return outline._replace(format=replace(outline.format, text=file.format.text, context=file.format.context))
 
     # Joining.
 
@@ -246,6 +246,8 @@ class Ranking(Kind):
         """Whether the relevant candidates have the first ids, or the last, far more often than by chance."""
         if split.candidates is None or split.labels is None:
             return None
+        if _lists_only_the_relevant(split):
+            return "ids", "most queries list no candidate that is not relevant"
         lists = []
         for answer, listed in zip(split.labels, split.candidates, strict=True):
             grade_of = dict(zip(*answer, strict=True))
@@ -292,6 +294,21 @@ class Ranking(Kind):
 
     def spoken(self, value: Any) -> str:
         return "the same score"
+
+
+def _are_qrels(table: Table) -> bool:
+    """TREC's, BEIR's, or the dict of dicts that their tools take."""
+    names = table.origin.written.names if table.origin.written else ()
+    return table.origin.type in ("trec", "json-by-id") or "corpus_id" in map(bare_name, names)
+
+
+def _lists_only_the_relevant(split: Split) -> bool:
+    """For most of the queries."""
+    if split.labels is None:
+        return False
+    sizes = map(len, split.candidates or [judged for judged, _ in split.labels])
+    whole = [sum(grade > 0 for grade in grades) == size for (_, grades), size in zip(split.labels, sizes, strict=True)]
+    return 2 * sum(whole) > len(whole)
 
 
 def _depths(answers: Array) -> list[int]:

@@ -1,5 +1,6 @@
 """Turning a table of queries into answers."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from itertools import compress
@@ -8,6 +9,7 @@ from operator import itemgetter, lt
 import numpy as np
 
 from sharedtask.core.arrays import Array, objects
+from sharedtask.core.wording import Note
 from sharedtask.reading.cells import flag, is_number
 from sharedtask.reading.columns import distinct_cells
 from sharedtask.reading.table import Table
@@ -17,6 +19,9 @@ from sharedtask.tasks.kinds.ranking.metrics import Scored
 from sharedtask.tasks.kinds.ranking.reading import is_rank
 
 HIGHEST_GRADE = 100
+QUERIES_JUDGED = 20
+AS_A_FLOAT = re.compile(r"\d{1,15}\.0")
+SWAPPED = Complaint("ambiguous-ranks", "row", "whose rank and score seem to have changed places", "Change them back")
 NO_CANDIDATE = Complaint("blank-id", "row", "without a candidate", "Give every row its candidate's id")
 NO_SCORE = Complaint(
     "unreadable-score", "row", "with a score that is blank, NaN, infinite or no number", "Write a number"
@@ -55,6 +60,8 @@ def answers_in(table: Table, remarks: Remarks) -> Array | None:
         numbers = -numbers
     elif remarks.is_run and not pieces.header[1] and _count_up(numbers, ranges):
         of_pieces.complain(is_used, RANKS)
+    elif remarks.is_run:
+        _check_ranks(pieces, numbers, ranges[:QUERIES_JUDGED], remarks)
 
     scores = (numbers + 0.0).tolist()
     answers = [_answer(candidates[rows], scores[rows], is_run=remarks.is_run) for rows in ranges]
@@ -67,9 +74,32 @@ def answers_in(table: Table, remarks: Remarks) -> Array | None:
     return objects(answers) if len(remarks.problems) == problems else None
 
 
+def _check_ranks(pieces: Table, scores: Array, ranges: list[slice], remarks: Remarks) -> None:
+    """The scores decide. But they may have changed places with the ranks, or be distances."""
+    lists = [(_numbers(list(pieces.columns[3][rows])), scores[rows]) for rows in ranges if rows.stop - rows.start > 1]
+    if not lists or not all(np.isfinite(ranks).all() for ranks, _ in lists):
+        return
+    if any((ranks % 1).any() for ranks, _ in lists) and _count_up(scores, ranges):
+        remarks.about(pieces).complain(np.ones(len(pieces), dtype=bool), SWAPPED)
+        return
+    at_odds = 0
+    for ranks, own in lists:
+        ranks_by_score = ranks[np.argsort(-own, kind="stable")]
+        mostly_reversed = np.mean(np.diff(ranks_by_score) < 0) > 0.5
+        only_ranks_order = np.ptp(own) == 0 and (np.diff(ranks) < 0).any()
+        if mostly_reversed or only_ranks_order:
+            at_odds += 1
+    if 2 * at_odds > len(lists):
+        text = "its ranks contradict its scores, and the highest score comes first. If they are distances, negate them"
+        remarks.notes.append(Note(text, code="ranks-contradict-scores"))
+
+
 def candidates_in(pieces: Table) -> list[str]:
-    """The candidate of each row."""
-    return list(map(str.strip, pieces.columns[0]))
+    """The candidate of each row. 12.0 is 12, as pandas writes it."""
+    candidates = list(map(str.strip, pieces.columns[0]))
+    if all(AS_A_FLOAT.fullmatch(candidate) for candidate in candidates):
+        return [candidate.removesuffix(".0") for candidate in candidates]
+    return candidates
 
 
 def _answer(candidates: list[str], scores: list[float], *, is_run: bool) -> Scored:
@@ -82,6 +112,8 @@ def _answer(candidates: list[str], scores: list[float], *, is_run: bool) -> Scor
 
 
 def _numbers(cells: Sequence[str]) -> Array:
+    if not any(cells):
+        return np.full(len(cells), np.nan)
     try:
         return np.fromiter(map(float, cells), dtype=float, count=len(cells))
     except ValueError:

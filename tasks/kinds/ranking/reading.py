@@ -8,7 +8,7 @@ import numpy as np
 
 from sharedtask.core.arrays import Array
 from sharedtask.core.errors import refuse, suggest
-from sharedtask.reading.cells import flag, is_comment, is_number, is_sentence, is_whole
+from sharedtask.reading.cells import are_fractions, flag, is_comment, is_number, is_sentence, is_whole
 from sharedtask.reading.columns import cells_at, distinct_cells, rows_with, unusual_rows
 from sharedtask.reading.forms import Dialect
 from sharedtask.reading.grid import cut, first_lines
@@ -22,7 +22,7 @@ from sharedtask.tasks.kinds.pieces import facts_wanted, for_each_item, gathered
 from sharedtask.tasks.task import Task
 
 QUERY_NAMES = ("query_id", "qid", "queryid", "q_id", "topic_id", "question_id", "questionid", "query", "topic", "group")
-DOCUMENT_NAMES = ("doc_id", "docid", "docno", "document_id", "corpus_id", "candidate_id", "passage_id", "pid")
+DOCUMENT_NAMES = ("docno", "doc_id", "docid", "document_id", "corpus_id", "candidate_id", "passage_id", "pid")
 CANDIDATE_NAMES = (*DOCUMENT_NAMES, "answer_id", "sentence_id", "sentenceid", "id", "doc", "candidate", "document")
 GRADE_NAMES = ("relevance", "rel", "relevant", "grade", "judgment", "judgement", "label", "gold")
 QUERY_TEXT_NAMES = ("context", "query_text", "question", "query", "topic", "title")
@@ -127,7 +127,11 @@ def places_in(table: Table, file: File, task: Task) -> Places:
                     return column
         return None
 
+    wordy = {column: name for column, name in free.items() if _holds(table, column, lambda cell: " " in cell)}
+    if any(bare_name(name) in QUERY_NAMES for column, name in free.items() if column not in wordy):
+        free = {column: name for column, name in free.items() if column not in wordy}  # Such as query, beside qid.
     query = take(form.group, task.group, *QUERY_NAMES)
+    free |= {column: name for column, name in wordy.items() if column != query}
     if query is None and not file.has_answers:
         query = take("id")
     candidate = take(file.id_column or form.id, *CANDIDATE_NAMES)
@@ -162,7 +166,7 @@ def _answer_column(table: Table, free: dict[int, str], file: File) -> int:
     titles = {column: title_of(name, column) for column, name in free.items()}
     if file.label_column:
         for column, title in titles.items():
-            if key_of(title) == key_of(file.label_column):
+            if key_of(file.label_column) in (key_of(title), title_of("", column)):
                 return column
         remedy = suggest(file.label_column, titles.values())
         raise refuse(f"has no column {file.label_column!r}", remedy, table.name, code="missing-column")
@@ -192,9 +196,12 @@ def _scores(table: Table, free: dict[int, str], declared: list[int], file: File)
     named = [column for column, name in free.items() if usual_role(name) == "score" or is_prediction(name)]
     named += [column for column in free if column not in named and (column in declared or _is_grade_name(free[column]))]
     named = [column for column in named if column in numeric] or named
+    if named and all(_is_grade_name(free[column]) for column in named):  # It may be the gold's, beside the real ones.
+        return named + [column for column in numeric if column not in named and usual_role(free[column]) != "index"]
     ranks = [column for column in numeric if is_rank(free[column])]
     unnamed = [column for column, name in free.items() if not name and table.header is None]
-    return named or ranks or [column for column in unnamed if column in numeric] or unnamed
+    fractions = [column for column in unnamed if are_fractions(table.sample(column))]
+    return named or ranks or fractions or [column for column in unnamed if column in numeric] or unnamed
 
 
 def _is_grade_name(name: str) -> bool:
@@ -220,7 +227,7 @@ def _grades(table: Table, free: dict[int, str], declared: list[int], file: File)
 
 
 def queries_of(table: Table, file: File, task: Task) -> Table:
-    """A row for each query, in the order of the file. Its pieces have a candidate, its answer and its text."""
+    """A row for each query, in the order of the file. Its pieces have a candidate, its answer, text and rank."""
     places = places_in(table, file, task)
     table = _without_other_rows(table, places)
     order, starts = _by_query(table.columns[places.query])
@@ -229,10 +236,11 @@ def queries_of(table: Table, file: File, task: Task) -> Table:
         return [""] * len(table) if place is None else cells_at(table.columns[place], order)
 
     answer_name = "" if places.answer is None else places.names[places.answer]
-    is_unnamed = table.header is None and (file.format.header or not answer_name) and not file.label_column
-    header = ("" if places.candidate is None else "id", "" if is_unnamed else answer_name or "score", "text")
+    is_unnamed = table.header is None and (file.format.header or not answer_name)
+    header = ("" if places.candidate is None else "id", "" if is_unnamed else answer_name or "score", "text", "rank")
+    rank = next((place for place, name in enumerate(places.names) if is_rank(name) and place != places.answer), None)
     origin = table.origin._replace(written=Written(table.header is not None, tuple(places.names)))
-    cells = [column(places.candidate), column(places.answer), column(places.text)]
+    cells = [column(places.candidate), column(places.answer), column(places.text), column(rank)]
     pieces = replace(table, header=header, columns=cells, lines=table.lines[order], origin=origin)
     queries = column(places.query)
     ids = [queries[start].strip() for start in starts]

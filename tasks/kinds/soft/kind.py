@@ -20,9 +20,9 @@ from sharedtask.tasks.kinds.classification.samples import labelled_texts
 from sharedtask.tasks.kinds.files import Columns, File
 from sharedtask.tasks.kinds.hierarchy import Hierarchy
 from sharedtask.tasks.kinds.listed import WithLabels
-from sharedtask.tasks.kinds.nested import ListsOnLines, nested
+from sharedtask.tasks.kinds.nested import nested
 from sharedtask.tasks.kinds.scale import places, scale_signature, unclear_scale
-from sharedtask.tasks.kinds.soft.reading import Probabilities, in_one_column, label_in
+from sharedtask.tasks.kinds.soft.reading import Probabilities, ProbabilityForms, in_one_column, label_in
 from sharedtask.tasks.kinds.statistics import DISTANCE, UNBOUNDED, ItemValues, Metric, Statistics, beyond, mean_of
 from sharedtask.tasks.split import Split
 from sharedtask.tasks.task import Format, Task
@@ -87,7 +87,7 @@ class Soft(WithLabels):
         return self.vocabulary()
 
     def table(self, source: Source, file: File, name: str) -> Table:
-        return in_one_column(read_table(source, file.hints, name, own=ListsOnLines()), file, self.task)
+        return in_one_column(read_table(source, file.hints, name, own=ProbabilityForms(self.task)), file, self.task)
 
     def read(self, cell: str) -> list[float]:
         return self._probabilities.read(cell)
@@ -152,7 +152,9 @@ class Soft(WithLabels):
             with suppress(ValueError):
                 entries = nested(cell)
                 labels |= dict.fromkeys(map(str, entries if isinstance(entries, dict) else range(len(entries))))
-        return tuple(labels)
+        return tuple(
+            sorted(labels, key=float) if all(is_number(name) and "," not in name for name in labels) else labels
+        )
 
     @classmethod
     def recognises(cls, cells: Collection[str]) -> bool:

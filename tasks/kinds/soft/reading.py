@@ -11,7 +11,7 @@ from sharedtask.reading.names import GOLD_WORDS, key_of, words_of
 from sharedtask.reading.table import Table, Written
 from sharedtask.tasks.kinds.classification.labels import Labels
 from sharedtask.tasks.kinds.files import File
-from sharedtask.tasks.kinds.nested import OPENINGS, nested
+from sharedtask.tasks.kinds.nested import OPENINGS, ListsOnLines, nested
 from sharedtask.tasks.kinds.vocabulary import MISSING, Vocabulary
 from sharedtask.tasks.task import Task
 
@@ -75,6 +75,21 @@ class Probabilities(Vocabulary):
             raise ValueError(cell) from error
 
 
+class ProbabilityForms(ListsOnLines):
+    """Also what pandas writes as JSON by default: an object for each label, keyed by id."""
+
+    def __init__(self, task: Task) -> None:
+        self._names = [set(task.labels), set(column_numbers(len(task.labels)))]
+
+    def reshaped(self, value: Any) -> Any:
+        if not isinstance(value, dict) or set(value) not in self._names:
+            return value
+        if not all(isinstance(column, dict) and set(column) not in self._names for column in value.values()):
+            return value
+        ids = next(iter(value.values()))
+        return [{"id": key} | {name: column.get(key) for name, column in value.items()} for key in ids]
+
+
 def _has_an_id(cells: list[str]) -> bool:
     """Whether a list is a row of a table, and no answer."""
     return cells[0] not in ("", "nan", "None", "(null)") and not is_number(cells[0])
@@ -94,6 +109,10 @@ def in_one_column(table: Table, file: File, task: Task) -> Table:
     kept = [column for column in kept if not _is_hard(table, column, names[column], file, vocabulary)]
     if chosen:
         kept = [column for column in kept if not label_in(names[column], vocabulary)]
+    lists = [column for column in kept if chosen and any(map(vocabulary.is_whole_answer, table.sample(column)))]
+    if lists and file.is_run and not file.label_column and file.hints.role_of(names[lists[0]]) != "gold":
+        titles = [names[lists[0]], names[chosen[0]]]
+        raise file.two_columns(table, "has probabilities both in one column and in a column for each label", titles)
     header = [names[column] for column in kept]
     columns = [table.columns[column] for column in kept]
     if chosen:

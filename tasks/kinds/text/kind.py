@@ -15,7 +15,7 @@ import numpy as np
 
 from sharedtask.core.arrays import Array, objects
 from sharedtask.core.document import Sheet
-from sharedtask.core.errors import count, refuse
+from sharedtask.core.errors import Problem, count, refuse
 from sharedtask.core.wording import Note
 from sharedtask.reading.cells import NULL
 from sharedtask.reading.reader import Source, read_table
@@ -46,6 +46,13 @@ BANDS = {"up to 3": 3, "4 to 10": 10, "11 to 25": 25, "over 25": np.inf}
 BYTES_FOR_AN_ANSWER = 10_000
 ARTICLES = re.compile(r"\b(?:a|an|the)\b")
 WITHOUT_PUNCTUATION = str.maketrans("", "", string.punctuation)
+SIGNS_OF_A_TABLE = {
+    "has a tab": re.compile("\t"),
+    "starts with a number and a separator": re.compile(r"^\d+[,;](?!\d{3}\b)"),
+    "is a list or an object": re.compile(r"""^(\[?\{|\[)["']"""),
+}
+FEWEST_QUOTED = 3
+SHORTEST_LEAK = 3
 NEARLY_ALL = 0.98
 CLEARLY_CLOSER = 0.3
 FEWEST_SHIFTED = 10
@@ -84,6 +91,7 @@ class Text(Kind):
     usual_plugins = SHIPPED
     keys = ("format.missing", "a list of gold files", "scoring.normalise")
     own_type = "lines"
+    could_be_a_score = False
     follows_from_texts = True
 
     # Reading.
@@ -111,8 +119,7 @@ class Text(Kind):
 
     def parse(self, cells: AnswerCells, remarks: Remarks) -> Array | None:
         column = list(cells.table.columns[cells.column])
-        if not remarks.is_run:
-            refuse_lists_as_text(cells.table, column)
+        refuse_lists_as_text(cells.table, column)
         answers = [_answer_in(cell, is_run=remarks.is_run) for cell in column]
         is_bad = np.array([answer is None for answer in answers])
         remarks.complain(is_bad, NOT_A_STRING if remarks.is_run else NO_REFERENCES)
@@ -151,6 +158,16 @@ class Text(Kind):
 
     # Joining and writing.
 
+    def unlike_the_gold(self, gold: Array, answers: Array) -> Problem | None:
+        remedy = "Write the answers alone, or add a header that names the columns"
+        for what, pattern in SIGNS_OF_A_TABLE.items():
+            if len(answers) >= FEWEST_QUOTED and _share_with(pattern, answers) == 1 > 2 * _share_with(pattern, gold):
+                return Problem(f"every answer {what}, unlike the gold's", remedy, code="table-as-lines")
+        if _is_quoted_as_csv(answers) and not _is_quoted_as_csv(gold):
+            cause = "every answer that has a comma is in quote marks, as in CSV"
+            return Problem(cause, "Write plain lines", code="table-as-lines")
+        return None
+
     def empty_answers(self, items: Split) -> Array:
         return objects([""] * len(items))
 
@@ -173,9 +190,11 @@ class Text(Kind):
         return list(answers)
 
     def own_text(self, form: Format, items: Split, answers: Array | None) -> str:
-        """A line break in an answer becomes a space."""
         lines = (items.texts or ()) if answers is None else [_references(answer)[0] for answer in answers]
-        return "".join(re.sub(r"[\r\n]+", " ", line) + "\n" for line in lines)
+        if any("\n" in line or "\r" in line for line in lines):
+            cause = "an answer has a line break, and the official form has one answer a line"
+            raise refuse(cause, "Take it out", code="line-break-in-answer")
+        return "".join(line + "\n" for line in lines)
 
     def items_suffix(self, items: Split) -> str:
         has_more = items.labels is not None or items.contexts or items.groups or not items.numbered
@@ -255,9 +274,22 @@ class Text(Kind):
         return codes if codes.max() < FEW_GRADES else np.zeros_like(codes)
 
     def giveaway(self, split: Split) -> tuple[str, str] | None:
+        """An answer may well lie inside its text, but seldom at one end of it."""
+        assert split.labels is not None
+        answers = [_bare(_references(answer)[0]) for answer in split.labels]
+        long_ones = [(row, text) for row, text in enumerate(answers) if text.count(" ") + 1 >= SHORTEST_LEAK]
         for column in filter(None, [split.texts, split.contexts]):
-            if split.labels is not None and self.same(objects(column), split.labels).mean() >= NEARLY_ALL:
+            if self.same(objects(column), split.labels).mean() >= NEARLY_ALL:
                 return "texts", "its texts are the answers"
+            texts = list(map(_bare, column))
+            at_an_end = [
+                texts[row].endswith(f" {text}") or texts[row].startswith(f"{text} ") for row, text in long_ones
+            ]
+            if 2 * sum(at_an_end) > len(split):
+                return "texts", "its texts begin or end with their answers"
+        pairs = zip(answers, map(_bare, split.ids), strict=True)
+        if 2 * sum(len(text) >= SHORTEST_LEAK and f" {text} " in f" {name} " for text, name in pairs) > len(split):
+            return "ids", "its ids spell out their own answers"
         return None
 
     # Made-up data.
@@ -289,13 +321,32 @@ def _answer_in(cell: str, *, is_run: bool) -> str | tuple[str, ...] | None:
     except (ValueError, RecursionError):
         return None
     if isinstance(entries, dict):
-        entries = entries.get("text")
+        entries = _text_of(entries)
     if not isinstance(entries, list):
         return entries if isinstance(entries, str) else None
-    texts: list[Any] = [entry.get("text") if isinstance(entry, dict) else entry for entry in entries] or [""]
+    texts: list[Any] = [_text_of(entry) if isinstance(entry, dict) else entry for entry in entries] or [""]
     if not all(isinstance(text, str) and text != NULL for text in texts) or (is_run and len(texts) > 1):
         return None
     return _one_or_several(texts)
+
+
+def _text_of(record: dict[str, Any]) -> Any:
+    """Hugging Face's pipelines have keys such as summary_text."""
+    texts = [value for key, value in record.items() if key == "text" or key.endswith("_text")]
+    return texts[0] if len(texts) == 1 else None
+
+
+def _share_with(pattern: re.Pattern[str], answers: Array) -> float:
+    return sum(bool(pattern.search(_references(answer)[0])) for answer in answers) / len(answers)
+
+
+def _is_quoted_as_csv(answers: Array) -> bool:
+    with_commas = [text for answer in answers if "," in (text := _references(answer)[0])]
+    return len(with_commas) >= FEWEST_QUOTED and all(text[0] == text[-1] == '"' for text in with_commas)
+
+
+def _bare(text: str) -> str:
+    return " ".join(re.findall(r"[^\W_]+", text.casefold()))
 
 
 def _likeness(ours: Sequence[Collection[str]], theirs: Sequence[set[str]]) -> Array:

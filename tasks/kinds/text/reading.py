@@ -58,13 +58,21 @@ class TextForms(OwnForms):
 
     def reshaped(self, value: Any) -> Any:
         """A list of lists has each item's references, and a dict of lists or of strings has them by id."""
-        if isinstance(value, list) and not self._file.is_run and all(isinstance(each, list) for each in value):
+        if isinstance(value, list) and all(self._is_one_answer(each) for each in value):
             return [{"label": each} for each in value]
         if not isinstance(value, dict) or any(self._is_a_column(str(key)) for key in value):
             return value
         if all(isinstance(each, list | tuple | str) for each in value.values()):
             return [{"id": key, "label": each} for key, each in value.items()]
+        if len(value) == 1 and self._is_a_record(*value.values()):
+            return [{"id": key} | record for key, record in value.items()]
         return value
+
+    def _is_one_answer(self, value: Any) -> bool:
+        return isinstance(value, list) and (not self._file.is_run or len(value) == 1)
+
+    def _is_a_record(self, value: Any) -> bool:
+        return isinstance(value, dict) and "label" in map(self._file.hints.role_of, map(str, value))
 
     def _is_a_column(self, key: str) -> bool:
         return key == "data" or (self._file.hints.is_name(key) and not any(map(str.isdigit, key)))
@@ -90,14 +98,28 @@ class TextForms(OwnForms):
     def _table(self, name: str, text: str, delimiter: str, header: Row | None) -> Table:
         form = self._file.format
         dialect = Dialect(delimiter, form.quoting)
-        grid = cut_verbatim(text, dialect) or cut(
-            text, dialect._replace(quoting=delimiter != "\t" and form.quoting), name, _never
-        )
+        grid = cut_verbatim(text, dialect)
+        if grid is None:
+            grid = cut(text, dialect._replace(quoting=delimiter != "\t" and form.quoting), name, _never)
+        elif len(grid.lines) < text.count("\n"):
+            grid = _unless_quotes_join_rows(name, text, delimiter, grid)
         width = len(header or form.columns) or int(grid.widths[0])
         shape = Shape(tuple(header) if header else None, 1 if header else 0, width)
         table = table_of(name, grid, shape, self._file.hints, delimiter)
         _refuse_short_rows(table, grid, shape)
         return replace(table, origin=Origin("delimited", dialect))
+
+
+def _unless_quotes_join_rows(name: str, text: str, delimiter: str, quoted: Grid) -> Grid:
+    """If every line is a whole row by itself, the quote marks that span several are the answers' own."""
+    plain = cut(text, Dialect(delimiter, quoting=False), name, _never)
+    if quoted.widths[0] == 1 or (plain.widths != quoted.widths[0]).any():
+        return quoted
+    if delimiter == "\t":
+        return plain
+    line = int(quoted.lines[np.argmax(np.diff(quoted.lines, append=len(plain.lines) + 1) > 1)])
+    cause = "a quote mark could open an answer of several lines, or belong to an answer of one"
+    raise SharedTaskError(Problem(cause, "Write it as JSON Lines", name, [line], code="unclosed-quotes"))
 
 
 def _never(cell: str) -> bool:
@@ -154,11 +176,13 @@ def _numbered_references(names: list[str], file: File) -> list[int]:
     if key_of(file.format.label or "label") in map(key_of, names):
         return []
     columns = []
+    stems = set()
     for column, name in enumerate(names):
         match = NUMBERED.fullmatch(bare_name(name))
         if match and match[1] and file.hints.role_of(match[1]) in ("label", "gold") and name not in file.format.ignore:
             columns.append(column)
-    return columns
+            stems.add(match[1])
+    return [column for column, name in enumerate(names) if column in columns or bare_name(name) in stems]
 
 
 def refuse_lists_as_text(table: Table, cells: Sequence[str]) -> None:
@@ -166,10 +190,10 @@ def refuse_lists_as_text(table: Table, cells: Sequence[str]) -> None:
     if table.origin.type in ("delimited", "xlsx") and all(
         each.startswith(("['", '["')) and is_nested(each) for each in cells
     ):
-        cause = "each answer could be a list of references, or one text that looks like a list"
+        cause = "each answer could be a list, or one text that looks like a list"
         raise refuse(
             cause,
-            "Save it as JSON Lines, or give each reference a column: ref1, ref2",
+            "Save it as JSON Lines, or write plain texts, with a column for each reference",
             table.name,
             code="ambiguous-list",
         )
