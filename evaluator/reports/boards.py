@@ -4,10 +4,9 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Self
 
 from sharedtask.core.document import Document, Report, Sheet
-from sharedtask.core.errors import count
 from sharedtask.evaluator.board import RESULTS_VERSION, BoardData
 from sharedtask.evaluator.reports.tables import excluded_sheet, legend, pairs_sheet, ranking_sheet, results_sheet
-from sharedtask.evaluator.reports.wording import headline, scope_of
+from sharedtask.evaluator.reports.wording import headline, scope_with_units
 
 if TYPE_CHECKING:
     import pandas
@@ -83,10 +82,7 @@ class Board(Report, BoardData):
         if self.phase:
             facts.append(f"phase {self.phase}")
         if self.rows:
-            scope = scope_of(self)
-            if self.unit != "item":
-                scope += f" in {count(self.units, self.unit)}"
-            facts.append(scope)
+            facts.append(scope_with_units(self))
         return f"{', '.join(facts)}\n{headline(self)}"
 
 

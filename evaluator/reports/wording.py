@@ -41,6 +41,13 @@ def scope_of(board: BoardData) -> str:
     return scope
 
 
+def scope_with_units(board: BoardData) -> str:
+    """The same, with the groups that the items fall into, unless each is one item."""
+    if board.unit == "item" or board.units == board.items:
+        return scope_of(board)
+    return f"{scope_of(board)} in {count(board.units, board.unit)}"
+
+
 def p_text(p: float) -> str:
     """A p-value, which is never shown as 0."""
     if p < SMALLEST_P_SHOWN:
