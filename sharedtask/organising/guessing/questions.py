@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 from sharedtask.core.errors import Problem, SharedTaskError
-from sharedtask.tasks.kinds.registry import kind_named
+lazy from sharedtask.tasks.kinds.registry import kind_named
 
 
 @dataclass(frozen=True)
