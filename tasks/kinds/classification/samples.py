@@ -1,7 +1,7 @@
 """Synthetic items whose harmless words are tied to their labels, so that a system can learn from them."""
 
 import random
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from sharedtask.tasks.kinds.kind import FILLERS, WORDS_IN_A_SAMPLE
 
@@ -28,13 +28,18 @@ def labelled_texts(name: str, items: int, size: int, *, several: bool) -> tuple[
 
 
 def _text(codes: list[int], size: int, draw: Callable[[], float]) -> str:
-    words = [FILLERS[int(len(FILLERS) * draw())] for _ in range(WORDS_IN_A_SAMPLE)]
+    words = [any_of(FILLERS, draw) for _ in range(WORDS_IN_A_SAMPLE)]
     for code in [*codes, *codes]:
         place = int(len(words) * draw())
         if draw() >= ON_TOPIC:
             code = int(size * draw())
         words.insert(place, topic(code))
     return " ".join(words)
+
+
+def any_of(words: Sequence[str], draw: Callable[[], float]) -> str:
+    """One of the words. `random.choice` is not promised to pick the same one in every release of Python."""
+    return words[int(len(words) * draw())]
 
 
 def topic(code: int) -> str:

@@ -11,10 +11,11 @@ from sharedtask.core.arrays import Array
 from sharedtask.core.document import Sheet
 from sharedtask.tasks.kinds.classification.averaging import Averaging
 from sharedtask.tasks.kinds.classification.metrics import AVERAGES
-from sharedtask.tasks.kinds.classification.samples import topic
+from sharedtask.tasks.kinds.classification.samples import any_of, topic
 from sharedtask.tasks.kinds.entities.counts import OVERLAP_F1, Entities, Entity, EntityCounts
 from sharedtask.tasks.kinds.kind import FILLERS
 from sharedtask.tasks.kinds.statistics import Statistics
+from sharedtask.tasks.split import Split
 
 OF_ENTITIES = {"micro_f1": AVERAGES["micro_f1"]} | AVERAGES | {"overlap_f1": OVERLAP_F1}
 Draw = Callable[[], float]
@@ -90,7 +91,7 @@ class Marking(Averaging):
         answers = np.empty(items, dtype=object)
         texts = []
         for row in range(items):
-            words = [_filler(draw) for _ in range(SHORTEST_SAMPLE + int(MORE_WORDS * draw()))]
+            words = [any_of(FILLERS, draw) for _ in range(SHORTEST_SAMPLE + int(MORE_WORDS * draw()))]
             entities = self._random_entities(len(words), draw)
             for start, end, code in entities:
                 if draw() > UNMARKED:
@@ -98,6 +99,9 @@ class Marking(Averaging):
             answers[row] = self._marking(words, entities)
             texts.append(" ".join(words))
         return answers, texts
+
+    def trivial_answers(self, known: Array, items: Split) -> Array:
+        return self.empty_answers(items)
 
     def _random_entities(self, length: int, draw: Draw) -> Entities:
         """Stretches of so many words, with at least one word between any two."""
@@ -110,10 +114,6 @@ class Marking(Averaging):
                 start = end
             start += 1
         return tuple(entities)
-
-
-def _filler(draw: Draw) -> str:
-    return FILLERS[int(len(FILLERS) * draw())]
 
 
 def _outcomes(gold: Entities, run: Entities) -> list[str]:

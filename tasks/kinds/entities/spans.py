@@ -256,9 +256,6 @@ class Spans(Marking):
         answers = [_in_characters(text, self._random_entities(len(text.split()), generator.random)) for text in texts]
         return objects(answers)
 
-    def trivial_answers(self, known: Array, items: Split) -> Array:
-        return self.empty_answers(items)
-
 
 def _size(spans: Entities) -> int:
     return sum(end - start for start, end, _ in spans)

@@ -276,9 +276,6 @@ class Tagging(Marking):
     def sample_for(self, items: Split, generator: "np.random.Generator") -> Array:
         return objects([(length, self._random_entities(length, generator.random)) for length in _lengths(items)])
 
-    def trivial_answers(self, known: Array, items: Split) -> Array:
-        return self.empty_answers(items)
-
 
 def _as_sentence(cell: str) -> str:
     if cell.startswith("[") and is_nested(cell):
@@ -295,7 +292,7 @@ def _starts(lists: Sequence[Sequence[str]]) -> list[int]:
 
 
 def _coded(tags: list[str], vocabulary: Tags) -> tuple[Array, Array]:
-    """Each tag's prefix and type."""
+    """Each tag's prefix and type. `distinct_cells` would first pack the list, and take three times as long."""
     number_of = {tag: number for number, tag in enumerate(dict.fromkeys(tags))}
     numbers = np.fromiter(map(number_of.__getitem__, tags), dtype=np.intp, count=len(tags))
     distinct = np.array(list(map(vocabulary.read, number_of)), dtype=np.intp).reshape(-1, 2)

@@ -18,7 +18,7 @@ from sharedtask.reading.reader import Source, read_table
 from sharedtask.reading.source import Blob
 from sharedtask.reading.table import Table
 from sharedtask.tasks.kinds.cells import AnswerCells, Complaint, Misfit, Remarks
-from sharedtask.tasks.kinds.classification.samples import TOPICS
+from sharedtask.tasks.kinds.classification.samples import TOPICS, any_of
 from sharedtask.tasks.kinds.files import Columns, File, Outline
 from sharedtask.tasks.kinds.kind import FILLERS, Kind
 from sharedtask.tasks.kinds.nested import nested
@@ -266,7 +266,7 @@ class Ranking(Kind):
 
     def sample_items(self, name: str, items: int) -> tuple[Array, list[str]]:
         draw = random.Random(name).random
-        return _random_gold(items, draw), [f"{_any_of(FILLERS, draw)} {_any_of(TOPICS, draw)}" for _ in range(items)]
+        return _random_gold(items, draw), [f"{any_of(FILLERS, draw)} {any_of(TOPICS, draw)}" for _ in range(items)]
 
     def sample_split(self, split: Split) -> Split:
         """A relevant candidate is likelier to have its query's topic."""
@@ -275,9 +275,9 @@ class Ranking(Kind):
         candidates = []
         for query, (names, grades) in zip(split.texts, split.labels, strict=True):
             topics = [
-                query.split()[-1] if grade and draw() > SAMPLE_RELEVANCE else _any_of(TOPICS, draw) for grade in grades
+                query.split()[-1] if grade and draw() > SAMPLE_RELEVANCE else any_of(TOPICS, draw) for grade in grades
             ]
-            texts = [f"{_any_of(FILLERS, draw)} {topic} {_any_of(FILLERS, draw)}" for topic in topics]
+            texts = [f"{any_of(FILLERS, draw)} {topic} {any_of(FILLERS, draw)}" for topic in topics]
             candidates.append(dict(zip(names, texts, strict=True)))
         return replace(split, candidates=candidates, groups=list(split.ids) if split.groups else None)
 
@@ -319,10 +319,6 @@ def _depths(answers: Array) -> list[int]:
 def _misfit(differences: list[set[str]], complaint: Complaint) -> Misfit:
     examples = [min(own) for own in differences if own]
     return Misfit(np.array(list(map(bool, differences))), complaint, examples)
-
-
-def _any_of(words: Sequence[str], draw: Callable[[], float]) -> str:
-    return words[int(len(words) * draw())]
 
 
 def _random_gold(items: int, draw: Callable[[], float]) -> Array:

@@ -22,7 +22,7 @@ from sharedtask.reading.reader import Source, read_table
 from sharedtask.reading.source import Blob
 from sharedtask.reading.table import Table
 from sharedtask.tasks.kinds.cells import AnswerCells, Complaint, Remarks
-from sharedtask.tasks.kinds.classification.samples import TOPICS
+from sharedtask.tasks.kinds.classification.samples import TOPICS, any_of
 from sharedtask.tasks.kinds.files import File, Outline
 from sharedtask.tasks.kinds.kind import FEW_GRADES, FILLERS, Kind
 from sharedtask.tasks.kinds.plugins.finding import SHIPPED
@@ -354,5 +354,5 @@ def _likeness(ours: Sequence[Collection[str]], theirs: Sequence[set[str]]) -> Ar
 
 
 def _phrase(draw: Callable[[], float]) -> str:
-    first, second = (FILLERS[int(3 * draw())] for _ in range(2))
-    return f"{first} {TOPICS[int(len(TOPICS) * draw())]} and {second} {TOPICS[int(len(TOPICS) * draw())]}"
+    first, second = (any_of(FILLERS[:3], draw) for _ in range(2))
+    return f"{first} {any_of(TOPICS, draw)} and {second} {any_of(TOPICS, draw)}"
